@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/outcome.hpp"
+#include "platforms/fabric.hpp"
+
+namespace weft {
+
+/// A model's predictions along its system's load, with all other parameters fixed.
+using Curve = std::function<Prediction(double load)>;
+
+template <class Parameters>
+struct Model {
+  std::string name;
+  std::string summary;
+  /// Does the work that all loads share.
+  std::function<Curve(const Parameters&, const Fabric&)> prepare;
+};
+
+/// For a formula over the parameters alone, which has no such work.
+template <class Parameters>
+[[nodiscard]] auto along(double Parameters::* load, Prediction (*formula)(const Parameters&)) {
+  return [=](const Parameters& fixed, const Fabric& /*fabric*/) -> Curve {
+    return [=](double value) {
+      Parameters parameters = fixed;
+      parameters.*load = value;
+      return formula(parameters);
+    };
+  };
+}
+
+}  // namespace weft

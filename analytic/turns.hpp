@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <unordered_map>
+#include <vector>
+
+#include "platforms/multi_cluster.hpp"
+#include "platforms/traffic.hpp"
+
+namespace weft {
+
+/// A rate of messages in multiples of the scenario's `rate`, split by whether they stay in their cluster.
+struct Flow {
+  double internal = 0;
+  double external = 0;
+
+  [[nodiscard]] double total() const { return internal + external; }
+  Flow& operator+=(const Flow& other) {
+    internal += other.internal;
+    external += other.external;
+    return *this;
+  }
+  [[nodiscard]] Flow operator*(double factor) const { return {internal * factor, external * factor}; }
+};
+
+/// Stands for a channel where a message is born or delivered.
+inline constexpr ChannelId outside = ~ChannelId{0};
+
+/// How many messages go from each channel to each next one.
+class Turns {
+ public:
+  struct Turn {
+    ChannelId from;
+    ChannelId to;
+    Flow flow;
+  };
+
+  void add(ChannelId from, ChannelId to, Flow flow) {
+    if (flow.total() > 0) flows_[std::uint64_t{from} << 32U | to] += flow;
+  }
+  void add_route(const Route& route, Flow flow);
+
+  /// By `from`, then by `to`.
+  [[nodiscard]] std::vector<Turn> sorted() const;
+
+ private:
+  std::unordered_map<std::uint64_t, Flow> flows_;
+};
+
+/// Follows every route. It takes the square of the senders, and fits any fabric.
+[[nodiscard]] Turns turns_by_routes(const Fabric& fabric, const Traffic& traffic);
+
+/// Adds the same for a multi-cluster's trees, by counting, in time linear in their size.
+/// `traffic` is between nodes, and `port` gives the channel by which a node reaches the trees, or `outside`.
+void add_tree_turns(Turns& turns, const MultiCluster& trees, const Traffic& traffic,
+                    const std::function<ChannelId(NodeId)>& port);
+
+}  // namespace weft

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "analytic/flow_graph.hpp"
+#include "analytic/model.hpp"
+
+namespace weft {
+
+struct Worms {
+  std::size_t flits;
+  Bytes flit_size;
+  std::size_t buffer_flits;
+};
+
+/// The route-aware model of wormhole switching, along the rate of messages.
+[[nodiscard]] Curve wormhole_model(FlowGraph graph, const Worms& worms, const std::string& store);
+
+}  // namespace weft

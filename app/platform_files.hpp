@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "app/scenario/points.hpp"
+#include "validate/folder.hpp"
+
+namespace weft {
+
+/// The fabric of a point, with its link times from a loaded file if there is one.
+[[nodiscard]] Fabric fabric_of(const System& system, const Values& values, const LoadedPlatform* file);
+
+/// Refuses a file under `platform:` that SimGrid cannot load, or that does not fit the scenario.
+void check_platform(const Scenario& scenario, const std::vector<Point>& points);
+
+/// Keeps the platform file of each fabric in a results folder, named after its content.
+class PlatformFiles {
+ public:
+  PlatformFiles(const Scenario& scenario, const Folder& folder) : scenario_(&scenario), folder_(&folder) {}
+
+  /// The file to simulate. It is written at the first call for its fabric.
+  const Path& file_for(const Values& values);
+
+ private:
+  const Scenario* scenario_;
+  const Folder* folder_;
+  std::map<std::string, Path> files_;
+};
+
+/// Writes the SimGrid XML and the Graphviz file of every fabric, and returns their paths.
+std::vector<Path> export_platforms(const Scenario& scenario, const std::vector<Point>& points, const Folder& folder);
+
+}  // namespace weft

@@ -1,0 +1,38 @@
+#include "app/progress.hpp"
+
+#include <cstdio>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "app/log.hpp"
+
+namespace weft {
+namespace {
+constexpr std::size_t bar_width = 30;
+constexpr const char* clear_line = "\r\033[K";
+}  // namespace
+
+Progress::Progress(std::size_t total)
+    : total_(total), has_bar_(total > 0 && isatty(STDERR_FILENO) != 0 && log::level() == log::Level::normal) {
+  draw();
+}
+
+Progress::~Progress() {
+  if (has_bar_) std::fputs(clear_line, stderr);
+}
+
+void Progress::step(const std::string& what) {
+  ++done_;
+  if (!has_bar_) log::info(fmt::format("[{}/{}] {}", done_, total_, what));
+  draw();
+}
+
+void Progress::draw() const {
+  if (!has_bar_) return;
+  const double left = watch_.elapsed() * static_cast<double>(total_ - done_) / static_cast<double>(done_);
+  fmt::print(stderr, "{}[{:<{}}] {}/{}{}", clear_line, std::string(bar_width * done_ / total_, '#'), bar_width, done_,
+             total_, done_ == 0 ? "" : fmt::format(", about {:.0f} s left", left));
+}
+
+}  // namespace weft

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/system.hpp"
+#include "core/files.hpp"
+
+namespace weft {
+
+/// A value, and where the user gave it.
+struct Setting {
+  Value value;
+  std::string place;
+};
+
+using Settings = std::map<std::string, Setting, std::less<>>;
+
+[[nodiscard]] Values values_of(const Settings& settings);
+
+struct Case {
+  std::string name;
+  Settings settings;
+};
+
+struct Sweep {
+  std::string key{};
+  std::string place{};
+  std::vector<Value> values{};
+  bool logarithmic = false;
+};
+
+inline constexpr std::size_t most_points = 100'000;
+
+/// A scenario file with the command line's settings applied. Each value has been checked on its own.
+struct Scenario {
+  Path file{};
+  std::string title{};
+  const System* system = nullptr;
+  Settings parameters{};
+  std::vector<Case> cases{};
+  std::vector<Sweep> sweeps{};
+  Settings controls{};  ///< The keys under `run` and `validate`.
+  std::vector<std::string> required_models{};
+  std::optional<Path> platform{};
+
+  [[nodiscard]] RunSettings run_settings() const { return filled_in<RunSettings>(values_of(controls)); }
+  [[nodiscard]] Validation validation() const;
+  [[nodiscard]] std::vector<Axis> axes() const;
+
+  /// With every default written out. It is a scenario file itself, as JSON is YAML.
+  [[nodiscard]] std::string resolved_json() const;
+};
+
+/// The keys under `run` and `validate`.
+[[nodiscard]] const Declarations& control_declarations();
+
+}  // namespace weft

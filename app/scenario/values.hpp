@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/scenario/scenario.hpp"
+#include "app/scenario/yaml.hpp"
+
+namespace weft {
+
+/// A parameter's value. Paths are taken from `folder`.
+[[nodiscard]] Value value_from(const Node& node, const Parameter& parameter, const Path& folder);
+
+/// The values of one swept key: a list, a range, or a single value.
+[[nodiscard]] Sweep sweep_from(const Node& node, const Parameter& parameter, const Path& folder);
+
+}  // namespace weft

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "analytic/model.hpp"
+#include "core/description.hpp"
+#include "core/run_settings.hpp"
+#include "sim/engine.hpp"
+#include "validate/results.hpp"
+
+namespace weft {
+
+/// A system's parts from all folders, over plain values in place of its own parameter type.
+struct System {
+  Description description;
+  Declarations parameters;
+  std::vector<ModelSummary> models;
+
+  std::function<Objections(const Values&)> objections;
+  std::function<Platform(const Values&)> platform;
+  std::function<Fabric(const Values&, const Platform&)> fabric;
+  /// In the order of `models`.
+  std::function<std::vector<Curve>(const Values&, const Fabric&)> curves;
+  std::function<Estimates(const Values&, const Fabric&, const RunSettings&, Engine&)> simulate;
+
+  [[nodiscard]] const Parameter& parameter(std::string_view key) const { return *find_parameter(parameters, key); }
+};
+
+[[nodiscard]] const std::vector<System>& all_systems();
+
+/// Refuses an unknown name.
+[[nodiscard]] const System& system_named(std::string_view name);
+
+}  // namespace weft

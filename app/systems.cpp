@@ -1,0 +1,61 @@
+#include "app/system.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "platforms/platform.hpp"
+#include "system_headers.hpp"
+
+namespace weft {
+namespace {
+
+/// `platform`, `fabric` and `simulate` are found in the namespace of the system's parameters.
+template <class Parameters>
+System assemble(Description description, const std::vector<Model<Parameters>>& models) {
+  std::vector<ModelSummary> summaries;
+  summaries.reserve(models.size());
+  for (const auto& model : models) summaries.push_back({model.name, model.summary});
+  return {
+      .description = std::move(description),
+      .parameters = declarations_of<Parameters>(),
+      .models = summaries,
+      .objections =
+          [](const Values& values) {
+            if constexpr (requires(Parameters parameters) { parameters.objections(); })
+              return filled_in<Parameters>(values).objections();
+            else
+              return Objections{};
+          },
+      .platform = [](const Values& values) { return platform(filled_in<Parameters>(values)); },
+      .fabric = [](const Values& values,
+                   const Platform& built) { return fabric(filled_in<Parameters>(values), built); },
+      .curves =
+          [models](const Values& values, const Fabric& built) {
+            std::vector<Curve> curves;
+            curves.reserve(models.size());
+            for (const auto& model : models) curves.push_back(model.prepare(filled_in<Parameters>(values), built));
+            return curves;
+          },
+      .simulate = [](const Values& values, const Fabric& built, const RunSettings& settings,
+                     Engine& engine) { return simulate(filled_in<Parameters>(values), built, settings, engine); },
+  };
+}
+
+}  // namespace
+
+const std::vector<System>& all_systems() {
+  static const std::vector<System> systems{
+      assemble(queue::description(), queue::models()),
+      assemble(wormhole_clusters::description(), wormhole_clusters::models()),
+  };
+  return systems;
+}
+
+const System& system_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (const System& system : all_systems()) {
+    if (same_name(system.description.name, trimmed(name))) return system;
+    names.push_back(system.description.name);
+  }
+  refuse("expected {}, got {}; {}", listed(names), excerpt(name), suggestion(name, names));
+}
+
+}  // namespace weft

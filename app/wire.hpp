@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/outcome.hpp"
+
+namespace weft {
+
+// Outcomes as bytes, to pass between processes. Numbers keep every bit.
+
+[[nodiscard]] std::string encode(const Estimates& estimates);
+[[nodiscard]] Estimates decode_estimates(const std::string& bytes);
+
+[[nodiscard]] std::string encode(const std::vector<std::vector<Prediction>>& predictions);
+[[nodiscard]] std::vector<std::vector<Prediction>> decode_predictions(const std::string& bytes);
+
+}  // namespace weft

@@ -1,0 +1,22 @@
+# Makes the library weft_<folder> from the folder's sources. The other arguments are what it links.
+# Its headers are reachable only through a link of their own, so including a folder that is not linked fails to compile.
+function(weft_folder folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(weft_${folder} STATIC ${sources})
+  set(headers ${PROJECT_BINARY_DIR}/include/${folder})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${headers}/${folder} SYMBOLIC)
+  target_include_directories(weft_${folder} PUBLIC ${headers})
+  target_link_libraries(weft_${folder} ${ARGN})
+endfunction()
+
+# Writes system_headers.hpp, which includes every <folder>/systems/*.hpp, so that a system costs app/ one line.
+function(weft_gather_system_headers target)
+  file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+       core/systems/*.hpp platforms/systems/*.hpp analytic/systems/*.hpp sim/systems/*.hpp)
+  list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+  list(JOIN headers "" includes)
+  file(CONFIGURE OUTPUT generated/system_headers.hpp CONTENT "${includes}")
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
+endfunction()

@@ -1,0 +1,115 @@
+#include "core/csv.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include <csv.h>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t lines_sampled = 50;
+
+bool is_comment(std::string_view line) {
+  line = trimmed(line);
+  return line.empty() || line.starts_with('#') || line.starts_with("sep=");
+}
+
+std::size_t count_unquoted(std::string_view line, char mark) {
+  std::size_t count = 0;
+  bool quoted = false;
+  for (const char c : line) {
+    if (c == '"') quoted = !quoted;
+    if (c == mark && !quoted) ++count;
+  }
+  return count;
+}
+
+char separator_of(const Path& path) {
+  // The comma comes after the others because it also stands in numbers, and the space last.
+  constexpr std::string_view candidates = "\t;|, ";
+  std::map<char, std::size_t> lines_with;
+  std::size_t sampled = 0;
+  LineReader lines(path);
+  for (std::string_view line; sampled < lines_sampled && lines.next(line);) {
+    if (is_comment(line)) continue;
+    ++sampled;
+    for (const char mark : candidates) lines_with[mark] += count_unquoted(trimmed(line), mark) > 0 ? 1U : 0U;
+  }
+  for (const char mark : candidates)
+    if (2 * lines_with[mark] > sampled) return mark;
+  return *std::ranges::max_element(candidates.substr(0, 4), {}, [&](char mark) { return lines_with[mark]; });
+}
+
+bool runs_as_formula(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
+  if (text.empty() || std::string_view("=+-@\t\r").find(text.front()) == std::string_view::npos) return false;
+  const std::string copy(text);
+  char* end = nullptr;
+  static_cast<void>(std::strtod(copy.c_str(), &end));
+  return *end != '\0';
+}
+
+}  // namespace
+
+CsvReader::CsvReader(const Path& path) : CsvReader(path, separator_of(path)) {}
+
+CsvReader::CsvReader(const Path& path, char separator)
+    : lines_(path), separator_(separator), parser_(new csv_parser{}, [](csv_parser* parser) {
+        csv_free(parser);
+        delete parser;
+      }) {
+  csv_init(parser_.get(), CSV_REPALL_NL);
+  csv_set_delim(parser_.get(), static_cast<unsigned char>(separator));
+}
+
+void CsvReader::feed(std::string_view bytes) {
+  const auto on_cell = [](void* text, std::size_t size, void* self) {
+    static_cast<CsvReader*>(self)->cells_.emplace_back(std::string_view(static_cast<const char*>(text), size));
+  };
+  const auto on_row = [](int /*terminator*/, void* self) { static_cast<CsvReader*>(self)->row_ended_ = true; };
+  csv_parse(parser_.get(), bytes.data(), bytes.size(), on_cell, on_row, this);
+}
+
+bool CsvReader::next(Cells& row) {
+  std::string opened_at;
+  for (std::string_view line; lines_.next(line);) {
+    if (row_ended_ && is_comment(line)) continue;
+    row_ended_ = false;
+    feed(line);
+    feed("\n");
+    if (!row_ended_) {
+      if (opened_at.empty()) opened_at = place();
+      continue;
+    }
+    if (separator_ == ' ') std::erase(cells_, "");
+    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+    if (cells_.empty()) continue;
+    row.swap(cells_);
+    cells_.clear();
+    return true;
+  }
+  if (!row_ended_) refuse("{}: a quote opens here and never closes", opened_at);
+  return false;
+}
+
+std::string csv_line(const Cells& cells) {
+  std::string line;
+  for (const std::string& cell : cells) {
+    const std::string text = runs_as_formula(cell) ? "'" + cell : cell;
+    const bool plain = text.find_first_of(",;|\t\"\n\r#") == std::string::npos && trimmed(text).size() == text.size();
+    line += plain ? text : '"' + replaced(text, "\"", "\"\"") + '"';
+    line += &cell == &cells.back() ? '\n' : ',';
+  }
+  return line;
+}
+
+std::string csv_text(std::string_view cell) {
+  return std::string(cell.starts_with('\'') && runs_as_formula(cell) ? cell.substr(1) : cell);
+}
+
+}  // namespace weft

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/files.hpp"
+
+struct csv_parser;
+
+namespace weft {
+
+using Cells = std::vector<std::string>;
+
+/// The rows of a table as spreadsheets and people save it. Blank rows, `#` comments and empty cells at the end of a
+/// row are dropped. The separator is the comma, semicolon, tab, bar or space that splits the first lines most evenly.
+class CsvReader {
+ public:
+  explicit CsvReader(const Path& path);
+  CsvReader(const Path& path, char separator);
+
+  /// False at the end.
+  bool next(Cells& row);
+
+  /// "file:line" of the last row read.
+  [[nodiscard]] std::string place() const { return lines_.place(); }
+
+ private:
+  void feed(std::string_view bytes);
+
+  LineReader lines_;
+  char separator_;
+  std::shared_ptr<csv_parser> parser_;
+  Cells cells_;
+  bool row_ended_ = true;
+};
+
+/// One line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+[[nodiscard]] std::string csv_line(const Cells& cells);
+
+/// A cell without the apostrophe that `csv_line` may have added.
+[[nodiscard]] std::string csv_text(std::string_view cell);
+
+}  // namespace weft

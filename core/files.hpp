@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+
+namespace weft {
+
+using Path = std::filesystem::path;
+
+/// Refuses, with the cause, a file that cannot be read.
+[[nodiscard]] std::ifstream open_for_reading(const Path& path);
+
+/// Refuses a file of more than `limit` bytes without reading it all.
+[[nodiscard]] std::string read_file(const Path& path, std::size_t limit = std::size_t{1} << 30U);
+
+/// Readers see the old file or the whole new one, never a part. Makes the folders on the way.
+void write_file(const Path& path, std::string_view content);
+
+/// A new folder under the system's temporary one, which is removed with this object.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] Path operator/(const Path& name) const { return path_ / name; }
+
+ private:
+  Path path_;
+};
+
+/// A text file, a line at a time, with any line ending and without its byte-order mark.
+class LineReader {
+ public:
+  explicit LineReader(const Path& path) : path_(path), file_(open_for_reading(path)) {}
+
+  /// False at the end. The line stays valid until the next call.
+  bool next(std::string_view& line);
+
+  /// "file:line" of the last line read.
+  [[nodiscard]] std::string place() const;
+  [[nodiscard]] std::size_t line_number() const { return line_number_; }
+
+ private:
+  Path path_;
+  std::ifstream file_;
+  std::string line_;
+  std::size_t line_number_ = 0;
+};
+
+}  // namespace weft

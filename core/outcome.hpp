@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/units.hpp"
+
+namespace weft {
+
+enum class Status { converged, imprecise, saturated, deadlocked, failed, exact };
+
+inline constexpr std::array status_names{"converged", "imprecise", "saturated", "deadlocked", "failed", "exact"};
+[[nodiscard]] constexpr std::string_view name_of(Status status) {
+  return status_names.at(static_cast<std::size_t>(status));
+}
+
+struct Interval {
+  double value = 0;
+  double low = 0;
+  double high = 0;
+
+  [[nodiscard]] static Interval around(double value, double half_width) {
+    return {value, value - half_width, value + half_width};
+  }
+  [[nodiscard]] double half_width() const { return (high - low) / 2; }
+  [[nodiscard]] bool contains(double x) const { return low <= x && x <= high; }
+};
+
+/// What the simulation found for one metric.
+struct Estimate {
+  Status status = Status::failed;
+  std::uint64_t samples = 0;
+  std::optional<Interval> interval{};
+  std::string note{};
+};
+
+/// One value of a table that has several per point.
+struct Detail {
+  std::string table;
+  std::string item;
+  std::string quantity;
+  Unit unit;
+  double value;
+};
+
+/// What the simulation found at one point.
+struct Estimates {
+  std::map<std::string, Estimate, std::less<>> metrics{};
+  std::vector<Detail> details{};
+};
+
+/// What a model says of one point.
+struct Prediction {
+  std::map<std::string, double, std::less<>> metrics{};  ///< Infinite where the model says saturated.
+  std::vector<Detail> details{};
+  std::map<std::string, std::string, std::less<>> notes{};  ///< By metric.
+  std::string refusal{};                                    ///< Why the model says nothing here.
+};
+
+/// Names of the tables of details that mean the same for every system.
+namespace tables {
+inline constexpr const char* terms = "terms";            ///< The parts that add up to the mean latency.
+inline constexpr const char* channels = "channels";      ///< Utilisation and holding time by class.
+inline constexpr const char* bottleneck = "bottleneck";  ///< One row, whose item names the busiest resource.
+inline constexpr const char* saturation = "saturation";  ///< A model's limit along the system's load.
+inline constexpr const char* messages = "messages";      ///< Born, delivered, in flight and lost.
+}  // namespace tables
+
+[[nodiscard]] inline Detail term(std::string name, Seconds mean) {
+  return {tables::terms, std::move(name), "latency", Unit::seconds, mean};
+}
+
+}  // namespace weft

@@ -1,0 +1,125 @@
+#include "core/parameter.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace weft {
+namespace {
+
+template <class FormatNumber>
+std::string format_with(const Value& value, FormatNumber format) {
+  if (const auto* number = std::get_if<double>(&value)) return format(*number);
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (std::holds_alternative<std::monostate>(value)) return "";
+  std::vector<std::string> items;
+  for (const double item : std::get<std::vector<double>>(value)) items.push_back(format(item));
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+std::string in_words(const Range& range, Unit unit) {
+  const std::string low = format_quantity(range.low, unit, 15);
+  const std::string high = format_quantity(range.high, unit, 15);
+  const std::string from = (range.excludes_low ? "above " : "at least ") + low;
+  if (range.high == infinity) return from;
+  if (!range.excludes_low && !range.excludes_high) return fmt::format("from {} to {}", low, high);
+  return fmt::format("{} and {} {}", from, range.excludes_high ? "below" : "at most", high);
+}
+
+}  // namespace
+
+std::string format_exact(const Value& value) {
+  return format_with(value, [](double number) { return format_exact(number); });
+}
+
+std::string format_value(const Value& value, Unit unit) {
+  return format_with(value, [unit](double number) { return format_quantity(number, unit, 5); });
+}
+
+Value Parameter::parse(std::string_view text) const {
+  text = trimmed(text);
+  if (!absent.empty() && same_name(text, absent)) return {};
+  if ((kind == Kind::file || kind == Kind::text) && !text.empty()) return std::string(text);
+  for (const std::string& choice : choices)
+    if (same_name(choice, text)) return choice;
+  if (text.empty()) refuse("has no value; expected {}", expected());
+  if (kind == Kind::choice) refuse("expected {}, got {}; {}", expected(), excerpt(text), suggestion(text, choices));
+  const double value = parse_quantity(text, unit);
+  if (!range.contains(value) || (kind == Kind::integer && value != std::floor(value)))
+    refuse("expected {}, got {}", expected(), excerpt(text));
+  return value;
+}
+
+Value Parameter::default_value() const { return preset.empty() ? Value{} : parse(preset); }
+
+std::string Parameter::expected() const {
+  const std::string otherwise = absent.empty() ? "" : ", or " + absent;
+  const std::string_view noun = expectation(unit).substr(0, expectation(unit).find(','));
+  switch (kind) {
+    case Kind::quantity: return fmt::format("{} {}{}", noun, in_words(range, unit), otherwise);
+    case Kind::integer: return fmt::format("a whole number {}{}", in_words(range, unit), otherwise);
+    case Kind::list: return fmt::format("a list of numbers {}", in_words(range, unit));
+    case Kind::choice: return listed(choices);
+    case Kind::file: return "a file's path";
+    case Kind::text: break;
+  }
+  return "a text";
+}
+
+const Parameter* find_parameter(const Declarations& parameters, std::string_view key) {
+  const auto found = std::ranges::find_if(parameters, [&](const Parameter& p) { return same_name(p.key, key); });
+  return found == parameters.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> keys_of(const Declarations& parameters) {
+  std::vector<std::string> keys(parameters.size());
+  std::ranges::transform(parameters, keys.begin(), &Parameter::key);
+  return keys;
+}
+
+Values defaults_of(const Declarations& parameters) {
+  Values values;
+  for (const Parameter& parameter : parameters) values[parameter.key] = parameter.default_value();
+  return values;
+}
+
+template <class T>
+std::optional<T> ParameterReader::take(Parameter parameter, Kind kind) {
+  parameter.kind = kind;
+  const auto given = given_->find(parameter.key);
+  const Value value = given != given_->end() ? given->second : parameter.default_value();
+  declarations_.push_back(std::move(parameter));
+  if (const T* held = std::get_if<T>(&value)) return *held;
+  return {};
+}
+
+std::optional<double> ParameterReader::optional_quantity(Parameter parameter) {
+  return take<double>(std::move(parameter), Kind::quantity);
+}
+
+std::optional<std::size_t> ParameterReader::optional_integer(Parameter parameter) {
+  if (const auto value = take<double>(std::move(parameter), Kind::integer)) return static_cast<std::size_t>(*value);
+  return {};
+}
+
+std::vector<double> ParameterReader::list(Parameter parameter) {
+  return take<std::vector<double>>(std::move(parameter), Kind::list).value_or(std::vector<double>{});
+}
+
+std::string ParameterReader::file(Parameter parameter) {
+  return take<std::string>(std::move(parameter), Kind::file).value_or("");
+}
+
+std::string ParameterReader::text(Parameter parameter) {
+  return take<std::string>(std::move(parameter), Kind::text).value_or("");
+}
+
+std::size_t ParameterReader::choice_index(Parameter parameter) {
+  const std::string chosen = take<std::string>(std::move(parameter), Kind::choice).value();
+  const auto& choices = declarations_.back().choices;
+  return static_cast<std::size_t>(std::ranges::find(choices, chosen) - choices.begin());
+}
+
+}  // namespace weft

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/units.hpp"
+
+namespace weft {
+
+/// Nothing, a number in base units, a word or path, or a list of numbers.
+using Value = std::variant<std::monostate, double, std::string, std::vector<double>>;
+using Values = std::map<std::string, Value, std::less<>>;
+
+[[nodiscard]] std::string format_exact(const Value& value);
+[[nodiscard]] std::string format_value(const Value& value, Unit unit);
+
+struct Range {
+  double low = 0;
+  double high = infinity;
+  bool excludes_low = false;
+  bool excludes_high = false;
+
+  [[nodiscard]] bool contains(double value) const {
+    return (excludes_low ? value > low : value >= low) && (excludes_high ? value < high : value <= high);
+  }
+};
+
+inline constexpr Range positive{.excludes_low = true};
+inline constexpr Range zero_to_one{.high = 1};
+
+enum class Kind { quantity, integer, list, choice, file, text };
+
+/// What a parameter bears on, beyond the results.
+enum class Role {
+  plain,
+  shape,   ///< The platform's structure.
+  link,    ///< The platform's link speeds and delays, which a user's platform file overrides.
+  method,  ///< How the result is computed. It does not enter the seed.
+};
+
+/// The one declaration from which a key is parsed, checked, described and documented.
+struct Parameter {
+  std::string key{};
+  Unit unit = Unit::none;
+  std::string preset{};  ///< The default, as a user would type it. Empty if there is none.
+  Range range{};
+  std::vector<std::string> choices{};
+  std::string absent{};  ///< What having no value means, as a word that may be typed: "unlimited".
+  Role role = Role::plain;
+  std::string help{};
+  Kind kind = Kind::quantity;
+
+  [[nodiscard]] bool is_numeric() const { return kind == Kind::quantity || kind == Kind::integer; }
+  /// Reads one typed value, or one item of a list. Refuses what the declaration does not allow.
+  [[nodiscard]] Value parse(std::string_view text) const;
+  [[nodiscard]] Value default_value() const;
+  /// "a whole number from 1 to 4096"
+  [[nodiscard]] std::string expected() const;
+};
+
+using Declarations = std::vector<Parameter>;
+
+/// Finds a key however its letter case is typed.
+[[nodiscard]] const Parameter* find_parameter(const Declarations& parameters, std::string_view key);
+[[nodiscard]] std::vector<std::string> keys_of(const Declarations& parameters);
+[[nodiscard]] Values defaults_of(const Declarations& parameters);
+
+/// Lets one function both declare a struct's parameters and fill the struct in: each call notes a declaration,
+/// and returns the value given for it or else its default.
+class ParameterReader {
+ public:
+  explicit ParameterReader(const Values& given) : given_(&given) {}
+
+  double quantity(Parameter parameter) { return optional_quantity(std::move(parameter)).value(); }
+  std::size_t integer(Parameter parameter) { return optional_integer(std::move(parameter)).value(); }
+  std::optional<double> optional_quantity(Parameter parameter);
+  std::optional<std::size_t> optional_integer(Parameter parameter);
+  std::vector<double> list(Parameter parameter);
+  std::string file(Parameter parameter);
+  std::string text(Parameter parameter);
+
+  /// The choices are listed in the order of `Enum`'s values.
+  template <class Enum>
+  Enum choice(Parameter parameter) {
+    return static_cast<Enum>(choice_index(std::move(parameter)));
+  }
+
+  [[nodiscard]] const Declarations& declarations() const { return declarations_; }
+
+ private:
+  template <class T>
+  std::optional<T> take(Parameter parameter, Kind kind);
+  std::size_t choice_index(Parameter parameter);
+
+  const Values* given_;
+  Declarations declarations_;
+};
+
+template <class Struct>
+[[nodiscard]] Struct filled_in(const Values& values) {
+  ParameterReader reader(values);
+  return Struct::declare(reader);
+}
+
+template <class Struct>
+[[nodiscard]] Declarations declarations_of() {
+  const Values none;
+  ParameterReader reader(none);
+  Struct::declare(reader);
+  return reader.declarations();
+}
+
+}  // namespace weft

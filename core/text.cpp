@@ -1,0 +1,107 @@
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+namespace weft {
+namespace {
+
+constexpr std::size_t longest_excerpt = 60;
+
+char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+bool continues_a_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0U);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t substitution = diagonal + (lower(letter) == lower(b[j - 1]) ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({substitution, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const auto first = text.find_first_not_of(blanks);
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), lower);
+  return result;
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
+bool same_name(std::string_view a, std::string_view b) {
+  const auto plain = [](char c) { return c == '-' || c == ' ' ? '_' : lower(c); };
+  return std::ranges::equal(a, b, {}, plain, plain);
+}
+
+std::string listed(const std::vector<std::string>& items, std::string_view last_joint) {
+  if (items.size() < 2) return items.empty() ? "" : items.front();
+  return fmt::format("{} {} {}", fmt::join(items.begin(), items.end() - 1, ", "), last_joint, items.back());
+}
+
+std::string suggestion(std::string_view given, const std::vector<std::string>& known) {
+  if (known.empty()) return "there is none to choose from";
+  given = given.substr(0, longest_excerpt);
+  // A nested key typed without its group is nearest to its own last part.
+  const auto distance = [&](std::string_view name) {
+    return std::min(edit_distance(given, name), edit_distance(given, name.substr(name.rfind('.') + 1)) + 1);
+  };
+  return fmt::format("did you mean '{}'?", *std::ranges::min_element(known, {}, distance));
+}
+
+std::string excerpt(std::string_view text) {
+  std::size_t length = std::min(text.size(), longest_excerpt);
+  while (length > 0 && length < text.size() && continues_a_character(text[length])) --length;
+  return fmt::format("'{}{}'", one_line(text.substr(0, length)), length < text.size() ? "…" : "");
+}
+
+std::string one_line(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return result;
+}
+
+std::string xml_escaped(std::string_view text) {
+  std::string result;
+  for (const char c : one_line(text)) {
+    switch (c) {
+      case '&': result += "&amp;"; break;
+      case '<': result += "&lt;"; break;
+      case '>': result += "&gt;"; break;
+      case '"': result += "&quot;"; break;
+      default: result += c;
+    }
+  }
+  return result;
+}
+
+std::size_t display_width(std::string_view text) {
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_a_character));
+}
+
+std::uint64_t stable_hash(std::string_view text, std::uint64_t seed) { return XXH64(text.data(), text.size(), seed); }
+
+}  // namespace weft

@@ -1,0 +1,110 @@
+#include "platforms/formats.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+#include <boost/range/iterator_range.hpp>
+#include <pugixml.hpp>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "platforms/platform.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t largest_platform_file = 500'000'000;
+
+constexpr std::string_view preamble = R"(<?xml version='1.0'?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<!-- Written by weft. Change any link's bandwidth or latency in a copy, and name it under `platform:`.
+     weft routes by the rule in the property weft.routing. Other SimGrid tools take plain shortest paths. -->
+<platform version="4.1">
+<zone id="world" routing="DijkstraCache">
+)";
+
+constexpr std::array sharing_names{"SPLITDUPLEX", "SHARED", "FATPIPE"};
+
+/// Finds the first element that makes a link change over time.
+class ProfileFinder : public pugi::xml_tree_walker {
+ public:
+  bool for_each(pugi::xml_node& node) override {
+    for (const char* name : {"availability_file", "speed_file", "state_file", "bandwidth_file", "latency_file"})
+      if (*node.attribute(name).value() != '\0') profile = name;
+    if (std::string_view(node.name()) == "trace_connect") profile = "trace_connect";
+    offset = node.offset_debug();
+    return profile.empty();
+  }
+
+  std::string profile;
+  std::ptrdiff_t offset = 0;
+};
+
+}  // namespace
+
+std::string simgrid_xml(const Platform& platform) {
+  const auto& graph = platform.graph;
+  std::string xml(preamble);
+  const auto out = std::back_inserter(xml);
+  for (const auto& [key, value] : platform.properties)
+    fmt::format_to(out, "<prop id=\"{}\" value=\"{}\"/>\n", key, xml_escaped(value));
+  for (const VertexId id : boost::make_iterator_range(vertices(graph))) {
+    const auto& [name, cores] = graph[id];
+    if (cores == 0)
+      fmt::format_to(out, "<router id=\"{}\"/>\n", xml_escaped(name));
+    else
+      fmt::format_to(out, "<host id=\"{}\" speed=\"1Gf\" core=\"{}\"/>\n", xml_escaped(name), cores);
+  }
+  for (const Link& link : platform.links)
+    fmt::format_to(out, "<link id=\"{}\" bandwidth=\"{}Bps\" latency=\"{}s\" sharing_policy=\"{}\"/>\n",
+                   xml_escaped(link.name), link.bandwidth, link.latency,
+                   sharing_names.at(static_cast<std::size_t>(link.sharing)));
+  for (const VertexId from : boost::make_iterator_range(vertices(graph))) {
+    for (const auto edge : boost::make_iterator_range(out_edges(from, graph))) {
+      const Link& link = platform.links[graph[edge].link];
+      fmt::format_to(out, "<route src=\"{}\" dst=\"{}\"><link_ctn id=\"{}\"{}/></route>\n",
+                     xml_escaped(graph[from].name), xml_escaped(graph[target(edge, graph)].name),
+                     xml_escaped(link.name), link.sharing == Sharing::split_duplex ? " direction=\"UP\"" : "");
+    }
+  }
+  xml += "</zone>\n</platform>\n";
+  return xml;
+}
+
+std::string graphviz(const Platform& platform) {
+  const auto& graph = platform.graph;
+  const auto quoted = [](const std::string& name) {
+    return '"' + replaced(replaced(name, "\\", "\\\\"), "\"", "\\\"") + '"';
+  };
+  std::string dot = "digraph platform {\nrankdir=BT;\nedge [dir=none];\n";
+  for (const VertexId id : boost::make_iterator_range(vertices(graph))) {
+    dot += fmt::format("{} [label={}{}];\n", id, quoted(graph[id].name), graph[id].cores == 0 ? ", shape=box" : "");
+    for (const auto edge : boost::make_iterator_range(out_edges(id, graph)))
+      dot += fmt::format("{} -> {} [tooltip={}];\n", id, target(edge, graph),
+                         quoted(platform.links[graph[edge].link].name));
+  }
+  return dot + "}\n";
+}
+
+void check_simgrid_xml(const Path& file) {
+  const std::string text = read_file(file, largest_platform_file);
+  const auto place = [&](std::ptrdiff_t offset) {
+    const auto before = std::string_view(text).substr(0, static_cast<std::size_t>(std::max<std::ptrdiff_t>(offset, 0)));
+    return fmt::format("{}:{}", file.string(), std::ranges::count(before, '\n') + 1);
+  };
+  pugi::xml_document document;
+  if (const auto parsed = document.load_buffer(text.data(), text.size()); !parsed)
+    refuse("{}: malformed XML: {}", place(parsed.offset), lower_case(parsed.description()));
+  const pugi::xml_node root = document.document_element();
+  if (std::string_view(root.name()) != "platform")
+    refuse("{}: expected a SimGrid <platform>, got {}", place(root.offset_debug()), excerpt(root.name()));
+  if (root.attribute("version").as_double() < 4)
+    refuse("{}: format version {} is too old; convert the file with simgrid_update_xml", place(root.offset_debug()),
+           root.attribute("version").as_string("0"));
+  if (ProfileFinder finder; !document.traverse(finder))
+    refuse("{}: {}: weft does not follow profiles that change over time; remove it", place(finder.offset),
+           finder.profile);
+}
+
+}  // namespace weft

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/units.hpp"
+
+namespace weft {
+
+enum class Sharing {
+  split_duplex,  ///< One channel each way.
+  shared,        ///< One channel for both ways.
+  fat_pipe,      ///< Carries any number of messages at once.
+};
+
+/// A `<link>` of a SimGrid platform.
+struct Link {
+  std::string name;
+  BytesPerSecond bandwidth;
+  Seconds latency;
+  Sharing sharing = Sharing::split_duplex;
+};
+
+/// Refuses a bandwidth or a latency that no link can have.
+void check_times(const Link& link);
+
+/// Stands for "takes no time" where SimGrid needs a number.
+inline constexpr BytesPerSecond boundless_bandwidth = 1e30;
+
+/// What a platform file says, once SimGrid has loaded it.
+class LoadedPlatform {
+ public:
+  LoadedPlatform() = default;
+  LoadedPlatform(const LoadedPlatform&) = delete;
+  LoadedPlatform& operator=(const LoadedPlatform&) = delete;
+  virtual ~LoadedPlatform() = default;
+
+  [[nodiscard]] virtual std::optional<Link> link(const std::string& name) const = 0;
+  /// A property of the outermost zone.
+  [[nodiscard]] virtual std::optional<std::string> property(const std::string& key) const = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/systems/wormhole_clusters.hpp"
+#include "platforms/traffic.hpp"
+
+namespace weft::wormhole_clusters {
+
+[[nodiscard]] Platform platform(const Parameters& parameters);
+[[nodiscard]] Fabric fabric(const Parameters& parameters, const Platform& platform);
+[[nodiscard]] Traffic traffic(const Parameters& parameters);
+
+}  // namespace weft::wormhole_clusters

@@ -1,0 +1,89 @@
+#include "sim/engine.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include <simgrid/kernel/resource/Model.hpp>
+#include <simgrid/s4u/Engine.hpp>
+#include <simgrid/s4u/Link.hpp>
+#include <simgrid/s4u/NetZone.hpp>
+#include <simgrid/version.h>
+#include <xbt/log.h>
+
+#include "core/errors.hpp"
+
+namespace weft {
+namespace {
+
+namespace s4u = simgrid::s4u;
+
+class BatchModel : public simgrid::kernel::resource::Model {
+ public:
+  explicit BatchModel(EventSource& source) : Model("weft"), source_(&source) {}
+
+  // Tells the engine that asking for the next event runs events.
+  bool next_occurring_event_is_idempotent() override { return false; }
+
+  double next_occurring_event(double /*others*/) override {
+    const auto reached = source_->advance();
+    // The engine's clock may be a rounding step ahead, and a negative delay would end the run.
+    return reached ? std::max(0.0, *reached - s4u::Engine::get_clock()) : -1;
+  }
+
+  void update_actions_state(double /*now*/, double /*delta*/) override {}
+
+ private:
+  EventSource* source_;
+};
+
+s4u::Engine* start_engine() {
+  xbt_log_control_set("root.thresh:error");
+  auto* engine = new s4u::Engine("weft");
+  // SimGrid's handler would print a page about its actors.
+  std::signal(SIGINT, SIG_DFL);
+  // Transfers without TCP's corrections, and times without rounding. Later versions keep surf/ as an alias.
+  for (const char* setting :
+       {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0", "surf/precision:1e-18"})
+    s4u::Engine::set_config(setting);
+  return engine;
+}
+
+}  // namespace
+
+Engine::Engine(const Path& platform_file) : engine_(start_engine()) {
+  try {
+    engine_->load_platform(absolute(platform_file).string());
+    engine_->seal_platform();
+  } catch (const std::exception& error) {
+    refuse("{}", error.what());
+  }
+}
+
+std::optional<Link> Engine::link(const std::string& name) const {
+  const s4u::Link* half = engine_->link_by_name_or_null(name + "_UP");
+  const s4u::Link* found = half != nullptr ? half : engine_->link_by_name_or_null(name);
+  if (found == nullptr) return {};
+  const bool fat = found->get_sharing_policy() == s4u::Link::SharingPolicy::FATPIPE;
+  const Sharing whole = fat ? Sharing::fat_pipe : Sharing::shared;
+  return Link{name, found->get_bandwidth(), found->get_latency(), half != nullptr ? Sharing::split_duplex : whole};
+}
+
+std::optional<std::string> Engine::property(const std::string& key) const {
+  const s4u::NetZone* root = engine_->get_netzone_root();
+  if (const char* value = root->get_property(key)) return value;
+  // SimGrid 4 puts a root of its own above the file's zone.
+  for (const s4u::NetZone* zone : root->get_children())
+    if (const char* value = zone->get_property(key)) return value;
+  return {};
+}
+
+void Engine::run(EventSource& source) {
+  engine_->add_model(std::make_shared<BatchModel>(source));
+  engine_->run();
+}
+
+std::string Engine::simgrid_version() {
+  return fmt::format("{}.{}.{}", SIMGRID_VERSION_MAJOR, SIMGRID_VERSION_MINOR, SIMGRID_VERSION_PATCH);
+}
+
+}  // namespace weft

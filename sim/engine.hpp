@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/files.hpp"
+#include "platforms/link.hpp"
+
+namespace simgrid::s4u {
+class Engine;
+}
+
+namespace weft {
+
+/// Work that keeps its own time and events, and runs many of them in one step of the engine.
+class EventSource {
+ public:
+  EventSource() = default;
+  EventSource(const EventSource&) = delete;
+  EventSource& operator=(const EventSource&) = delete;
+  virtual ~EventSource() = default;
+
+  /// Runs a batch of events, and returns the time reached. Nothing once it has finished.
+  virtual std::optional<Seconds> advance() = 0;
+
+ protected:
+  static constexpr std::size_t arrivals_per_step = 4096;
+};
+
+/// SimGrid with a platform loaded. All that differs between SimGrid's versions is behind this class.
+/// A process can have one, once.
+class Engine : public LoadedPlatform {
+ public:
+  explicit Engine(const Path& platform_file);
+
+  [[nodiscard]] std::optional<Link> link(const std::string& name) const override;
+  [[nodiscard]] std::optional<std::string> property(const std::string& key) const override;
+
+  /// Runs `source` as a resource model, to its end.
+  void run(EventSource& source);
+
+  [[nodiscard]] static std::string simgrid_version();
+
+ private:
+  /// Never destroyed: the process ends with it, and taking a large platform apart takes seconds.
+  simgrid::s4u::Engine* engine_;
+};
+
+}  // namespace weft

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "sim/channel_meter.hpp"
+#include "sim/engine.hpp"
+#include "sim/sources.hpp"
+#include "sim/stats/open_loop.hpp"
+
+namespace weft {
+
+/// Sends traffic over a fabric under one switching rule, and measures it.
+class MessageRun : public EventSource {
+ public:
+  MessageRun(const Fabric& fabric, const Timing& timing, Switching& switching, const Traffic& traffic, PerSecond rate,
+             const RunSettings& settings);
+
+  std::optional<Seconds> advance() override;
+
+  /// `store` is what the system calls the stores on the way: its metric is `<store>_wait`.
+  [[nodiscard]] Estimates estimates(const std::string& store) const;
+
+ private:
+  void send_next();
+  void record(const Delivery& delivery);
+
+  const Fabric* fabric_;
+  Switching* switching_;
+  TickScale scale_;
+  double slowest_trip_;
+  NodeId cluster_size_;
+  Sources sources_;
+  ArrivalClock clock_;
+  OpenLoop loop_;
+  ChannelMeter meter_;
+  MessageId next_choice_ = 0;
+  bool warming_up_ = true;
+  Route route_;
+};
+
+}  // namespace weft

@@ -1,0 +1,49 @@
+#include "sim/stats/histogram.hpp"
+
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "sim/stats/series.hpp"
+
+namespace weft {
+namespace {
+constexpr std::size_t most_sections = 16;
+}
+
+void Histogram::open_section() {
+  if (sections_.size() == most_sections) {
+    for (std::size_t i = 0; i < most_sections / 2; ++i)
+      std::ranges::transform(sections_[2 * i], sections_[2 * i + 1], sections_[i].begin(), std::plus{});
+    sections_.resize(most_sections / 2);
+    section_size_ *= 2;
+  }
+  sections_.emplace_back(bins);
+  room_ = section_size_;
+}
+
+std::pair<std::size_t, Seconds> Histogram::locate(const Counts& cumulative, Ratio share) const {
+  const auto samples = static_cast<double>(cumulative.back());
+  const auto rank = static_cast<std::uint64_t>(std::clamp(std::ceil(share * samples), 1.0, samples));
+  const auto bin = static_cast<std::size_t>(std::ranges::lower_bound(cumulative, rank) - cumulative.begin());
+  const std::uint64_t before = bin == 0 ? 0 : cumulative[bin - 1];
+  const double into_bin = (static_cast<double>(rank - before) - 0.5) / static_cast<double>(cumulative[bin] - before);
+  return {bin, std::lerp(extremes_[bin].least, extremes_[bin].most, into_bin)};
+}
+
+Interval Histogram::percentile(Ratio share, Ratio confidence) const {
+  Counts cumulative(bins);
+  for (const Counts& section : sections_) std::ranges::transform(section, cumulative, cumulative.begin(), std::plus{});
+  std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
+  const auto [bin, value] = locate(cumulative, share);
+
+  Series below;
+  for (const Counts& section : sections_) {
+    const auto end = section.begin() + static_cast<std::ptrdiff_t>(bin) + 1;
+    below.push_back({std::accumulate(section.begin(), end, 0.0), std::accumulate(section.begin(), section.end(), 0.0)});
+  }
+  const double margin = below.size() < 2 ? 1 : independent_interval(below, confidence).half_width();
+  return {value, locate(cumulative, share - margin).second, locate(cumulative, share + margin).second};
+}
+
+}  // namespace weft

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "core/outcome.hpp"
+
+namespace weft {
+
+/// Percentiles of a stream of times in fixed memory. Bins are at most 0.4% wide, and a value that
+/// fills a bin alone is given exactly.
+class Histogram {
+ public:
+  void add(Seconds value) {
+    if (room_ == 0) open_section();
+    --room_;
+    // The leading bits of a double are a logarithmic scale.
+    const std::uint64_t key = std::bit_cast<std::uint64_t>(std::clamp(value, smallest, largest)) >> shift;
+    const std::size_t bin = key - first_key;
+    ++sections_.back()[bin];
+    extremes_[bin].least = std::min(extremes_[bin].least, value);
+    extremes_[bin].most = std::max(extremes_[bin].most, value);
+  }
+
+  /// The interval is Woodruff's: that of the share of samples below the percentile, mapped back to values.
+  [[nodiscard]] Interval percentile(Ratio share, Ratio confidence) const;
+
+ private:
+  static constexpr Seconds smallest = 0x1p-44;
+  static constexpr Seconds largest = 0x1p24;
+  static constexpr unsigned shift = 44;
+  static constexpr std::uint64_t first_key = std::bit_cast<std::uint64_t>(smallest) >> shift;
+  static constexpr std::size_t bins = (std::bit_cast<std::uint64_t>(largest) >> shift) - first_key + 1;
+
+  using Counts = std::vector<std::uint64_t>;
+  struct Extremes {
+    Seconds least = infinity;
+    Seconds most = 0;
+  };
+
+  void open_section();
+  [[nodiscard]] std::pair<std::size_t, Seconds> locate(const Counts& cumulative, Ratio share) const;
+
+  std::vector<Counts> sections_;  ///< Consecutive stretches of the run, which serve as batches.
+  std::vector<Extremes> extremes_ = std::vector<Extremes>(bins);
+  std::uint64_t section_size_ = 256;
+  std::uint64_t room_ = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,84 @@
+#include "sim/stats/measurement.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace weft {
+namespace {
+
+constexpr std::uint64_t mser_batch = 5;
+constexpr std::uint64_t shortest_warm_up = 2000;
+constexpr std::uint64_t shortest_run = 10'000;
+
+/// Reviews are sparse because each is a chance to stop on luck.
+std::uint64_t a_quarter_more(std::uint64_t samples) { return samples + samples / 4 + 1; }
+
+}  // namespace
+
+Estimate judged(const Interval& interval, std::uint64_t samples, const RunSettings& settings) {
+  const bool precise = interval.half_width() <= settings.precision * std::abs(interval.value);
+  return {precise ? Status::converged : Status::imprecise, samples, interval};
+}
+
+Measurement::Measurement(const RunSettings& settings, Plan plan)
+    : settings_(settings),
+      plan_(std::move(plan)),
+      batches_(plan_.columns, mser_batch),
+      next_review_(std::max(shortest_warm_up, plan_.least_warm_up)) {}
+
+void Measurement::review() {
+  if (warming_up()) {
+    review_warm_up();
+    return;
+  }
+  const bool exhausted = settings_.samples || batches_.samples() >= settings_.max_samples;
+  if (exhausted || std::ranges::all_of(plan_.headlines, [&](const Mean& mean) { return is_precise(mean); }))
+    phase_ = Phase::done;
+  next_review_ = std::min(a_quarter_more(next_review_), settings_.max_samples);
+}
+
+// The warm-up ends once MSER puts the transient in its first half. All of it is dropped,
+// so that every metric has the same window with no samples kept.
+void Measurement::review_warm_up() {
+  steady_ = std::ranges::all_of(plan_.headlines, [&](const Mean& mean) {
+    const Series series = batches_.series(mean);
+    return 2 * mser_truncation(series) <= series.size();
+  });
+  if (!steady_ && batches_.samples() < std::max(settings_.max_samples / 2, shortest_run)) {
+    next_review_ = a_quarter_more(next_review_);
+    return;
+  }
+  phase_ = Phase::measuring;
+  dropped_ = batches_.samples();
+  batches_ = Batches(plan_.columns, 1);
+  next_review_ = settings_.samples.value_or(std::min(std::max(shortest_run, dropped_), settings_.max_samples));
+}
+
+bool Measurement::is_precise(const Mean& mean) const {
+  // A mean of zero may be an event that is yet to be seen.
+  return value(mean) != 0 && estimate(mean).status == Status::converged;
+}
+
+double Measurement::value(const Mean& mean) const {
+  const Sum all = sum_of(batches_.series(mean));
+  return all.weight > 0 ? all.total / all.weight : 0;
+}
+
+Estimate Measurement::estimate(const Mean& mean) const {
+  const Series series = batches_.series(mean);
+  if (sum_of(series).weight == 0) return {Status::imprecise, 0, {}, "no sample of this kind occurred"};
+  const auto [interval, uncorrelated] = batch_means(series, settings_.confidence);
+  Estimate result = judged(interval, batches_.samples(), settings_);
+  const bool is_headline = std::ranges::find(plan_.headlines, mean) != plan_.headlines.end();
+  if (is_headline && !(uncorrelated && steady_)) {
+    result.status = Status::imprecise;
+    result.note = steady_ ? "batches are still correlated" : "no steady state was found";
+  }
+  return result;
+}
+
+Estimate Measurement::percentile(Ratio share) const {
+  return judged(histogram_.percentile(share, settings_.confidence), batches_.samples(), settings_);
+}
+
+}  // namespace weft

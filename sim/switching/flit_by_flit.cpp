@@ -1,0 +1,151 @@
+// Wormhole switching as its rules read, with no arithmetic on times. It is the check of the fast path.
+
+#include <queue>
+#include <tuple>
+
+#include "sim/switching/message_pool.hpp"
+
+namespace weft {
+namespace {
+
+class FlitByFlit : public Switching {
+ public:
+  explicit FlitByFlit(const Timing& timing) : flits_(timing.flits), messages_(timing.most_hops) {
+    channels_.reserve(timing.lanes.size());
+    for (const Lane& lane : timing.lanes) channels_.push_back({lane});
+  }
+
+  void run_until(Ticks time) override {
+    while (!events_.empty() && events_.top().time <= time) {
+      const Event event = events_.top();
+      events_.pop();
+      now_ = event.time;
+      if (event.is_arrival)
+        flit_arrives(event.slot, event.hop);
+      else
+        flit_has_crossed(event.slot, event.hop);
+    }
+  }
+
+  void send(MessageId id, Ticks now, std::span<const ChannelId> route) override {
+    now_ = now;
+    if (route.empty())
+      deliveries.push_back({id, now, now});
+    else
+      claim(messages_.add(id, now, route));
+  }
+
+  [[nodiscard]] std::size_t travelling() const override { return messages_.size(); }
+  [[nodiscard]] Usage usage(ChannelId id, Ticks /*now*/) const override { return channels_[id].usage; }
+
+ private:
+  struct ChannelState {
+    Lane lane;
+    bool held = false;
+    Ticks held_since = 0;
+    Usage usage{};
+    WaitingLine line{};
+  };
+
+  struct Hop {
+    ChannelId channel = 0;
+    std::int32_t started = 0;
+    std::int32_t arrived = 0;
+    bool crossing = false;
+  };
+
+  struct Event {
+    Ticks time;
+    MessageId id;
+    Slot slot;
+    std::uint16_t hop;
+    bool is_arrival;
+
+    bool operator>(const Event& other) const {
+      return std::tie(time, id, is_arrival) > std::tie(other.time, other.id, other.is_arrival);
+    }
+  };
+
+  ChannelState& channel(Slot slot, std::size_t hop) { return channels_[messages_.hops(slot)[hop].channel]; }
+  bool ends_in_store(Slot slot, std::size_t hop) {
+    return hop + 1 == messages_[slot].hops || channel(slot, hop).lane.into_store;
+  }
+  void schedule(Ticks delay, Slot slot, std::size_t hop, bool is_arrival) {
+    events_.push({now_ + delay, messages_[slot].delivery.id, slot, static_cast<std::uint16_t>(hop), is_arrival});
+  }
+
+  void claim(Slot slot) {
+    messages_[slot].claimed = now_;
+    ChannelState& wanted = channel(slot, messages_[slot].hop);
+    if (wanted.held)
+      messages_.join(wanted.line, slot);
+    else
+      grant(slot);
+  }
+
+  void grant(Slot slot) {
+    Traveller& message = messages_[slot];
+    const std::size_t hop = message.hop++;
+    message.delivery.waits.add(hop, hop > 0 && ends_in_store(slot, hop - 1), now_ - message.claimed);
+    channel(slot, hop).held = true;
+    channel(slot, hop).held_since = now_;
+    try_to_start(slot, hop);
+  }
+
+  void release(ChannelState& freed) {
+    freed.held = false;
+    freed.usage.held += now_ - freed.held_since;
+    ++freed.usage.messages;
+    if (!freed.line.empty()) grant(messages_.leave(freed.line));
+  }
+
+  void try_to_start(Slot slot, std::size_t k) {
+    Hop* hops = messages_.hops(slot);
+    if (k >= messages_[slot].hop || hops[k].crossing) return;
+    if (hops[k].started == (k == 0 ? flits_ : hops[k - 1].arrived)) return;
+    const Lane& lane = channel(slot, k).lane;
+    if (!ends_in_store(slot, k) && hops[k].started - hops[k + 1].started == lane.buffer) return;
+    hops[k].crossing = true;
+    ++hops[k].started;
+    schedule(lane.crossing, slot, k, false);
+    if (k == 0 || ends_in_store(slot, k - 1)) return;
+    if (hops[k].started == flits_)
+      release(channel(slot, k - 1));
+    else
+      try_to_start(slot, k - 1);
+  }
+
+  void flit_has_crossed(Slot slot, std::size_t k) {
+    Hop& hop = messages_.hops(slot)[k];
+    hop.crossing = false;
+    if (hop.started == flits_ && ends_in_store(slot, k)) release(channel(slot, k));
+    try_to_start(slot, k);
+    if (const Ticks delay = channel(slot, k).lane.delay; delay > 0)
+      schedule(delay, slot, k, true);
+    else
+      flit_arrives(slot, k);
+  }
+
+  void flit_arrives(Slot slot, std::size_t k) {
+    const std::int32_t arrived = ++messages_.hops(slot)[k].arrived;
+    if (k + 1 == messages_[slot].hops) {
+      if (arrived == flits_) deliveries.push_back(messages_.deliver(slot, now_));
+    } else if (arrived == 1) {
+      claim(slot);
+    } else {
+      try_to_start(slot, k + 1);
+    }
+  }
+
+  std::int32_t flits_;
+  std::vector<ChannelState> channels_;
+  MessagePool<Traveller, Hop> messages_;
+  std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
+  Ticks now_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Switching> flit_by_flit(const Timing& timing) { return std::make_unique<FlitByFlit>(timing); }
+
+}  // namespace weft

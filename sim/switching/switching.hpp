@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "platforms/fabric.hpp"
+#include "sim/ticks.hpp"
+
+namespace weft {
+
+using MessageId = std::uint64_t;
+
+/// A channel, in ticks, for flits of one size.
+struct Lane {
+  Ticks crossing = 1;
+  Ticks delay = 0;
+  std::int32_t buffer = 1;  ///< Flits that may have started on it and not yet on the next.
+  bool into_store = false;
+  bool single_feeder = false;
+};
+
+/// A fabric in ticks, for messages of one size. Under store-and-forward a message is one flit.
+struct Timing {
+  Timing(const Fabric& fabric, Bytes flit_size, std::size_t flits_per_message, std::size_t buffer);
+
+  TickScale scale;
+  std::vector<Lane> lanes;
+  std::int32_t flits;
+  std::size_t most_hops;
+  double slowest_trip = 0;  ///< In ticks. No lone message takes longer.
+};
+
+/// Where a message's header stood still.
+struct Waits {
+  Ticks source = 0;
+  Ticks store = 0;     ///< At concentrators, dispatchers and the like.
+  Ticks blocking = 0;  ///< Anywhere else.
+
+  void add(std::size_t hop, bool in_store, Ticks wait) {
+    Ticks& on_the_way = in_store ? store : blocking;
+    (hop == 0 ? source : on_the_way) += wait;
+  }
+  bool operator==(const Waits&) const = default;
+};
+
+struct Delivery {
+  MessageId id = 0;
+  Ticks birth = 0;
+  Ticks time = 0;
+  Waits waits{};
+
+  bool operator==(const Delivery&) const = default;
+};
+
+/// How long a channel has been held, and by how many messages.
+struct Usage {
+  Ticks held = 0;
+  std::uint64_t messages = 0;
+};
+
+/// The rule by which messages move over channels. Of two that claim a channel at one instant, the older is first.
+class Switching {
+ public:
+  Switching() = default;
+  Switching(const Switching&) = delete;
+  Switching& operator=(const Switching&) = delete;
+  virtual ~Switching() = default;
+
+  /// Runs every event up to and at `time`.
+  virtual void run_until(Ticks time) = 0;
+  /// A message is born at the time that the last `run_until` reached. Ids must rise.
+  virtual void send(MessageId id, Ticks now, std::span<const ChannelId> route) = 0;
+
+  /// Messages whose time of delivery is not yet known.
+  [[nodiscard]] virtual std::size_t travelling() const = 0;
+  [[nodiscard]] virtual Usage usage(ChannelId channel, Ticks now) const = 0;
+
+  /// Grows as deliveries become known, which may be ahead of their time. The caller empties it.
+  std::vector<Delivery> deliveries;
+};
+
+/// Wormhole switching at about one event per hop. It gives exactly what `flit_by_flit` gives.
+[[nodiscard]] std::unique_ptr<Switching> wormhole(const Timing& timing);
+
+/// Wormhole switching with an event for every flit on every channel.
+[[nodiscard]] std::unique_ptr<Switching> flit_by_flit(const Timing& timing);
+
+}  // namespace weft

@@ -1,0 +1,159 @@
+// The fast path. Flit f starts on hop k at
+//
+//   s(f, k) = max(s(f, k−1) + t(k−1), s(f−1, k) + t(k), s(f − B, k+1)),
+//
+// a longest path through a grid from the header's starts s(0, j). Such a path does best to spend all its spare flits
+// on the slowest hop that it touches. So for the last flit F,
+//
+//   s(F, k) = max(s(F, k−1) + t(k−1), max over j ≥ k of s(0, j) + (F − B(j − k)) · max t(k…j)),
+//
+// where j ends at a store, or where the flits run out. A channel's release is thus known as soon as the header has been
+// granted hop j, and the next message in line is granted the channel ahead of time. Only claims are events.
+
+#include <algorithm>
+
+#include "sim/switching/message_pool.hpp"
+
+namespace weft {
+namespace {
+
+class Wormhole : public Switching {
+ public:
+  explicit Wormhole(const Timing& timing) : last_flit_(timing.flits - 1), worms_(timing.most_hops) {
+    channels_.reserve(timing.lanes.size());
+    for (const Lane& lane : timing.lanes) channels_.push_back({lane});
+  }
+
+  void run_until(Ticks time) override {
+    while (claims_.has_event_by(time)) {
+      const auto [when, slot] = claims_.pop();
+      claim(slot, when);
+    }
+  }
+
+  void send(MessageId id, Ticks now, std::span<const ChannelId> route) override {
+    if (route.empty())
+      deliveries.push_back({id, now, now});
+    else
+      claim(worms_.add(id, now, route), now);
+  }
+
+  [[nodiscard]] std::size_t travelling() const override { return worms_.size(); }
+
+  [[nodiscard]] Usage usage(ChannelId id, Ticks now) const override {
+    const ChannelState& channel = channels_[id];
+    return {channel.usage.held - std::max<Ticks>(0, channel.free_at - now), channel.usage.messages};
+  }
+
+ private:
+  struct alignas(64) ChannelState {
+    Lane lane;
+    Ticks free_at = 0;
+    Usage usage{};
+    WaitingLine line{};
+    bool release_unknown = false;
+  };
+
+  struct Hop {
+    ChannelId channel = 0;
+    Ticks header_start = 0;
+  };
+
+  struct Worm : Traveller {
+    Ticks tail_ready = 0;        ///< When the last flit reaches `tail_hop`.
+    std::int32_t buffered = 0;   ///< Flits that fit between `tail_hop` and the header.
+    std::uint16_t tail_hop = 0;  ///< The first hop on which the last flit's start is not yet known.
+    bool in_store = true;        ///< Of the header.
+    bool tail_in_store = true;
+  };
+
+  void claim(Slot slot, Ticks time) {
+    if (!join_line(slot, time)) return;
+    grant(slot);
+    while (!granted_.empty()) {
+      const Slot next = granted_.back();
+      granted_.pop_back();
+      grant(next);
+    }
+  }
+
+  /// Returns whether the channel's turn for this worm is known at once.
+  bool join_line(Slot slot, Ticks time) {
+    Worm& worm = worms_[slot];
+    worm.claimed = time;
+    ChannelState& channel = channels_[worms_.hops(slot)[worm.hop].channel];
+    if (channel.release_unknown) {
+      worms_.join(channel.line, slot);
+      return false;
+    }
+    return channel.release_unknown = true;
+  }
+
+  void grant(Slot slot) {
+    Worm& worm = worms_[slot];
+    Hop* hops = worms_.hops(slot);
+    Ticks arrival = 0;
+    do {
+      const ChannelState& channel = channels_[hops[worm.hop].channel];
+      const Ticks start = hops[worm.hop].header_start = std::max(worm.claimed, channel.free_at);
+      worm.delivery.waits.add(worm.hop, worm.in_store, start - worm.claimed);
+      const bool last = ++worm.hop == worm.hops;
+      worm.in_store = last || channel.lane.into_store;
+      worm.buffered += channel.lane.buffer;
+      while (worm.tail_hop < worm.hop && (worm.in_store || worm.buffered > last_flit_)) settle_tail(worm, hops);
+      if (last) {
+        deliveries.push_back(worms_.deliver(slot, worm.tail_ready));
+        return;
+      }
+      arrival = start + channel.lane.crossing + channel.lane.delay;
+      // Claims from a single feeder come in the order of its grants, so they need no event.
+      if (!channels_[hops[worm.hop].channel].lane.single_feeder) {
+        claims_.push(arrival, worm.delivery.id, slot);
+        return;
+      }
+    } while (join_line(slot, arrival));
+  }
+
+  /// Works out when the last flit starts on `tail_hop`, and releases the channels that this frees.
+  void settle_tail(Worm& worm, const Hop* hops) {
+    const std::size_t k = worm.tail_hop++;
+    Ticks start = worm.tail_ready;
+    Ticks slowest = 0;
+    Ticks spare_flits = last_flit_;
+    for (std::size_t j = k; j < worm.hop; ++j) {
+      const Lane& lane = channels_[hops[j].channel].lane;
+      slowest = std::max(slowest, lane.crossing);
+      start = std::max(start, hops[j].header_start + spare_flits * slowest);
+      spare_flits -= lane.buffer;
+    }
+    const Lane& lane = channels_[hops[k].channel].lane;
+    if (!worm.tail_in_store) release(hops[k - 1], start);
+    worm.tail_in_store = worm.in_store && worm.tail_hop == worm.hop;
+    if (worm.tail_in_store) release(hops[k], start + lane.crossing);
+    worm.tail_ready = start + lane.crossing + lane.delay;
+    worm.buffered -= lane.buffer;
+  }
+
+  void release(const Hop& hop, Ticks time) {
+    ChannelState& channel = channels_[hop.channel];
+    channel.free_at = time;
+    channel.usage.held += time - hop.header_start;
+    ++channel.usage.messages;
+    if (channel.line.empty())
+      channel.release_unknown = false;
+    else
+      granted_.push_back(worms_.leave(channel.line));
+  }
+
+  std::int32_t last_flit_;
+  std::vector<ChannelState> channels_;
+  MessagePool<Worm, Hop> worms_;
+  Calendar claims_;
+  std::vector<Slot> granted_;  ///< Worms whose turn has just become known.
+};
+
+}  // namespace
+
+std::unique_ptr<Switching> wormhole(const Timing& timing) { return std::make_unique<Wormhole>(timing); }
+
+}  // namespace weft

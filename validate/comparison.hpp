@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "validate/results.hpp"
+
+namespace weft {
+
+enum class Verdict { holds, fails, unclear };
+
+[[nodiscard]] std::string_view name_of(Verdict verdict);
+
+struct Comparison {
+  std::optional<Interval> error{};  ///< (predicted − simulated) / simulated, and its range over the interval.
+  std::optional<Verdict> verdict{};
+  std::string note{};
+};
+
+/// `holds` if the error is within tolerance for every value in the interval, `fails` if for none.
+[[nodiscard]] Comparison compare(const Estimate* simulated, std::optional<double> predicted, Ratio tolerance);
+
+[[nodiscard]] Comparison compare(const Results& results, const PointResult& point, std::string_view model,
+                                 std::string_view metric);
+
+/// One sentence for each point at which a model under `validate.require` fails.
+[[nodiscard]] std::vector<std::string> broken_requirements(const Results& results);
+
+}  // namespace weft

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "validate/plot.hpp"
+#include "validate/results.hpp"
+
+namespace weft {
+
+/// Makes the plots of one run. Where it has many curves, each kind of plot comes in several parts.
+class Figures {
+ public:
+  explicit Figures(const Results& results);
+
+  /// The simulated values with their intervals, and each model's curve.
+  [[nodiscard]] std::vector<Plot> values(const Metric& metric) const;
+  /// Each model's error, and the tolerance.
+  [[nodiscard]] std::vector<Plot> errors(const Metric& metric) const;
+
+  [[nodiscard]] std::size_t curves_left_out() const { return left_out_; }
+
+ private:
+  using Part = std::vector<PointCurve>;
+
+  [[nodiscard]] double x_of(const PointResult& point) const;
+  [[nodiscard]] Plot blank(const std::string& name, const Part& part, PlotAxis y) const;
+
+  const Results* results_;
+  std::optional<std::size_t> axis_;
+  PlotAxis x_;
+  std::vector<Part> parts_;
+  std::size_t left_out_ = 0;
+};
+
+}  // namespace weft

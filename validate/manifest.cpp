@@ -1,0 +1,111 @@
+#include "validate/manifest.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/errors.hpp"
+
+namespace weft {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+
+Json json_of(const Description& system) {
+  Json metrics = Json::array();
+  for (const Metric& metric : system.metrics)
+    metrics.push_back(
+        {{"name", metric.name}, {"unit", name_of(metric.unit)}, {"help", metric.help}, {"headline", metric.headline}});
+  return {{"name", system.name}, {"summary", system.summary},         {"paper", system.paper},
+          {"load", system.load}, {"assumptions", system.assumptions}, {"metrics", metrics}};
+}
+
+Unit unit_of(const Json& name) { return unit_named(name.get<std::string>()); }
+
+Description description_of(const Json& json) {
+  Description system{.name = json.at("name"),
+                     .summary = json.at("summary"),
+                     .paper = json.at("paper"),
+                     .assumptions = json.at("assumptions"),
+                     .load = json.at("load")};
+  for (const Json& metric : json.at("metrics"))
+    system.metrics.push_back({metric.at("name"), unit_of(metric.at("unit")), metric.at("help"), metric.at("headline")});
+  return system;
+}
+
+Json json_of(const PointResult& point) {
+  Json coordinates = Json::array();
+  for (const Value& value : point.coordinates)
+    coordinates.push_back(std::holds_alternative<double>(value) ? Json(std::get<double>(value))
+                                                                : Json(format_exact(value)));
+  return {{"at", coordinates}, {"load", point.load}, {"seed", point.seed}};
+}
+
+PointResult point_of(const Json& json, std::size_t axes) {
+  PointResult point{.seed = json.at("seed"), .load = json.at("load")};
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    const Json& value = json.at("at").at(axis);
+    point.coordinates.push_back(value.is_number() ? Value(value.get<double>()) : Value(value.get<std::string>()));
+  }
+  return point;
+}
+
+Results results_of(const Json& json) {
+  const Json& validation = json.at("validate");
+  Results results{.title = json.at("title"),
+                  .system = description_of(json.at("system")),
+                  .load_unit = unit_of(json.at("load_unit")),
+                  .confidence = json.at("confidence"),
+                  .validation = {.tolerance = validation.at("tolerance"), .require = validation.at("require")},
+                  .provenance = {json.at("weft"), json.at("simgrid"), json.at("command"), json.at("scenario").dump(),
+                                 json.at("wall_time")}};
+  if (!validation.at("up_to").is_null()) results.validation.up_to = validation.at("up_to").get<double>();
+  for (const Json& model : json.at("models")) results.models.push_back({model.at("name"), model.at("summary")});
+  for (const Json& axis : json.at("axes"))
+    results.axes.push_back({axis.at("key"), unit_of(axis.at("unit")), axis.at("log")});
+  for (const Json& point : json.at("points")) results.points.push_back(point_of(point, results.axes.size()));
+  return results;
+}
+
+}  // namespace
+
+std::string manifest_of(const Results& results) {
+  const Provenance& from = results.provenance;
+  const Validation& validation = results.validation;
+  Json json{{"format", format_version},
+            {"weft", from.weft_version},
+            {"simgrid", from.simgrid_version},
+            {"command", from.command},
+            {"wall_time", from.wall_time},
+            {"title", results.title},
+            {"scenario", Json::parse(from.scenario)},
+            {"system", json_of(results.system)},
+            {"load_unit", name_of(results.load_unit)},
+            {"confidence", results.confidence},
+            {"validate",
+             {{"tolerance", validation.tolerance},
+              {"up_to", validation.up_to ? Json(*validation.up_to) : Json()},
+              {"require", validation.require}}},
+            {"models", Json::array()},
+            {"axes", Json::array()},
+            {"points", Json::array()}};
+  for (const auto& [name, summary] : results.models) json["models"].push_back({{"name", name}, {"summary", summary}});
+  for (const Axis& axis : results.axes)
+    json["axes"].push_back({{"key", axis.key}, {"unit", name_of(axis.unit)}, {"log", axis.logarithmic}});
+  for (const PointResult& point : results.points) json["points"].push_back(json_of(point));
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Results read_manifest(const Path& file) {
+  const std::string text = read_file(file);
+  try {
+    const Json json = Json::parse(text);
+    if (json.at("format") > format_version)
+      refuse("{}: has format {}, which needs a later release of weft", file.string(), json.at("format").dump());
+    return results_of(json);
+  } catch (const Json::exception& error) {
+    refuse("{}: is damaged, or is not weft's: {}", file.string(), error.what());
+  }
+}
+
+}  // namespace weft

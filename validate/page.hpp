@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "validate/folder.hpp"
+#include "validate/plot.hpp"
+#include "validate/table.hpp"
+
+namespace weft {
+
+/// An HTML page that needs no other file. All text is escaped on the way in.
+class Page {
+ public:
+  explicit Page(const std::string& title);
+
+  void heading(const std::string& text, int level = 2);
+  void paragraph(const std::string& text);
+  void list(const std::vector<std::string>& items);
+  void code(const std::string& text);
+  void table(const Table& table);
+  /// A table that opens on a click.
+  void folded_table(const std::string& summary, const Table& table);
+  void plots(const std::vector<Plot>& plots);
+
+  /// Draws the plots and writes `report.html`. If they cannot be drawn, writes it without them and then throws.
+  void write(const Folder& folder) const;
+
+ private:
+  [[nodiscard]] std::string html(const std::map<std::string, std::string>& images) const;
+
+  std::string title_;
+  std::vector<std::variant<std::string, Plot>> parts_;
+};
+
+}  // namespace weft

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/outcome.hpp"
+
+namespace weft {
+
+struct PlotAxis {
+  std::string label{};
+  Unit unit = Unit::none;  ///< Ratios are drawn as percentages.
+  bool logarithmic = false;
+  std::vector<std::string> categories{};  ///< If there are any, the axis is their numbers from 0.
+};
+
+struct Trace {
+  enum class Style {
+    markers,         ///< With intervals.
+    line,            ///< Broken where a value is not finite.
+    joined_markers,  ///< Both.
+    steps,
+    saturated,  ///< Marks at the top of the plot; only x counts.
+    highlight,  ///< A ring around each point.
+    bars,       ///< From `low` to `high` of each point, lying on their side, with x as the category.
+  };
+  struct Point {
+    double x;
+    Interval y;
+  };
+
+  Style style = Style::line;
+  std::optional<std::size_t> colour{};  ///< Grey if there is none.
+  std::size_t pattern = 0;              ///< Of the dashes or the marker.
+  std::string label{};                  ///< For the legend. A trace may have a label and no points, or the reverse.
+  std::vector<Point> points{};
+
+  void add(double x, double y) { points.push_back({x, {y, y, y}}); }
+};
+
+/// A figure, in base units. The drawing picks the scales.
+struct Plot {
+  std::string name{};  ///< Of its files.
+  std::string title{};
+  PlotAxis x{};
+  PlotAxis y{};
+  std::optional<Ratio> band{};  ///< Shaded from minus this to plus this.
+  bool from_zero = false;       ///< Whether a linear y axis starts at zero.
+  std::vector<Trace> traces{};
+
+  [[nodiscard]] bool empty() const;
+};
+
+}  // namespace weft

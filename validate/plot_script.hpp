@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "validate/plot.hpp"
+
+namespace weft {
+
+/// A gnuplot script, and the file `<plot name>.dat` that it reads.
+struct PlotScript {
+  std::string commands;
+  std::string data;
+};
+
+[[nodiscard]] PlotScript script_for(const Plot& plot);
+
+}  // namespace weft

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/description.hpp"
+#include "core/outcome.hpp"
+#include "core/parameter.hpp"
+
+namespace weft {
+
+/// A swept key.
+struct Axis {
+  std::string key{};
+  Unit unit = Unit::none;
+  bool logarithmic = false;
+};
+
+struct ModelSummary {
+  std::string name;
+  std::string summary;
+};
+
+struct PointResult {
+  std::vector<Value> coordinates{};  ///< A number or a text per axis.
+  std::uint64_t seed = 0;
+  double load = 0;  ///< The value of the system's load, swept or not.
+  Estimates simulated{};
+  std::map<std::string, Prediction, std::less<>> predictions{};  ///< By model.
+
+  [[nodiscard]] const Estimate* estimate(std::string_view metric) const;
+  [[nodiscard]] std::optional<Interval> interval(std::string_view metric) const;
+  [[nodiscard]] std::optional<double> predicted(std::string_view model, std::string_view metric) const;
+  /// The details from a model, or from `simulation`.
+  [[nodiscard]] std::vector<Detail> table(std::string_view source, std::string_view name) const;
+};
+
+inline constexpr const char* simulation = "simulation";
+
+/// Which models must hold, and how closely.
+struct Validation {
+  Ratio tolerance = 0;
+  std::optional<Ratio> up_to{};
+  std::vector<std::string> require{};
+
+  static Validation declare(ParameterReader& read);
+};
+
+/// Where results came from.
+struct Provenance {
+  std::string weft_version{};
+  std::string simgrid_version{};
+  std::string command{};
+  std::string scenario{};  ///< Resolved, as JSON.
+  Seconds wall_time = 0;
+};
+
+/// All that a results folder holds.
+struct Results {
+  std::string title{};
+  Description system{};
+  Unit load_unit = Unit::none;
+  std::vector<ModelSummary> models{};
+  std::vector<Axis> axes{};
+  Ratio confidence = 0;
+  Validation validation{};
+  Provenance provenance{};
+  std::vector<PointResult> points{};
+
+  [[nodiscard]] std::vector<Metric> headlines() const;
+  /// The models that say something of a metric at any point.
+  [[nodiscard]] std::vector<std::string> models_of(std::string_view metric) const;
+  /// `simulation`, then every model.
+  [[nodiscard]] std::vector<std::string> sources() const;
+  /// The axis that plots run along: the last that has several values.
+  [[nodiscard]] std::optional<std::size_t> x_axis() const;
+  [[nodiscard]] bool varies(std::size_t axis) const;
+  /// "case = slow, rate = 200 /s", over the axes that vary.
+  [[nodiscard]] std::string label(const PointResult& point, std::optional<std::size_t> without = {}) const;
+};
+
+/// The points that differ only along the x axis, in its order.
+struct PointCurve {
+  std::string label;
+  std::vector<const PointResult*> points;
+};
+
+[[nodiscard]] std::vector<PointCurve> curves_of(const Results& results);
+
+}  // namespace weft

@@ -1,0 +1,131 @@
+#include "validate/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "validate/comparison.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t most_rows = 200;
+constexpr std::size_t most_remarks = 12;
+
+void add_model_cells(std::vector<std::string>& row, const Results& results, const PointResult& point,
+                     const std::string& model, const Metric& metric, bool simulated) {
+  const auto value = point.predicted(model, metric.name);
+  if (!value)
+    row.emplace_back("none");
+  else
+    row.push_back(std::isinf(*value) ? "saturated" : format_quantity(*value, metric.unit, simulated ? 4 : 6));
+  if (!simulated) return;
+  const Comparison comparison = compare(results, point, model, metric.name);
+  row.push_back(comparison.error ? format_error(comparison.error->value) : "");
+  row.emplace_back(comparison.verdict ? name_of(*comparison.verdict) : "");
+}
+
+}  // namespace
+
+std::string Table::text() const {
+  std::vector<std::size_t> widths(header.size());
+  std::vector<std::vector<std::string>> lines{header};
+  lines.insert(lines.end(), rows.begin(), rows.end());
+  for (const auto& line : lines)
+    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], display_width(line[i]));
+  std::string result;
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const std::string padding(widths[i] - display_width(line[i]), ' ');
+      result += "  " + (numeric ? padding + one_line(line[i]) : one_line(line[i]) + padding);
+    }
+    result.erase(result.find_last_not_of(' ') + 1);
+    result += '\n';
+  }
+  return result;
+}
+
+std::string Table::html() const {
+  std::string result = fmt::format("<div class=\"scroll\"><table{}>\n<tr>", numeric ? " class=\"numeric\"" : "");
+  for (const std::string& cell : header) result += fmt::format("<th>{}</th>", xml_escaped(cell));
+  for (const auto& row : rows) {
+    result += "</tr>\n<tr>";
+    for (const std::string& cell : row) {
+      const bool is_verdict = cell == "holds" || cell == "fails" || cell == "unclear";
+      result += fmt::format("<td{}>{}</td>", is_verdict ? " class=\"" + cell + '"' : "", xml_escaped(cell));
+    }
+  }
+  return result + "</tr>\n</table></div>\n";
+}
+
+std::string Table::markdown() const {
+  const auto line = [](std::vector<std::string> cells) {
+    for (std::string& cell : cells) cell = replaced(cell, "|", "\\|");
+    return fmt::format("| {} |\n", fmt::join(cells, " | "));
+  };
+  std::string result = line(header) + line(std::vector<std::string>(header.size(), "---"));
+  for (const auto& row : rows) result += line(row);
+  return result;
+}
+
+std::string format_estimate(const Estimate& estimate, Unit unit) {
+  if (!estimate.interval) return std::string(name_of(estimate.status));
+  const Interval& interval = *estimate.interval;
+  if (estimate.status == Status::exact) return format_quantity(interval.value, unit, 7);
+  const Scale scale = scale_for(interval.value, unit);
+  std::string text = fmt::format("{} ± {} {}", format_number(interval.value / scale.factor),
+                                 format_number(interval.half_width() / scale.factor, 2), scale.symbol);
+  text = trimmed(text);
+  return estimate.status == Status::converged ? text : fmt::format("{} ({})", text, name_of(estimate.status));
+}
+
+std::string format_error(Ratio error) { return fmt::format("{:+.1f}%", 100 * error); }
+
+Table comparison_table(const Results& results, const Metric& metric) {
+  const bool simulated = std::ranges::any_of(
+      results.points, [&](const PointResult& point) { return point.estimate(metric.name) != nullptr; });
+  const auto models = results.models_of(metric.name);
+  Table table{.numeric = true};
+  for (const Axis& axis : results.axes) table.header.push_back(axis.key);
+  if (simulated) table.header.emplace_back("simulated");
+  for (const std::string& model : models) {
+    table.header.push_back(model);
+    if (simulated) table.header.insert(table.header.end(), {"error", "verdict"});
+  }
+  for (const PointResult& point : results.points) {
+    auto& row = table.rows.emplace_back();
+    if (table.rows.size() > most_rows) {
+      row.push_back(fmt::format("… {} more", results.points.size() - most_rows));
+      break;
+    }
+    for (std::size_t axis = 0; axis < results.axes.size(); ++axis)
+      row.push_back(format_value(point.coordinates[axis], results.axes[axis].unit));
+    const Estimate* estimate = point.estimate(metric.name);
+    if (simulated) row.push_back(estimate != nullptr ? format_estimate(*estimate, metric.unit) : "");
+    for (const std::string& model : models) add_model_cells(row, results, point, model, metric, simulated);
+  }
+  return table;
+}
+
+std::vector<std::string> remarks(const Results& results) {
+  std::vector<std::string> found;
+  const auto add = [&](std::string_view source, const std::string& note) {
+    const std::string remark = fmt::format("{}: {}", source, note);
+    if (!note.empty() && found.size() < most_remarks && std::ranges::find(found, remark) == found.end())
+      found.push_back(remark);
+  };
+  const auto headlines = results.headlines();
+  for (const PointResult& point : results.points) {
+    for (const Metric& metric : headlines)
+      if (const Estimate* estimate = point.estimate(metric.name)) add(simulation, estimate->note);
+    for (const auto& [model, prediction] : point.predictions) {
+      add(model, prediction.refusal);
+      for (const auto& [metric, note] : prediction.notes) add(model, note);
+    }
+  }
+  return found;
+}
+
+}  // namespace weft
