@@ -95,19 +95,22 @@ struct ByKind {
 
 struct ChannelState {
   ByKind holding{};
+  Moments overhang{};  ///< How long a message still holds this channel after it has freed the one before.
   Ratio follower_share = 0;
-  Seconds mean_wait = 0;  ///< Of the headers that hold a channel while they wait for this one.
 
   [[nodiscard]] Moments any_holding() const { return either(follower_share, holding.follower, holding.leader); }
 };
 
+/// A tailing header is right behind a message that took the same turn. Any other is fresh.
 struct TurnState {
-  Moments tailing_wait{};  ///< Of a header right behind a message that took the same turn.
-  Moments fresh_wait{};    ///< Of any other.
+  Moments tailing_wait{};
+  Moments fresh_wait{};
   Ratio fresh_blocked = 0;
   Ratio tailing_share = 0;
-  Ratio returns = 0;  ///< The chance that this input has a header waiting when another input's message leaves.
+  double served_ahead = 0;  ///< Whole messages that a header waits for.
+  Ratio returns = 0;        ///< The chance that this input has a header waiting when another input's message leaves.
 
+  /// For messages from other inputs.
   [[nodiscard]] Seconds wait() const { return std::lerp(fresh_wait.mean, tailing_wait.mean, tailing_share); }
 };
 
@@ -118,10 +121,16 @@ struct Inputs {
   double stored_queue = 0;
   double held_queue = 0;
   double held_queue_squares = 0;
+  Seconds queue_per_rival = 0;  ///< Each input's queue over the rate of all the others.
   double returns = 0;
   double return_squares = 0;
   Seconds smoothing = 0;  ///< The wait that arrivals from stores have done upstream, times their rate.
 };
+
+/// The time for `count` messages on average, of which there are `pairs` ordered pairs.
+Moments time_for(double count, double pairs, const Moments& each) {
+  return {count * each.mean, count * each.square + std::max(0.0, pairs) * each.mean * each.mean};
+}
 
 class Solver {
  public:
@@ -137,7 +146,7 @@ class Solver {
       update_holding();
       double change = 0;
       for (std::size_t i = 0; i < turns_.size(); ++i) {
-        const Seconds before = std::exchange(solution.waits[i], turns_[i].wait());
+        const Seconds before = std::exchange(solution.waits[i], whole_wait(i));
         change = std::max(change, std::abs(solution.waits[i] - before) /
                                       (before + channels_[graph_->turns[i].to].holding.leader.mean));
       }
@@ -150,6 +159,20 @@ class Solver {
 
  private:
   [[nodiscard]] PerSecond rate_of(std::size_t turn) const { return rate_ * graph_->turns[turn].flow.total(); }
+
+  [[nodiscard]] Seconds whole_wait(std::size_t turn) const {
+    return turns_[turn].wait() + turns_[turn].tailing_share * channels_[graph_->turns[turn].to].overhang.mean;
+  }
+
+  /// Of the other inputs to the turn's channel.
+  [[nodiscard]] PerSecond rival_rate(std::size_t turn) const {
+    const PerSecond all = rate_ * graph_->bundles[graph_->turns[turn].to].flow.total();
+    return rate_of(turn) < nearly_one * all ? all - rate_of(turn) : 0;
+  }
+
+  [[nodiscard]] Seconds queue_per_rival(std::size_t turn) const {
+    return rival_rate(turn) > 0 ? rate_of(turn) * turns_[turn].wait() / rival_rate(turn) : 0;
+  }
 
   [[nodiscard]] std::vector<Inputs> sum_inputs() const {
     std::vector<Inputs> all(channels_.size());
@@ -167,6 +190,7 @@ class Solver {
         inputs.held_rate += rate;
         inputs.held_queue += rate * turns_[i].wait();
         inputs.held_queue_squares += rate * turns_[i].wait() * rate_of(i) * turns_[i].wait();
+        inputs.queue_per_rival += turn.fan_in * queue_per_rival(i);
         inputs.returns += turn.fan_in * turns_[i].returns;
         inputs.return_squares += turn.fan_in * turns_[i].returns * turns_[i].returns;
       }
@@ -190,7 +214,7 @@ class Solver {
       const double flow = graph_->bundles[i].flow.total();
       if (flow == 0) continue;
       channels_[i].follower_share = followers[i] / flow;
-      if (inputs[i].held_rate > 0) channels_[i].mean_wait = inputs[i].held_queue / inputs[i].held_rate;
+
       overloaded_ = overloaded_ || !(rate_ * flow * channels_[i].any_holding().mean < 1);
     }
   }
@@ -213,66 +237,101 @@ class Solver {
   /// The header holds its own channel, so it meets only the other inputs, and at most one header of each.
   void wait_on_channel(std::size_t i, const Inputs& inputs) {
     const auto& turn = graph_->turns[i];
-    const ChannelState& channel = channels_[turn.to];
-    const Moments holding = channel.any_holding();
-    const Moments& queued = channel.holding.follower;
-    const PerSecond own_rate = rate_of(i);
-    const PerSecond other_rate = std::max(0.0, inputs.held_rate - own_rate) + inputs.stored_rate;
     TurnState& state = turns_[i];
-    const Seconds wait = state.wait();
-    const auto queue_of = [&](double count, double pairs) {
-      return Moments{count * queued.mean, count * queued.square + pairs * queued.mean * queued.mean};
-    };
-
-    // A fresh header sees the channel as it is while its own input is away.
-    const Ratio blocked = std::min(nearly_one, other_rate * holding.mean);
-    const double own_queue = own_rate * wait;
-    const PerSecond all_rate = inputs.held_rate + inputs.stored_rate;
-    const Ratio not_behind_us =
-        other_rate > 0 ? std::max(0.0, 1 - own_rate / std::max(other_rate, all_rate - own_rate)) : 0;
-    const double waiting = (std::max(0.0, inputs.held_queue - own_queue) + inputs.stored_queue) * not_behind_us;
-    const double pairs = std::max(
-        0.0, waiting * waiting - (inputs.held_queue_squares - own_queue * own_queue) * not_behind_us * not_behind_us);
-    state.fresh_blocked = blocked;
-    state.fresh_wait = {};
-    if (blocked > 0)
-      state.fresh_wait.add(blocked, holding.residual().then(queue_of(waiting / blocked, pairs / (blocked * blocked))));
-
-    // A tailing header sees those that came while the message before it waited and passed.
-    const Seconds window = channel.mean_wait + holding.mean;
-    const double come = std::max(0.0, inputs.returns - state.returns) + inputs.stored_rate * window;
-    const double come_pairs = std::max(0.0, come * come - (inputs.return_squares - state.returns * state.returns));
-    state.tailing_wait = queue_of(come, come_pairs);
-
     state.tailing_share = channels_[turn.from].follower_share * unloaded_->turn_shares[i];
-    const Ratio present = std::min(nearly_one, own_rate * (wait + holding.mean));
-    const PerSecond hazard = own_rate * (1 - state.tailing_share) / (1 - present);
-    const Ratio was_ahead = std::lerp(present, state.returns, state.tailing_share);
+    if (rival_rate(i) == 0) return;
+    const Ratio away =
+        std::max(1 - nearly_one, 1 - rate_of(i) * (state.wait() + channels_[turn.to].any_holding().mean));
+    const double ahead_of_fresh = wait_fresh(i, inputs, away);
+    state.served_ahead =
+        std::lerp(ahead_of_fresh, wait_tailing(i, inputs, away, ahead_of_fresh / rival_rate(i)), state.tailing_share);
+  }
+
+  /// A fresh header sees the channel's time averages over the share of the time, `away`, in which its own input has no
+  /// message there. Returns how many headers it finds waiting.
+  double wait_fresh(std::size_t i, const Inputs& inputs, Ratio away) {
+    const ChannelState& channel = channels_[graph_->turns[i].to];
+    const Moments holding = channel.any_holding();
+    const Moments residual = holding.residual();
+    const Moments& queued = channel.holding.follower;
+    TurnState& state = turns_[i];
+    const double own_queue = rate_of(i) * state.wait();
+    const Ratio rivals_busy = rival_rate(i) * holding.mean;
+
+    const Ratio blocked =
+        std::clamp((rivals_busy - own_queue) / away, 1e-3 * rivals_busy, std::max(nearly_one, rivals_busy));
+    const Seconds left_while_waiting =
+        rate_of(i) * ((1 - state.tailing_share) * blocked * residual.square + state.served_ahead * queued.square) / 2;
+    const Seconds left = std::clamp((rivals_busy * residual.mean - left_while_waiting) / away / blocked,
+                                    residual.mean / 2, 2 * residual.mean);
+
+    const double rivals_queue = inputs.held_queue - own_queue + inputs.stored_queue;
+    const double waiting = std::max(0.0, rivals_queue - rate_of(i) * (inputs.queue_per_rival - queue_per_rival(i)));
+    const double alike =
+        rivals_queue > 0 ? (inputs.held_queue_squares - own_queue * own_queue) / (rivals_queue * rivals_queue) : 0;
+    const double found = waiting / blocked;
+
+    state.fresh_blocked = std::min(1.0, blocked);
+    state.fresh_wait = {};
+    state.fresh_wait.add(blocked, Moments{left, residual.square * left / residual.mean}.then(
+                                      time_for(found, found * found * (1 - alike), queued)));
+    return waiting;
+  }
+
+  /// A tailing header finds those that came while the message before it waited and passed. Returns how many.
+  /// `among_rivals` is how long a rival's header waits for the other rivals.
+  double wait_tailing(std::size_t i, const Inputs& inputs, Ratio away, Seconds among_rivals) {
+    const auto& turn = graph_->turns[i];
+    const ChannelState& channel = channels_[turn.to];
+    const ChannelState& behind = channels_[turn.from];
+    const Moments holding = channel.any_holding();
+    TurnState& state = turns_[i];
+    // This input has the time of a rival's stay to come back, and a rival that stays long is likelier to be tailed.
+    const Moments stay = time_for(among_rivals / holding.mean, 0, channel.holding.follower).then(holding);
+    const Seconds window =
+        among_rivals + holding.mean +
+        (1 - behind.follower_share) * std::max(0.0, stay.square - stay.mean * stay.mean) / behind.any_holding().mean;
+
+    const double come = std::max(0.0, inputs.returns - state.returns) + inputs.stored_rate * window;
+    state.tailing_wait =
+        time_for(come, come * come - (inputs.return_squares - state.returns * state.returns), channel.holding.follower);
+
+    const PerSecond hazard = rate_of(i) * (1 - state.tailing_share) / away;
+    const Ratio was_ahead = std::lerp(1 - away, state.returns, state.tailing_share);
     state.returns = 1 - (1 - was_ahead * state.tailing_share) * std::exp(-hazard * window);
+    return come;
   }
 
   /// A channel is held for the message's body, and for the header's waits within its reach.
   void update_holding() {
     std::vector<ByKind> ahead(channels_.size());
+    std::vector<ByKind> passed_back;
     for (std::size_t hop = 0; hop < unloaded_->reach; ++hop) {
-      std::vector<ByKind> further(channels_.size());
+      passed_back = std::exchange(ahead, std::vector<ByKind>(channels_.size()));
+      for (std::size_t i = 0; i < channels_.size(); ++i)
+        passed_back[i] = {passed_back[i].follower.beyond(unloaded_->slacks[i]),
+                          passed_back[i].leader.beyond(unloaded_->slacks[i])};
       for (std::size_t i = 0; i < turns_.size(); ++i) {
         const auto& turn = graph_->turns[i];
         if (graph_->leaves_store(turn)) continue;
         const TurnState& state = turns_[i];
-        const Moments as_follower = ahead[turn.to].follower.beyond(unloaded_->slacks[turn.to]);
-        const Moments as_leader = ahead[turn.to].leader.beyond(unloaded_->slacks[turn.to]);
+        const auto& [as_follower, as_leader] = passed_back[turn.to];
         Moments fresh = either(state.fresh_blocked, as_follower, as_leader);
         fresh.add(1, {state.fresh_wait.mean, state.fresh_wait.square + 2 * state.fresh_wait.mean * as_follower.mean});
         const Ratio share = unloaded_->turn_shares[i];
-        further[turn.from].leader.add(turn.fan_out * share, fresh);
-        further[turn.from].follower.add(turn.fan_out * share,
-                                        either(share, state.tailing_wait.then(as_follower), fresh));
+        const Moments tailing = channels_[turn.to].overhang.then(state.tailing_wait).then(as_follower);
+        ahead[turn.from].leader.add(turn.fan_out * share, fresh);
+        ahead[turn.from].follower.add(turn.fan_out * share, either(share, tailing, fresh));
       }
-      ahead = std::move(further);
     }
-    for (std::size_t i = 0; i < channels_.size(); ++i)
-      channels_[i].holding = {unloaded_->bodies[i].then(ahead[i].follower), unloaded_->bodies[i].then(ahead[i].leader)};
+    for (std::size_t i = 0; i < channels_.size(); ++i) {
+      ChannelState& channel = channels_[i];
+      channel.holding = {unloaded_->bodies[i].then(ahead[i].follower), unloaded_->bodies[i].then(ahead[i].leader)};
+      const Moments all = either(channel.follower_share, ahead[i].follower, ahead[i].leader);
+      const Moments passed = either(channel.follower_share, passed_back[i].follower, passed_back[i].leader);
+      channel.overhang = {};
+      if (all.mean > passed.mean) channel.overhang.add(1 - passed.mean / all.mean, all);
+    }
   }
 
   const Unloaded* unloaded_;

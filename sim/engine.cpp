@@ -4,7 +4,9 @@
 #include <csignal>
 
 #include <simgrid/kernel/resource/Model.hpp>
+#include <simgrid/s4u/Actor.hpp>
 #include <simgrid/s4u/Engine.hpp>
+#include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/Link.hpp>
 #include <simgrid/s4u/NetZone.hpp>
 #include <simgrid/version.h>
@@ -81,6 +83,16 @@ void Engine::run(EventSource& source) {
   engine_->add_model(std::make_shared<BatchModel>(source));
   engine_->run();
 }
+
+void Engine::spawn(const std::string& host, const std::function<void()>& life) {
+#if SIMGRID_VERSION_MAJOR >= 4
+  engine_->host_by_name(host)->add_actor(host, life);
+#else
+  s4u::Actor::create(host, engine_->host_by_name(host), life);
+#endif
+}
+
+void Engine::run() { engine_->run(); }
 
 std::string Engine::simgrid_version() {
   return fmt::format("{}.{}.{}", SIMGRID_VERSION_MAJOR, SIMGRID_VERSION_MINOR, SIMGRID_VERSION_PATCH);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,6 +40,11 @@ class Engine : public LoadedPlatform {
 
   /// Runs `source` as a resource model, to its end.
   void run(EventSource& source);
+
+  /// Starts an actor on a host.
+  void spawn(const std::string& host, const std::function<void()>& life);
+  /// Runs the actors until all have ended.
+  void run();
 
   [[nodiscard]] static std::string simgrid_version();
 

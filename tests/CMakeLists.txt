@@ -1,0 +1,12 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(weft-tests ${sources})
+target_link_libraries(weft-tests PRIVATE weft_app Catch2::Catch2WithMain PkgConfig::SimGrid)
+target_include_directories(weft-tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(weft-tests PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>" WEFT_SOURCE="${PROJECT_SOURCE_DIR}")
+# The tests' own code takes long to optimise and little time to run.
+target_compile_options(weft-tests PRIVATE -O0)
+add_dependencies(weft-tests weft)
+catch_discover_tests(weft-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 1200)

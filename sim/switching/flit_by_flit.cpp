@@ -56,13 +56,13 @@ class FlitByFlit : public Switching {
 
   struct Event {
     Ticks time;
-    MessageId id;
+    std::uint64_t rank;
     Slot slot;
     std::uint16_t hop;
     bool is_arrival;
 
     bool operator>(const Event& other) const {
-      return std::tie(time, id, is_arrival) > std::tie(other.time, other.id, other.is_arrival);
+      return std::tie(time, rank, is_arrival) > std::tie(other.time, other.rank, other.is_arrival);
     }
   };
 
@@ -71,7 +71,8 @@ class FlitByFlit : public Switching {
     return hop + 1 == messages_[slot].hops || channel(slot, hop).lane.into_store;
   }
   void schedule(Ticks delay, Slot slot, std::size_t hop, bool is_arrival) {
-    events_.push({now_ + delay, messages_[slot].delivery.id, slot, static_cast<std::uint16_t>(hop), is_arrival});
+    events_.push(
+        {now_ + delay, tie_rank(messages_[slot].delivery.id), slot, static_cast<std::uint16_t>(hop), is_arrival});
   }
 
   void claim(Slot slot) {

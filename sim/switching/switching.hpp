@@ -23,7 +23,7 @@ struct Lane {
 
 /// A fabric in ticks, for messages of one size. Under store-and-forward a message is one flit.
 struct Timing {
-  Timing(const Fabric& fabric, Bytes flit_size, std::size_t flits_per_message, std::size_t buffer);
+  [[nodiscard]] static Timing of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std::size_t buffer);
 
   TickScale scale;
   std::vector<Lane> lanes;
@@ -60,7 +60,8 @@ struct Usage {
   std::uint64_t messages = 0;
 };
 
-/// The rule by which messages move over channels. Of two that claim a channel at one instant, the older is first.
+/// The rule by which messages move over channels. Claims of one instant are served by `tie_rank`, and
+/// those of newborn messages last.
 class Switching {
  public:
   Switching() = default;

@@ -6,7 +6,7 @@
 namespace weft::wormhole_clusters {
 
 Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
-  const Timing timing(fabric, parameters.flit_size, parameters.message_flits, parameters.buffer_flits);
+  const auto timing = Timing::of(fabric, parameters.flit_size, parameters.message_flits, parameters.buffer_flits);
   const auto switching = parameters.detail == Granularity::flit ? flit_by_flit(timing) : wormhole(timing);
   MessageRun run(fabric, timing, *switching, traffic(parameters), parameters.rate, settings);
   engine.run(run);

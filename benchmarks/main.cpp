@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "benchmarks/measure.hpp"
+#include "benchmarks/stock_simgrid.hpp"
+
+namespace weft {
+namespace {
+
+Cost show(std::string_view what, const Cost& cost) {
+  fmt::print("  {:<58}{:>12.0f} /s{:>8.2f} s{:>7.0f} MB\n", what, cost.rate(), cost.time, cost.memory / 1e6);
+  return cost;
+}
+
+void show_ratio(std::string_view what, double ratio) { fmt::print("  {:<58}{:>12.2f} ×\n", what, ratio); }
+
+Cost point(std::string_view system, std::string_view parameters, double samples, int rounds = 3) {
+  return simulation_cost(
+      fmt::format("system: {}\nparameters: {{{}}}\nrun: {{samples: {}}}", system, parameters, samples), rounds);
+}
+
+void wormhole() {
+  const auto at = [](std::string_view parameters, double samples, int rounds = 3) {
+    return point("wormhole-clusters", parameters, samples, rounds);
+  };
+  const Cost fast = show("messages, fast path, 1,024 nodes at 600 /s", at("rate: 600", 2e6));
+  const Cost flits = show("messages, flit by flit", at("rate: 600, detail: flit", 1e5));
+  const Cost stock = show("messages, Comm::sendto on SimGrid's fat tree", sendto_cost(stock_fat_tree(), 600, 100'000));
+  show_ratio("fast path over flit by flit", fast.rate() / flits.rate());
+  show_ratio("fast path over Comm::sendto", fast.rate() / stock.rate());
+  const Cost longer = show("messages, ten times the samples", at("rate: 600", 2e7, 1));
+  show_ratio("its time", longer.time / fast.time);
+  show_ratio("its memory", longer.memory / fast.memory);
+  show("messages, 50 times past saturation", at("rate: 46550", 2e6, 1));
+  show("messages, 16,384 nodes", at("levels: 4, rate: 30", 2e6, 1));
+}
+
+struct Benchmark {
+  std::string_view name;
+  void (*run)();
+};
+
+constexpr std::array benchmarks{Benchmark{"wormhole", wormhole}};
+
+}  // namespace
+}  // namespace weft
+
+int main(int argc, char** argv) try {
+  const std::vector<std::string_view> chosen(argv + 1, argv + argc);
+  for (const auto& [name, run] : weft::benchmarks) {
+    if (!chosen.empty() && std::ranges::find(chosen, name) == chosen.end()) continue;
+    fmt::print("{}\n", name);
+    run();
+  }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

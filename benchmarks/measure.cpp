@@ -1,0 +1,64 @@
+#include "benchmarks/measure.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <sstream>
+
+#include <sys/resource.h>
+
+#include "app/platform_files.hpp"
+#include "app/scenario/reader.hpp"
+#include "app/workers.hpp"
+#include "core/errors.hpp"
+#include "sim/engine.hpp"
+
+namespace weft {
+
+Cost timed(const std::function<double()>& work) {
+  const std::clock_t start = std::clock();
+  const double count = work();
+  const Seconds time = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return {count, time, 1024 * static_cast<Bytes>(usage.ru_maxrss)};
+}
+
+Cost measure(const std::function<Cost()>& work, int rounds) {
+  Cost best{.time = infinity};
+  for (int round = 0; round < rounds; ++round) {
+    std::istringstream figures(run_isolated("benchmark", [&] {
+      const Cost cost = work();
+      return fmt::format("{} {} {}", cost.count, cost.time, cost.memory);
+    }));
+    Cost cost;
+    figures >> cost.count >> cost.time >> cost.memory;
+    best = std::ranges::min(best, cost, {}, &Cost::time);
+  }
+  return best;
+}
+
+Count counting(const std::string& item) {
+  return [item](const Estimates& estimates) {
+    return std::ranges::find_if(
+               estimates.details,
+               [&](const Detail& detail) { return detail.table == tables::messages && detail.item == item; })
+        ->value;
+  };
+}
+
+Cost simulation_cost(const std::string& scenario, int rounds, const Count& count) {
+  const ScratchFolder scratch;
+  const Folder folder(scratch.path());
+  const Scenario read = parse_scenario(scenario, "benchmark");
+  const Values values = points_of(read).front().values;
+  const Path file = run_isolated("benchmark", [&] { return PlatformFiles(read, folder).file_for(values).string(); });
+  return measure(
+      [&] {
+        Engine engine(file);
+        const Fabric fabric = fabric_of(*read.system, values, &engine);
+        return timed([&] { return count(read.system->simulate(values, fabric, read.run_settings(), engine)); });
+      },
+      rounds);
+}
+
+}  // namespace weft

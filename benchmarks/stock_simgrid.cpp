@@ -1,0 +1,43 @@
+#include "benchmarks/stock_simgrid.hpp"
+
+#include <simgrid/s4u.hpp>
+
+#include "sim/engine.hpp"
+#include "sim/random.hpp"
+
+namespace weft {
+
+namespace s4u = simgrid::s4u;
+
+std::string stock_fat_tree() {
+  return R"(<?xml version='1.0'?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1"><cluster id="tree" prefix="n" suffix="" radical="0-1023" speed="1Gf" bw="500MBps" lat="10ns"
+topology="FAT_TREE" topo_parameters="3;8,8,16;1,8,8;1,1,1"/></platform>)";
+}
+
+Cost sendto_cost(const std::string& platform, PerSecond rate_per_host, std::size_t messages) {
+  const ScratchFolder scratch;
+  write_file(scratch / "platform.xml", platform);
+  return measure([&] {
+    Engine engine(scratch / "platform.xml");
+    const auto hosts = s4u::Engine::get_instance()->get_all_hosts();
+    Random random(1);
+    std::size_t sent = 0;
+    for (std::size_t from = 0; from < hosts.size(); ++from) {
+      engine.spawn(hosts[from]->get_name(), [&, from] {
+        while (sent < messages) {
+          ++sent;
+          s4u::this_actor::sleep_for(random.exponential(1 / rate_per_host));
+          s4u::Comm::sendto(hosts[from], hosts[random.below_except(hosts.size(), from)], 8192);
+        }
+      });
+    }
+    return timed([&] {
+      engine.run();
+      return static_cast<double>(sent);
+    });
+  });
+}
+
+}  // namespace weft

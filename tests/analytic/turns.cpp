@@ -1,0 +1,42 @@
+#include "analytic/turns.hpp"
+
+#include "analytic/flow_graph.hpp"
+#include "analytic/wormhole_model.hpp"
+#include "platforms/platform.hpp"
+#include "platforms/systems/wormhole_clusters.hpp"
+#include "tests/support.hpp"
+
+namespace weft {
+
+TEST_CASE("counting a tree's turns gives what following every route gives") {
+  auto parameters = filled_in<wormhole_clusters::Parameters>({{"heterogeneity", 0.3}});
+  parameters.shape = GENERATE(ClusterShape{1, 4, 4}, ClusterShape{2, 8, 1}, ClusterShape{5, 4, 2},
+                              ClusterShape{19, 4, 1}, ClusterShape{7, 6, 3}, ClusterShape{32, 8, 1});
+  Turns counted;
+  add_tree_turns(counted, MultiCluster(parameters.shape), traffic(parameters), [](NodeId) { return outside; });
+  const auto fast = counted.sorted();
+  const auto slow = turns_by_routes(fabric(parameters, platform(parameters)), traffic(parameters)).sorted();
+  CHECK(std::ranges::equal(fast, slow, [](const Turns::Turn& a, const Turns::Turn& b) {
+    return a.from == b.from && a.to == b.to &&
+           std::abs(a.flow.internal - b.flow.internal) + std::abs(a.flow.external - b.flow.external) < 1e-9;
+  }));
+}
+
+TEST_CASE("bundling like channels changes no prediction") {
+  auto parameters =
+      filled_in<wormhole_clusters::Parameters>({{"clusters", 6.0}, {"ports", 4.0}, {"heterogeneity", 0.2}});
+  Fabric channels = fabric(parameters, platform(parameters));
+  const Turns turns = turns_by_routes(channels, traffic(parameters));
+  const FlowGraph bundled(channels, turns);
+  for (std::size_t i = 0; i < channels.channels.size(); ++i)
+    channels.channels[i].bandwidth += 0.1 * static_cast<double>(i);
+  const FlowGraph apart(channels, turns);
+  REQUIRE(apart.bundles.size() == channels.channels.size());
+  REQUIRE(bundled.bundles.size() < 50);
+  const auto latency = [](const FlowGraph& graph) {
+    return wormhole_model(graph, {32, 256, 1}, "store")(3000).metrics.at("latency");
+  };
+  CHECK_THAT(latency(bundled), WithinRel(latency(apart), 1e-5));
+}
+
+}  // namespace weft

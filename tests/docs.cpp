@@ -1,0 +1,91 @@
+#include <regex>
+#include <utility>
+
+#include "app/describe.hpp"
+#include "tests/support.hpp"
+
+namespace weft {
+namespace {
+
+std::vector<Path> files_under(const Path& folder, const std::string& extension) {
+  std::vector<Path> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source(folder)))
+    if (entry.path().extension() == extension) files.push_back(entry.path());
+  std::ranges::sort(files);
+  return files;
+}
+
+std::vector<Path> pages() {
+  std::vector<Path> all = files_under("docs", ".md");
+  all.push_back(source("README.md"));
+  return all;
+}
+
+/// A page's `sh` blocks, and its blocks whose first line is a comment with a file's name, as one script.
+std::string script_of(const Path& page) {
+  std::string script;
+  std::string closing;
+  LineReader lines(page);
+  for (std::string_view line; lines.next(line);) {
+    if (line == "```" && !closing.empty()) {
+      script += std::exchange(closing, "");
+    } else if (!closing.empty()) {
+      script += fmt::format("{}\n", line);
+    } else if (line == "```sh") {
+      closing = "\n";
+    } else if ((line == "```yaml" || line == "```csv") && lines.next(line) && line.starts_with("# ")) {
+      script += fmt::format("cat > {} <<'END'\n", line.substr(2));
+      closing = "END\n";
+    }
+  }
+  return script;
+}
+
+}  // namespace
+
+TEST_CASE("every shipped scenario runs") {
+  const auto scenarios = files_under("scenarios", ".yaml");
+  REQUIRE_FALSE(scenarios.empty());
+  for (const Path& scenario : scenarios) {
+    const Ending ending =
+        Workspace().weft({"run", scenario, "-q", "--set", "run.max_samples=2e4", "--set", "validate.require=[]"});
+    CAPTURE(scenario, ending.errors);
+    CHECK(ending.succeeded());
+  }
+}
+
+TEST_CASE("every system's example runs") {
+  for (const System& system : all_systems())
+    CHECK(Workspace().run(example_scenario(system), {"--set", "run.max_samples=2e4"}).points.size() > 1);
+}
+
+TEST_CASE("the commands in the manual run") {
+  std::size_t scripts = 0;
+  for (const Path& page : pages()) {
+    const std::string script = script_of(page);
+    if (script.empty()) continue;
+    ++scripts;
+    const Workspace here;
+    copy(source("scenarios"), here / "scenarios", std::filesystem::copy_options::recursive);
+    create_directory_symlink(Path(WEFT_PROGRAM).parent_path(), here / "build");
+    const Ending ending = run_program({"bash", "-ec", "PATH=$PWD/build:$PATH\n" + script}, here.path()).value();
+    CAPTURE(page, ending.errors);
+    CHECK(ending.succeeded());
+  }
+  CHECK(scripts > 0);
+}
+
+TEST_CASE("the manual's links lead somewhere") {
+  const std::regex link(R"(\]\(([^):#]+)[)#])");
+  for (const Path& page : pages()) {
+    const std::string text = read_file(page);
+    for (auto match = std::sregex_iterator(text.begin(), text.end(), link); match != std::sregex_iterator(); ++match) {
+      CAPTURE(page, match->str(1));
+      CHECK(exists(page.parent_path() / match->str(1)));
+    }
+  }
+}
+
+TEST_CASE("the page of keys is up to date") { CHECK(read_file(source("docs/keys.md")) == reference_markdown()); }
+
+}  // namespace weft
