@@ -67,6 +67,7 @@ std::string suggestion(std::string_view given, const std::vector<std::string>& k
   given = given.substr(0, longest_excerpt);
   // A nested key typed without its group is nearest to its own last part.
   const auto distance = [&](std::string_view name) {
+    if (given.size() > 3 && name.starts_with(given)) return std::size_t{1};
     return std::min(edit_distance(given, name), edit_distance(given, name.substr(name.rfind('.') + 1)) + 1);
   };
   return fmt::format("did you mean '{}'?", *std::ranges::min_element(known, {}, distance));

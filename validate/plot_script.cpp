@@ -213,8 +213,8 @@ PlotScript script_for(const Plot& plot) {
       "reset\nset encoding utf8\nset terminal svg size {},{} dynamic noenhanced font 'Helvetica,14' background "
       "'#ffffff'\n"
       "set output '{}.svg'\nset title {}\nset border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5\n"
-      "set grid lt 1 lw 0.5 lc rgb '#dddddd'\nset errorbars 0.6 lt 1 dt 1\n"
-      "set key below Left reverse maxcolumns {} samplen 3 font ',13'\n{}{}",
+      "set grid lt 1 lw 0.5 lc rgb '#dddddd'\nset errorbars 0.6\n"
+      "set key below height 1 Left reverse maxcolumns {} samplen 3 font ',13'\n{}{}",
       width, height, plot.name, fmt::join(title, ".\"\\n\"."), legend_columns, x.commands('x'), y.commands('y'));
   if (plot.band)
     script.commands += fmt::format(

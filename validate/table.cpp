@@ -75,8 +75,15 @@ std::string format_estimate(const Estimate& estimate, Unit unit) {
   const Interval& interval = *estimate.interval;
   if (estimate.status == Status::exact) return format_quantity(interval.value, unit, 7);
   const Scale scale = scale_for(interval.value, unit);
-  std::string text = fmt::format("{} ± {} {}", format_number(interval.value / scale.factor),
-                                 format_number(interval.half_width() / scale.factor, 2), scale.symbol);
+  const double value = interval.value / scale.factor;
+  const double margin = interval.half_width() / scale.factor;
+  // Four digits, or as many as the margin needs to show.
+  const auto decimals_for = [](double number, int digits) {
+    return number == 0 ? 0 : digits - 1 - static_cast<int>(std::floor(std::log10(std::abs(number))));
+  };
+  const int decimals =
+      std::clamp(decimals_for(margin, 1), std::max(0, decimals_for(value, 4)), std::max(0, decimals_for(value, 7)));
+  std::string text = fmt::format("{0:.{3}f} ± {1:.{3}f} {2}", value, margin, scale.symbol, decimals);
   text = trimmed(text);
   return estimate.status == Status::converged ? text : fmt::format("{} ({})", text, name_of(estimate.status));
 }

@@ -56,7 +56,8 @@ void Measurement::review_warm_up() {
 
 bool Measurement::is_precise(const Mean& mean) const {
   // A mean of zero may be an event that is yet to be seen.
-  return value(mean) != 0 && estimate(mean).status == Status::converged;
+  return value(mean) != 0 && estimate(mean).status == Status::converged &&
+         has_many_uncorrelated_batches(batches_.series(mean));
 }
 
 double Measurement::value(const Mean& mean) const {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 
 namespace weft {
@@ -45,6 +46,19 @@ bool neighbours_correlate(const Series& series) {
   return lagged > critical_z / std::sqrt(r.size()) * squares;
 }
 
+/// By how much skewed batches stretch the long side of Student's interval (Cornish-Fisher). Near saturation a rare long
+/// queue makes much of the mean, and a run that met few of them is both too low and too sure.
+double stretch_by_skew(const Series& series, Ratio confidence) {
+  double squares = 0;
+  double cubes = 0;
+  for (const double residual : residuals(series)) {
+    squares += residual * residual;
+    cubes += residual * residual * residual;
+  }
+  const double z = quantile(boost::math::normal(), (1 + confidence) / 2);
+  return squares > 0 ? 1 + std::abs(cubes) / std::pow(squares, 1.5) * (2 * z * z + 1) / (6 * z) : 1;
+}
+
 }  // namespace
 
 Sum sum_of(std::span<const Sum> series) {
@@ -71,8 +85,12 @@ BatchMeans batch_means(const Series& series, Ratio confidence) {
   // Few batches can agree by luck, and a run that stops at a precision would stop just then. So take the wider.
   const Interval coarse = independent_interval(joined(series, count / safety_factor), confidence);
   const Interval fine = independent_interval(joined(series, count / 2), confidence);
-  return {std::ranges::max(coarse, fine, {}, &Interval::half_width), count >= fewest_tested};
+  const double half_width =
+      std::max(coarse.half_width(), fine.half_width()) * stretch_by_skew(joined(series, count), confidence);
+  return {Interval::around(fine.value, half_width), count >= fewest_tested};
 }
+
+bool has_many_uncorrelated_batches(const Series& series) { return !neighbours_correlate(joined(series, most_tested)); }
 
 std::size_t mser_truncation(const Series& series) {
   const auto r = residuals(series);

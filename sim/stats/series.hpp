@@ -30,6 +30,10 @@ struct BatchMeans {
 /// Joins batches until neighbours are uncorrelated, and takes the interval from batches larger still.
 [[nodiscard]] BatchMeans batch_means(const Series& series, Ratio confidence);
 
+/// Whether the run is long enough to stop at a precision. In a shorter one, a calm stretch gives both a low mean and
+/// a narrow interval, and so would be the very one to stop at.
+[[nodiscard]] bool has_many_uncorrelated_batches(const Series& series);
+
 /// MSER: how many batches to drop from the start so that the rest has the least standard error.
 [[nodiscard]] std::size_t mser_truncation(const Series& series);
 
