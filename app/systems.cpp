@@ -9,12 +9,12 @@ namespace {
 
 /// `platform`, `fabric` and `simulate` are found in the namespace of the system's parameters.
 template <class Parameters>
-System assemble(Description description, const std::vector<Model<Parameters>>& models) {
+System assemble(const Description& description, const std::vector<Model<Parameters>>& models) {
   std::vector<ModelSummary> summaries;
   summaries.reserve(models.size());
   for (const auto& model : models) summaries.push_back({model.name, model.summary});
   return {
-      .description = std::move(description),
+      .description = description,
       .parameters = declarations_of<Parameters>(),
       .models = summaries,
       .objections =

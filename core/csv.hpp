@@ -7,7 +7,7 @@
 
 #include "core/files.hpp"
 
-struct csv_parser;
+struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv's.
 
 namespace weft {
 

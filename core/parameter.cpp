@@ -22,7 +22,7 @@ std::string format_with(const Value& value, FormatNumber format) {
 std::string in_words(const Range& range, Unit unit) {
   const std::string low = format_quantity(range.low, unit, 15);
   const std::string high = format_quantity(range.high, unit, 15);
-  const std::string from = (range.excludes_low ? "above " : "at least ") + low;
+  std::string from = (range.excludes_low ? "above " : "at least ") + low;
   if (range.high == infinity) return from;
   if (!range.excludes_low && !range.excludes_high) return fmt::format("from {} to {}", low, high);
   return fmt::format("{} and {} {}", from, range.excludes_high ? "below" : "at most", high);

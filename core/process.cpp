@@ -82,11 +82,11 @@ std::optional<Ending> run_program(std::vector<std::string> arguments, const Path
   argv.reserve(arguments.size() + 1);
   for (std::string& argument : arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);
-  const Ending ending = Child([&] {
-                          std::filesystem::current_path(folder);
-                          execvp(argv[0], argv.data());
-                          return not_installed;
-                        }).wait();
+  Ending ending = Child([&] {
+                    std::filesystem::current_path(folder);
+                    execvp(argv[0], argv.data());
+                    return not_installed;
+                  }).wait();
   if (ending.exit_status == not_installed) return {};
   return ending;
 }

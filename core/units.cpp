@@ -143,9 +143,8 @@ std::string without_grouping(std::string_view typed) {
 
 std::optional<double> plain_number(std::string_view text) {
   double value = 0;
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  return error == std::errc{} && end == last && std::isfinite(value) ? value : std::optional<double>{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc{} && end == text.end() && std::isfinite(value) ? value : std::optional<double>{};
 }
 
 /// Word processors put no-break spaces inside numbers and before units.

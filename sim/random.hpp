@@ -22,7 +22,7 @@ class Random {
   /// In [0, count).
   template <class Count>
   Count below(Count count) {
-    return static_cast<Count>(static_cast<__uint128_t>(generator_()) * count >> 64U);
+    return static_cast<Count>(static_cast<__uint128_t>(generator_()) * static_cast<std::uint64_t>(count) >> 64U);
   }
 
   /// In [0, count), but not one of the `skipped` values from `first` on.

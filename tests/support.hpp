@@ -38,7 +38,7 @@ inline auto to_digits(double expected, int digits) {
 
 /// What `action` refuses with, or nothing.
 template <class Action>
-std::string refusal_of(Action action) {
+std::string refusal_of(const Action& action) {
   try {
     static_cast<void>(action());
   } catch (const InputError& error) {

@@ -1,6 +1,7 @@
 #include "validate/results.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -71,7 +72,7 @@ std::vector<std::string> Results::sources() const {
 
 bool Results::varies(std::size_t axis) const {
   // From the end, where a slow axis differs at once.
-  return std::any_of(points.rbegin(), points.rend(), [&](const PointResult& point) {
+  return std::ranges::any_of(points | std::views::reverse, [&](const PointResult& point) {
     return point.coordinates[axis] != points.front().coordinates[axis];
   });
 }

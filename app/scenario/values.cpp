@@ -59,7 +59,7 @@ std::vector<Value> values_in(SweepRange range, const Parameter& parameter) {
   const double steps = range.step ? std::abs(span) / *range.step : static_cast<double>(*range.points - 1);
   if (steps >= most_points) refuse("the range passes the limit of {} points", most_points);
   std::vector<Value> values;
-  for (double i = 0; i <= steps + 1e-9; ++i) {
+  for (int i = 0; i <= steps + 1e-9; ++i) {
     const double share = steps > 0 ? std::min(1.0, i / steps) : 0;
     const double exact =
         logarithmic ? *range.from * std::pow(*range.to / *range.from, share) : *range.from + share * span;

@@ -75,7 +75,8 @@ class Builder : public YAML::EventHandler {
   };
 
   void count(std::size_t nodes, const std::string& at) {
-    if ((nodes_ += nodes) > most_nodes)
+    nodes_ += nodes;
+    if (nodes_ > most_nodes)
       refuse("{}: with its aliases expanded, the file passes the limit of {} values", at, most_nodes);
   }
 
