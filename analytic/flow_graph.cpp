@@ -38,7 +38,7 @@ std::vector<Colour> bundle_numbers(const Fabric& fabric, const std::vector<Turns
   colours.reserve(fabric.channels.size());
   for (const Channel& channel : fabric.channels)
     colours.push_back(mixed(mixed(mixed(rounded(channel.bandwidth), rounded(channel.overhead)), rounded(channel.delay)),
-                            channel.into_store ? 1 : 0));
+                            (channel.into_store ? 1U : 0U) + (channel.into_gateway ? 2U : 0U)));
   for (std::size_t before = 0, count = renumber(colours); count > before;
        before = std::exchange(count, renumber(colours))) {
     const std::vector<Colour> old = colours;
@@ -101,7 +101,8 @@ Prediction FlowGraph::prediction(PerSecond rate, const Solution& solution, Messa
   MessageLatency latency = lone;
   for (std::size_t i = 0; i < turns.size(); ++i) {
     LatencyTerms terms;
-    Seconds& on_the_way = leaves_store(turns[i]) ? terms.store_wait : terms.blocking;
+    Seconds& on_the_way =
+        turns[i].from != outside && bundles[turns[i].from].channel.into_gateway ? terms.store_wait : terms.blocking;
     (turns[i].from == outside ? terms.source_wait : on_the_way) = solution.waits[i];
     add_weighted(latency, turns[i].flow * turns[i].count, births, terms);
   }

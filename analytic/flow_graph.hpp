@@ -39,6 +39,11 @@ struct FlowGraph {
     return turn.from == outside || bundles[turn.from].channel.into_store;
   }
 
+  /// Of the messages on a channel, those that came by one such turn.
+  [[nodiscard]] Ratio share_of_input(const Turn& turn) const {
+    return turn.flow.total() / bundles[turn.to].flow.total();
+  }
+
   /// What a model finds: the mean wait at each turn, and the mean holding time of each bundle.
   struct Solution {
     std::vector<Seconds> waits;

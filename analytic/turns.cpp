@@ -91,13 +91,17 @@ Turns turns_by_routes(const Fabric& fabric, const Traffic& traffic) {
 }
 
 void add_tree_turns(Turns& turns, const MultiCluster& trees, const Traffic& traffic,
-                    const std::function<ChannelId(NodeId)>& port) {
+                    const std::function<std::vector<ChannelId>(NodeId)>& ports) {
   const Tree& tree = trees.local_tree();
   const NodeId size = tree.leaves();
   const auto attach_nodes = [&](NodeId cluster, ChannelId first, Flow sent, Flow received) {
     for (NodeId node = 0; node < size; ++node) {
-      turns.add(port(cluster * size + node), first + tree.up(0, node, 0), sent);
-      turns.add(first + tree.down(0, node), port(cluster * size + node), received);
+      const auto shared_by = ports(cluster * size + node);
+      const Ratio share = 1 / static_cast<double>(shared_by.size());
+      for (const ChannelId port : shared_by) {
+        turns.add(port, first + tree.up(0, node, 0), sent * share);
+        turns.add(first + tree.down(0, node), port, received * share);
+      }
     }
   };
   for (NodeId cluster = 0; cluster < trees.clusters(); ++cluster) {

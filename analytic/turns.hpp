@@ -52,8 +52,9 @@ class Turns {
 [[nodiscard]] Turns turns_by_routes(const Fabric& fabric, const Traffic& traffic);
 
 /// Adds the same for a multi-cluster's trees, by counting, in time linear in their size.
-/// `traffic` is between nodes, and `port` gives the channel by which a node reaches the trees, or `outside`.
-void add_tree_turns(Turns& turns, const MultiCluster& trees, const Traffic& traffic,
-                    const std::function<ChannelId(NodeId)>& port);
+/// `traffic` is between nodes, and `ports` gives the channels among which a node's traffic is shared next to the trees.
+void add_tree_turns(
+    Turns& turns, const MultiCluster& trees, const Traffic& traffic,
+    const std::function<std::vector<ChannelId>(NodeId)>& ports = [](NodeId) { return std::vector{outside}; });
 
 }  // namespace weft

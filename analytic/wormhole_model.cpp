@@ -71,7 +71,7 @@ void Unloaded::add_pace(Seconds threshold, Seconds next, const std::vector<Secon
     for (std::size_t i = 0; i < graph.turns.size(); ++i) {
       const auto& turn = graph.turns[i];
       if (turn.from == outside) continue;
-      behind[turn.to] += turn.fan_in * turn.flow.total() / graph.bundles[turn.to].flow.total() * slow_behind[turn.from];
+      behind[turn.to] += turn.fan_in * graph.share_of_input(turn) * slow_behind[turn.from];
       if (!graph.leaves_store(turn)) ahead[turn.from] += turn.fan_out * turn_shares[i] * slow_ahead[turn.to];
     }
     for (std::size_t i = 0; i < count; ++i) {

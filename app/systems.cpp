@@ -45,6 +45,7 @@ const std::vector<System>& all_systems() {
   static const std::vector<System> systems{
       assemble(queue::description(), queue::models()),
       assemble(wormhole_clusters::description(), wormhole_clusters::models()),
+      assemble(multicore_clusters::description(), multicore_clusters::models()),
   };
   return systems;
 }

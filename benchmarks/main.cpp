@@ -40,12 +40,21 @@ void wormhole() {
   show("messages, 16,384 nodes", at("levels: 4, rate: 30", 2e6, 1));
 }
 
+void multicore() {
+  const Cost worms = show("messages, wormhole, 1,024 nodes at 600 /s", point("wormhole-clusters", "rate: 600", 2e6));
+  const Cost packets = show("messages, store-and-forward, the same trees and rate",
+                            point("multicore-clusters", "clusters: 32, rate: 600", 2e6));
+  show_ratio("store-and-forward over wormhole", packets.rate() / worms.rate());
+  show("messages, buffers of 2 packets",
+       point("multicore-clusters", "clusters: 32, rate: 600, buffer_packets: 2", 1e6));
+}
+
 struct Benchmark {
   std::string_view name;
   void (*run)();
 };
 
-constexpr std::array benchmarks{Benchmark{"wormhole", wormhole}};
+constexpr std::array benchmarks{Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore}};
 
 }  // namespace
 }  // namespace weft

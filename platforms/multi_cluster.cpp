@@ -54,12 +54,14 @@ void add_channels(Fabric& fabric, const Platform& platform, const Tree& tree, st
                                    .group = first_group + level,
                                    .bandwidth = link.bandwidth,
                                    .overhead = link.latency,
-                                   .into_store = part == Part::outer && top});
+                                   .into_store = part == Part::outer && top,
+                                   .into_gateway = part == Part::outer && top});
         fabric.channels.push_back({.name = link.name + "_DOWN",
                                    .group = first_group + 2 * levels - 1 - level,
                                    .bandwidth = link.bandwidth,
                                    .overhead = link.latency,
-                                   .into_store = part == Part::global && level == 0,
+                                   .into_store = level == 0,
+                                   .into_gateway = part == Part::global && level == 0,
                                    .single_feeder = part == Part::outer});
       }
     }

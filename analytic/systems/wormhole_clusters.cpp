@@ -127,7 +127,7 @@ Curve published(const Parameters& parameters, const Fabric& /*fabric*/) { return
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
   Turns turns;
-  add_tree_turns(turns, MultiCluster(parameters.shape), traffic(parameters), [](NodeId) { return outside; });
+  add_tree_turns(turns, MultiCluster(parameters.shape), traffic(parameters));
   return wormhole_model(FlowGraph(fabric, turns),
                         {parameters.message_flits, parameters.flit_size, parameters.buffer_flits}, store);
 }

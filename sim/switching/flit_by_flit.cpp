@@ -27,14 +27,6 @@ class FlitByFlit : public Switching {
     }
   }
 
-  void send(MessageId id, Ticks now, std::span<const ChannelId> route) override {
-    now_ = now;
-    if (route.empty())
-      deliveries.push_back({id, now, now});
-    else
-      claim(messages_.add(id, now, route));
-  }
-
   [[nodiscard]] std::size_t travelling() const override { return messages_.size(); }
   [[nodiscard]] Usage usage(ChannelId id, Ticks /*now*/) const override { return channels_[id].usage; }
 
@@ -75,6 +67,11 @@ class FlitByFlit : public Switching {
         {now_ + delay, tie_rank(messages_[slot].delivery.id), slot, static_cast<std::uint16_t>(hop), is_arrival});
   }
 
+  void launch(MessageId id, Ticks now, std::span<const ChannelId> route) override {
+    now_ = now;
+    claim(messages_.add(id, now, route));
+  }
+
   void claim(Slot slot) {
     messages_[slot].claimed = now_;
     ChannelState& wanted = channel(slot, messages_[slot].hop);
@@ -86,8 +83,8 @@ class FlitByFlit : public Switching {
 
   void grant(Slot slot) {
     Traveller& message = messages_[slot];
-    const std::size_t hop = message.hop++;
-    message.delivery.waits.add(hop, hop > 0 && ends_in_store(slot, hop - 1), now_ - message.claimed);
+    const std::size_t hop = message.hop;
+    message.start(channel(slot, hop).lane, now_);
     channel(slot, hop).held = true;
     channel(slot, hop).held_since = now_;
     try_to_start(slot, hop);

@@ -15,6 +15,13 @@ struct Traveller {
   Slot behind = no_slot;
   std::uint16_t hops = 0;
   std::uint16_t hop = 0;  ///< The first hop that it has not been granted.
+  bool in_gateway = false;
+
+  /// Notes that the header starts on its next hop, which is `lane`.
+  void start(const Lane& lane, Ticks time) {
+    delivery.waits.add(hop++, in_gateway, time - claimed);
+    in_gateway = lane.into_gateway;
+  }
 };
 
 /// Messages waiting for one channel, linked through `Traveller::behind`.

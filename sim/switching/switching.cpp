@@ -29,8 +29,8 @@ Timing Timing::of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std:
     const Ticks delay = scale.ticks(channel.delay);
     // A wire with a delay holds the flits that are under way in it.
     const Ticks depth = std::min(deepest_buffer, static_cast<Ticks>(buffer) + (delay + crossing - 1) / crossing);
-    timing.lanes.push_back(
-        {crossing, delay, static_cast<std::int32_t>(depth), channel.into_store, channel.single_feeder});
+    timing.lanes.push_back({crossing, delay, static_cast<std::int32_t>(depth), channel.into_store, channel.into_gateway,
+                            channel.single_feeder});
     timing.slowest_trip = std::max(
         timing.slowest_trip, (hops + timing.flits) * static_cast<double>(crossing) + hops * static_cast<double>(delay));
   }

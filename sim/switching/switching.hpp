@@ -18,6 +18,7 @@ struct Lane {
   Ticks delay = 0;
   std::int32_t buffer = 1;  ///< Flits that may have started on it and not yet on the next.
   bool into_store = false;
+  bool into_gateway = false;
   bool single_feeder = false;
 };
 
@@ -38,8 +39,8 @@ struct Waits {
   Ticks store = 0;     ///< At concentrators, dispatchers and the like.
   Ticks blocking = 0;  ///< Anywhere else.
 
-  void add(std::size_t hop, bool in_store, Ticks wait) {
-    Ticks& on_the_way = in_store ? store : blocking;
+  void add(std::size_t hop, bool in_gateway, Ticks wait) {
+    Ticks& on_the_way = in_gateway ? store : blocking;
     (hop == 0 ? source : on_the_way) += wait;
   }
   bool operator==(const Waits&) const = default;
@@ -72,7 +73,12 @@ class Switching {
   /// Runs every event up to and at `time`.
   virtual void run_until(Ticks time) = 0;
   /// A message is born at the time that the last `run_until` reached. Ids must rise.
-  virtual void send(MessageId id, Ticks now, std::span<const ChannelId> route) = 0;
+  void send(MessageId id, Ticks now, std::span<const ChannelId> route) {
+    if (route.empty())
+      deliveries.push_back({id, now, now});
+    else
+      launch(id, now, route);
+  }
 
   /// Messages whose time of delivery is not yet known.
   [[nodiscard]] virtual std::size_t travelling() const = 0;
@@ -80,6 +86,9 @@ class Switching {
 
   /// Grows as deliveries become known, which may be ahead of their time. The caller empties it.
   std::vector<Delivery> deliveries;
+
+ private:
+  virtual void launch(MessageId id, Ticks now, std::span<const ChannelId> route) = 0;
 };
 
 /// Wormhole switching at about one event per hop. It gives exactly what `flit_by_flit` gives.
@@ -87,5 +96,11 @@ class Switching {
 
 /// Wormhole switching with an event for every flit on every channel.
 [[nodiscard]] std::unique_ptr<Switching> flit_by_flit(const Timing& timing);
+
+/// Store-and-forward switching with buffers that never fill, at one event per hop or fewer.
+[[nodiscard]] std::unique_ptr<Switching> store_and_forward(const Timing& timing);
+
+/// Store-and-forward switching in which a message waits for room. With room enough, it gives what the other gives.
+[[nodiscard]] std::unique_ptr<Switching> store_and_forward_limited(const Timing& timing);
 
 }  // namespace weft

@@ -31,13 +31,6 @@ class Wormhole : public Switching {
     }
   }
 
-  void send(MessageId id, Ticks now, std::span<const ChannelId> route) override {
-    if (route.empty())
-      deliveries.push_back({id, now, now});
-    else
-      claim(worms_.add(id, now, route), now);
-  }
-
   [[nodiscard]] std::size_t travelling() const override { return worms_.size(); }
 
   [[nodiscard]] Usage usage(ChannelId id, Ticks now) const override {
@@ -66,6 +59,10 @@ class Wormhole : public Switching {
     bool in_store = true;        ///< Of the header.
     bool tail_in_store = true;
   };
+
+  void launch(MessageId id, Ticks now, std::span<const ChannelId> route) override {
+    claim(worms_.add(id, now, route), now);
+  }
 
   void claim(Slot slot, Ticks time) {
     if (!join_line(slot, time)) return;
@@ -96,8 +93,8 @@ class Wormhole : public Switching {
     do {
       const ChannelState& channel = channels_[hops[worm.hop].channel];
       const Ticks start = hops[worm.hop].header_start = std::max(worm.claimed, channel.free_at);
-      worm.delivery.waits.add(worm.hop, worm.in_store, start - worm.claimed);
-      const bool last = ++worm.hop == worm.hops;
+      worm.start(channel.lane, start);
+      const bool last = worm.hop == worm.hops;
       worm.in_store = last || channel.lane.into_store;
       worm.buffered += channel.lane.buffer;
       while (worm.tail_hop < worm.hop && (worm.in_store || worm.buffered > last_flit_)) settle_tail(worm, hops);

@@ -4,6 +4,7 @@
 #include "analytic/wormhole_model.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"
+#include "tests/analytic/turns.hpp"
 #include "tests/support.hpp"
 
 namespace weft {
@@ -13,13 +14,8 @@ TEST_CASE("counting a tree's turns gives what following every route gives") {
   parameters.shape = GENERATE(ClusterShape{1, 4, 4}, ClusterShape{2, 8, 1}, ClusterShape{5, 4, 2},
                               ClusterShape{19, 4, 1}, ClusterShape{7, 6, 3}, ClusterShape{32, 8, 1});
   Turns counted;
-  add_tree_turns(counted, MultiCluster(parameters.shape), traffic(parameters), [](NodeId) { return outside; });
-  const auto fast = counted.sorted();
-  const auto slow = turns_by_routes(fabric(parameters, platform(parameters)), traffic(parameters)).sorted();
-  CHECK(std::ranges::equal(fast, slow, [](const Turns::Turn& a, const Turns::Turn& b) {
-    return a.from == b.from && a.to == b.to &&
-           std::abs(a.flow.internal - b.flow.internal) + std::abs(a.flow.external - b.flow.external) < 1e-9;
-  }));
+  add_tree_turns(counted, MultiCluster(parameters.shape), traffic(parameters));
+  CHECK(same_turns(counted, turns_by_routes(fabric(parameters, platform(parameters)), traffic(parameters))));
 }
 
 TEST_CASE("bundling like channels changes no prediction") {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "sim/random.hpp"
 #include "sim/switching/switching.hpp"
 
 namespace weft {
@@ -21,6 +22,19 @@ inline std::vector<Delivery> deliveries_of(Switching& switching, const std::vect
   switching.run_until(end_of_time);
   std::ranges::sort(switching.deliveries, {}, &Delivery::id);
   return switching.deliveries;
+}
+
+/// A heavy load with many ties.
+inline std::vector<Sending> random_sendings(const Fabric& fabric, const Timing& timing, NodeId senders,
+                                            Random& random) {
+  std::vector<Sending> sendings(500);
+  Ticks now = 0;
+  for (Sending& sending : sendings) {
+    const NodeId from = random.below(senders);
+    now += random.below(2) * timing.lanes[0].crossing;
+    sending = {now, fabric.route(from, random.below_except(senders, from))};
+  }
+  return sendings;
 }
 
 /// Lanes given by hand, for routes of up to 16 hops.

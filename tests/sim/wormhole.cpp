@@ -70,15 +70,7 @@ TEST_CASE("both wormhole paths deliver alike on random multi-clusters") {
     for (Channel& channel : channels.channels)
       if (seed % 2 == 0) channel.bandwidth *= 1 + random.below(3);
     const auto timing = Timing::of(channels, 256, 1 + random.below(16U), 1 + random.below(4U));
-    const auto nodes = static_cast<NodeId>(parameters.shape.nodes());
-    std::vector<Sending> sendings(500);
-    Ticks now = 0;
-    for (Sending& sending : sendings) {
-      const NodeId from = random.below(nodes);
-      sending = {now += random.below(2) * timing.lanes[0].crossing,
-                 channels.route(from, random.below_except(nodes, from))};
-    }
-    require_equal_paths(timing, sendings);
+    require_equal_paths(timing, random_sendings(channels, timing, traffic(parameters).senders(), random));
   }
 }
 

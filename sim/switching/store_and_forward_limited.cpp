@@ -1,0 +1,99 @@
+// Store-and-forward switching as its rules read. Nothing is worked out ahead of its time.
+
+#include <utility>
+
+#include "sim/switching/message_pool.hpp"
+
+namespace weft {
+namespace {
+
+class LimitedBuffers : public Switching {
+ public:
+  explicit LimitedBuffers(const Timing& timing) : messages_(timing.most_hops) {
+    channels_.reserve(timing.lanes.size());
+    for (const Lane& lane : timing.lanes) channels_.push_back({lane, lane.buffer});
+  }
+
+  void run_until(Ticks time) override {
+    while (events_.has_event_by(time)) {
+      const auto [when, slot] = events_.pop();
+      now_ = when;
+      if (messages_[slot].crossing)
+        has_crossed(slot);
+      else
+        arrive(slot);
+    }
+  }
+
+  [[nodiscard]] std::size_t travelling() const override { return messages_.size(); }
+  [[nodiscard]] Usage usage(ChannelId id, Ticks /*now*/) const override { return channels_[id].usage; }
+
+ private:
+  struct ChannelState {
+    Lane lane;
+    std::int32_t room;
+    bool busy = false;
+    Usage usage{};
+    WaitingLine line{};
+  };
+
+  struct Packet : Traveller {
+    ChannelState* buffer = nullptr;  ///< Where it takes up room.
+    bool crossing = false;
+  };
+
+  void launch(MessageId id, Ticks now, std::span<const ChannelId> route) override {
+    now_ = now;
+    arrive(messages_.add(id, now, route));
+  }
+
+  void arrive(Slot slot) {
+    Packet& packet = messages_[slot];
+    if (packet.hop == packet.hops) return deliveries.push_back(messages_.deliver(slot, now_));
+    packet.claimed = now_;
+    ChannelState& wanted = channels_[messages_.hops(slot)[packet.hop]];
+    messages_.join(wanted.line, slot);
+    try_to_start(wanted);
+  }
+
+  void try_to_start(ChannelState& channel) {
+    if (channel.busy || channel.line.empty()) return;
+    Packet& packet = messages_[channel.line.first];
+    const bool needs_room = !channel.lane.into_store && packet.hop + 1 < packet.hops;
+    if (needs_room && channel.room == 0) return;
+    channel.room -= needs_room ? 1 : 0;
+    channel.busy = packet.crossing = true;
+    packet.start(channel.lane, now_);
+    events_.push(now_ + channel.lane.crossing, packet.delivery.id, messages_.leave(channel.line));
+    if (ChannelState* left = std::exchange(packet.buffer, needs_room ? &channel : nullptr)) {
+      ++left->room;
+      try_to_start(*left);
+    }
+  }
+
+  void has_crossed(Slot slot) {
+    Packet& packet = messages_[slot];
+    ChannelState& channel = channels_[messages_.hops(slot)[packet.hop - 1]];
+    channel.busy = packet.crossing = false;
+    channel.usage.held += channel.lane.crossing;
+    ++channel.usage.messages;
+    try_to_start(channel);
+    if (channel.lane.delay > 0)
+      events_.push(now_ + channel.lane.delay, packet.delivery.id, slot);
+    else
+      arrive(slot);
+  }
+
+  std::vector<ChannelState> channels_;
+  MessagePool<Packet, ChannelId> messages_;
+  Calendar events_;
+  Ticks now_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Switching> store_and_forward_limited(const Timing& timing) {
+  return std::make_unique<LimitedBuffers>(timing);
+}
+
+}  // namespace weft
