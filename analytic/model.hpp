@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/outcome.hpp"
+#include "core/parameter.hpp"
 #include "platforms/fabric.hpp"
 
 namespace weft {
@@ -18,6 +19,8 @@ struct Model {
   std::string summary;
   /// Does the work that all loads share.
   std::function<Curve(const Parameters&, const Fabric&)> prepare;
+  /// The parameters for which the model needs the simulation's metrics of the same names.
+  std::vector<std::string> (*measured)(const Values&) = nullptr;
 };
 
 /// For a formula over the parameters alone, which has no such work.

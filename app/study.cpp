@@ -1,19 +1,36 @@
 #include "app/study.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "app/predictions.hpp"
 
 namespace weft {
 
+namespace {
+
+void check_named_files(const System& system, const std::vector<Point>& points) {
+  const auto bears_on_files = [](const Parameter& parameter) {
+    return parameter.kind == Kind::file || parameter.kind == Kind::text || parameter.kind == Kind::choice ||
+           parameter.role != Role::plain;
+  };
+  std::set<std::string> checked;
+  for (const Point& point : points)
+    if (checked.insert(fingerprint(system, point.values, bears_on_files)).second) system.check_files(point.values);
+}
+
+}  // namespace
+
 Study::Study(Scenario scenario) : scenario_(std::move(scenario)), points_(points_of(scenario_)) {
+  check_named_files(*scenario_.system, points_);
   check_platform(scenario_, points_);
   const System& system = *scenario_.system;
   const RunSettings settings = scenario_.run_settings();
   results_ = {.title = scenario_.title,
               .system = system.description,
               .load_unit = system.parameter(system.description.load).unit,
-              .models = system.models,
+              .models = system.model_summaries(),
               .axes = scenario_.axes(),
               .confidence = settings.confidence,
               .validation = scenario_.validation(),
@@ -39,7 +56,10 @@ void Study::simulate(Simulator& simulator) {
 }
 
 void Study::predict() {
-  auto predictions = weft::predict(scenario_, points_);
+  std::vector<Question> questions;
+  for (std::size_t i = 0; i < points_.size(); ++i)
+    questions.push_back({points_[i].values, &results_.points[i].simulated});
+  auto predictions = weft::predict(scenario_, questions);
   for (std::size_t i = 0; i < points_.size(); ++i)
     for (std::size_t model = 0; model < predictions[i].size(); ++model)
       results_.points[i].predictions[results_.models[model].name] = std::move(predictions[i][model]);

@@ -15,15 +15,15 @@ namespace weft {
 struct System {
   Description description;
   Declarations parameters;
-  std::vector<ModelSummary> models;
+  std::vector<Model<Values>> models;
 
   std::function<Objections(const Values&)> objections;
   std::function<Platform(const Values&)> platform;
   std::function<Fabric(const Values&, const Platform&)> fabric;
-  /// In the order of `models`.
-  std::function<std::vector<Curve>(const Values&, const Fabric&)> curves;
+  std::function<void(const Values&)> check_files;
   std::function<Estimates(const Values&, const Fabric&, const RunSettings&, Engine&)> simulate;
 
+  [[nodiscard]] std::vector<ModelSummary> model_summaries() const;
   [[nodiscard]] const Parameter& parameter(std::string_view key) const { return *find_parameter(parameters, key); }
 };
 

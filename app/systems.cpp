@@ -7,16 +7,20 @@
 namespace weft {
 namespace {
 
-/// `platform`, `fabric` and `simulate` are found in the namespace of the system's parameters.
+/// `platform`, `fabric`, `check_files` and `simulate` are found in the namespace of the system's parameters.
 template <class Parameters>
 System assemble(const Description& description, const std::vector<Model<Parameters>>& models) {
-  std::vector<ModelSummary> summaries;
-  summaries.reserve(models.size());
-  for (const auto& model : models) summaries.push_back({model.name, model.summary});
+  std::vector<Model<Values>> plain_models;
+  for (const auto& model : models)
+    plain_models.push_back({model.name, model.summary,
+                            [model](const Values& values, const Fabric& built) {
+                              return model.prepare(filled_in<Parameters>(values), built);
+                            },
+                            model.measured});
   return {
       .description = description,
       .parameters = declarations_of<Parameters>(),
-      .models = summaries,
+      .models = plain_models,
       .objections =
           [](const Values& values) {
             if constexpr (requires(Parameters parameters) { parameters.objections(); })
@@ -27,12 +31,10 @@ System assemble(const Description& description, const std::vector<Model<Paramete
       .platform = [](const Values& values) { return platform(filled_in<Parameters>(values)); },
       .fabric = [](const Values& values,
                    const Platform& built) { return fabric(filled_in<Parameters>(values), built); },
-      .curves =
-          [models](const Values& values, const Fabric& built) {
-            std::vector<Curve> curves;
-            curves.reserve(models.size());
-            for (const auto& model : models) curves.push_back(model.prepare(filled_in<Parameters>(values), built));
-            return curves;
+      .check_files =
+          [](const Values& values) {
+            if constexpr (requires(Parameters parameters) { check_files(parameters); })
+              check_files(filled_in<Parameters>(values));
           },
       .simulate = [](const Values& values, const Fabric& built, const RunSettings& settings,
                      Engine& engine) { return simulate(filled_in<Parameters>(values), built, settings, engine); },
@@ -41,11 +43,18 @@ System assemble(const Description& description, const std::vector<Model<Paramete
 
 }  // namespace
 
+std::vector<ModelSummary> System::model_summaries() const {
+  std::vector<ModelSummary> summaries;
+  for (const auto& model : models) summaries.push_back({model.name, model.summary});
+  return summaries;
+}
+
 const std::vector<System>& all_systems() {
   static const std::vector<System> systems{
       assemble(queue::description(), queue::models()),
       assemble(wormhole_clusters::description(), wormhole_clusters::models()),
       assemble(multicore_clusters::description(), multicore_clusters::models()),
+      assemble(shared_memory::description(), shared_memory::models()),
   };
   return systems;
 }

@@ -49,12 +49,30 @@ void multicore() {
        point("multicore-clusters", "clusters: 32, rate: 600, buffer_packets: 2", 1e6));
 }
 
+void shared_memory() {
+  const Count accesses = [](const Estimates& estimates) {
+    return static_cast<double>(estimates.metrics.at("mips").samples) + estimates.details.back().value;
+  };
+  const auto at = [&](const std::string& parameters) {
+    return simulation_cost("system: shared-memory\nparameters: {" + parameters + "}", 1, accesses);
+  };
+  for (const std::string architecture : {"ring-uma", "mesh-numa"}) {
+    const Cost rare =
+        show("accesses, " + architecture + ", share 1e-6", at("share: 1e-6, architecture: " + architecture));
+    const Cost frequent =
+        show("accesses, " + architecture + ", share 1e-2", at("share: 1e-2, architecture: " + architecture));
+    show_ratio("share 1e-6 over 1e-2", rare.rate() / frequent.rate());
+    show("accesses, " + architecture + ", 64 nodes to 1%", at("nodes: 64, architecture: " + architecture));
+  }
+}
+
 struct Benchmark {
   std::string_view name;
   void (*run)();
 };
 
-constexpr std::array benchmarks{Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore}};
+constexpr std::array benchmarks{Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore},
+                                Benchmark{"shared-memory", shared_memory}};
 
 }  // namespace
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/errors.hpp"
 #include "core/files.hpp"
 
 struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv's.
@@ -25,6 +26,16 @@ class CsvReader {
 
   /// "file:line" of the last row read.
   [[nodiscard]] std::string place() const { return lines_.place(); }
+
+  /// Runs `read`, and puts that place in front of what it refuses.
+  template <class Read>
+  auto at_row(const Read& read) const {
+    try {
+      return read();
+    } catch (const InputError& error) {
+      refuse("{}: {}", place(), error.what());
+    }
+  }
 
  private:
   void feed(std::string_view bytes);

@@ -64,6 +64,7 @@ struct Prediction {
 /// Names of the tables of details that mean the same for every system.
 namespace tables {
 inline constexpr const char* terms = "terms";            ///< The parts that add up to the mean latency.
+inline constexpr const char* states = "states";          ///< Shares of the time that add up to 1.
 inline constexpr const char* channels = "channels";      ///< Utilisation and holding time by class.
 inline constexpr const char* bottleneck = "bottleneck";  ///< One row, whose item names the busiest resource.
 inline constexpr const char* saturation = "saturation";  ///< A model's limit along the system's load.

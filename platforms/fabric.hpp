@@ -47,6 +47,7 @@ struct Fabric {
   std::vector<Channel> channels{};
   std::vector<std::string> groups{};
   std::shared_ptr<const Routing> routing{};
+  std::vector<std::string> nodes{};  ///< Their names, where the parameters do not tell how many there are.
 
   /// A channel's class, and its name if that says more.
   [[nodiscard]] std::string label(ChannelId id) const {

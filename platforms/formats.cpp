@@ -10,6 +10,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "platforms/platform.hpp"
+#include "platforms/xml_file.hpp"
 
 namespace weft {
 namespace {
@@ -33,12 +34,12 @@ class ProfileFinder : public pugi::xml_tree_walker {
     for (const char* name : {"availability_file", "speed_file", "state_file", "bandwidth_file", "latency_file"})
       if (*node.attribute(name).value() != '\0') profile = name;
     if (std::string_view(node.name()) == "trace_connect") profile = "trace_connect";
-    offset = node.offset_debug();
+    last = node;
     return profile.empty();
   }
 
   std::string profile;
-  std::ptrdiff_t offset = 0;
+  pugi::xml_node last;
 };
 
 }  // namespace
@@ -88,22 +89,13 @@ std::string graphviz(const Platform& platform) {
 }
 
 void check_simgrid_xml(const Path& file) {
-  const std::string text = read_file(file, largest_platform_file);
-  const auto place = [&](std::ptrdiff_t offset) {
-    const auto before = std::string_view(text).substr(0, static_cast<std::size_t>(std::max<std::ptrdiff_t>(offset, 0)));
-    return fmt::format("{}:{}", file.string(), std::ranges::count(before, '\n') + 1);
-  };
-  pugi::xml_document document;
-  if (const auto parsed = document.load_buffer(text.data(), text.size()); !parsed)
-    refuse("{}: malformed XML: {}", place(parsed.offset), lower_case(parsed.description()));
-  const pugi::xml_node root = document.document_element();
-  if (std::string_view(root.name()) != "platform")
-    refuse("{}: expected a SimGrid <platform>, got {}", place(root.offset_debug()), excerpt(root.name()));
+  const XmlFile xml(file, "platform", largest_platform_file);
+  pugi::xml_node root = xml.root();
   if (root.attribute("version").as_double() < 4)
-    refuse("{}: format version {} is too old; convert the file with simgrid_update_xml", place(root.offset_debug()),
+    refuse("{}: format version {} is too old; convert the file with simgrid_update_xml", xml.place(root),
            root.attribute("version").as_string("0"));
-  if (ProfileFinder finder; !document.traverse(finder))
-    refuse("{}: {}: weft does not follow profiles that change over time; remove it", place(finder.offset),
+  if (ProfileFinder finder; !root.traverse(finder))
+    refuse("{}: {}: weft does not follow profiles that change over time; remove it", xml.place(finder.last),
            finder.profile);
 }
 

@@ -9,34 +9,44 @@
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/Link.hpp>
 #include <simgrid/s4u/NetZone.hpp>
+#include <simgrid/s4u/Semaphore.hpp>
 #include <simgrid/version.h>
 #include <xbt/log.h>
 
 #include "core/errors.hpp"
 
 namespace weft {
-namespace {
 
 namespace s4u = simgrid::s4u;
 
 class BatchModel : public simgrid::kernel::resource::Model {
  public:
-  explicit BatchModel(EventSource& source) : Model("weft"), source_(&source) {}
+  BatchModel() : Model("weft") {}
+
+  void follow(EventSource* source) {
+    source_ = source;
+    start_ = s4u::Engine::get_clock();
+  }
 
   // Tells the engine that asking for the next event runs events.
   bool next_occurring_event_is_idempotent() override { return false; }
 
   double next_occurring_event(double /*others*/) override {
-    const auto reached = source_->advance();
+    const auto reached = source_ != nullptr ? source_->advance() : std::nullopt;
     // The engine's clock may be a rounding step ahead, and a negative delay would end the run.
-    return reached ? std::max(0.0, *reached - s4u::Engine::get_clock()) : -1;
+    return reached ? std::max(0.0, start_ + *reached - s4u::Engine::get_clock()) : -1;
   }
 
-  void update_actions_state(double /*now*/, double /*delta*/) override {}
+  void update_actions_state(double /*now*/, double /*delta*/) override {
+    if (source_ != nullptr) source_->caught_up();
+  }
 
  private:
-  EventSource* source_;
+  EventSource* source_ = nullptr;
+  Seconds start_ = 0;
 };
+
+namespace {
 
 s4u::Engine* start_engine() {
   xbt_log_control_set("root.thresh:error");
@@ -44,13 +54,21 @@ s4u::Engine* start_engine() {
   // SimGrid's handler would print a page about its actors.
   std::signal(SIGINT, SIG_DFL);
   // Transfers without TCP's corrections, and times without rounding. Later versions keep surf/ as an alias.
-  for (const char* setting :
-       {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0", "surf/precision:1e-18"})
+  for (const char* setting : {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0",
+                              "surf/precision:1e-18", "contexts/stack-size:256"})
     s4u::Engine::set_config(setting);
   return engine;
 }
 
 }  // namespace
+
+Gate::Gate() {
+  const s4u::SemaphorePtr made = s4u::Semaphore::create(0);
+  semaphore_ = {made.get(), [made](s4u::Semaphore* /*freed with this copy*/) {}};
+}
+
+void Gate::wait() { semaphore_->acquire(); }
+void Gate::open() { semaphore_->release(); }
 
 Engine::Engine(const Path& platform_file) : engine_(start_engine()) {
   try {
@@ -80,16 +98,19 @@ std::optional<std::string> Engine::property(const std::string& key) const {
 }
 
 void Engine::run(EventSource& source) {
-  engine_->add_model(std::make_shared<BatchModel>(source));
-  engine_->run();
+  if (!model_) engine_->add_model(model_ = std::make_shared<BatchModel>());
+  model_->follow(&source);
+  run();
+  model_->follow(nullptr);
 }
 
-void Engine::spawn(const std::string& host, const std::function<void()>& life) {
+void Engine::spawn(const std::string& host, const std::function<void()>& life, bool is_daemon) {
 #if SIMGRID_VERSION_MAJOR >= 4
-  engine_->host_by_name(host)->add_actor(host, life);
+  const s4u::ActorPtr actor = engine_->host_by_name(host)->add_actor(host, life);
 #else
-  s4u::Actor::create(host, engine_->host_by_name(host), life);
+  const s4u::ActorPtr actor = s4u::Actor::create(host, engine_->host_by_name(host), life);
 #endif
+  if (is_daemon) actor->daemonize();
 }
 
 void Engine::run() { engine_->run(); }

@@ -10,7 +10,8 @@
 
 namespace simgrid::s4u {
 class Engine;
-}
+class Semaphore;
+}  // namespace simgrid::s4u
 
 namespace weft {
 
@@ -24,9 +25,22 @@ class EventSource {
 
   /// Runs a batch of events, and returns the time reached. Nothing once it has finished.
   virtual std::optional<Seconds> advance() = 0;
+  /// The engine's clock has caught up. This is the moment to wake an actor.
+  virtual void caught_up() {}
 
  protected:
   static constexpr std::size_t arrivals_per_step = 4096;
+};
+
+/// Where an actor waits until it is let through.
+class Gate {
+ public:
+  Gate();
+  void wait();
+  void open();
+
+ private:
+  std::shared_ptr<simgrid::s4u::Semaphore> semaphore_;
 };
 
 /// SimGrid with a platform loaded. All that differs between SimGrid's versions is behind this class.
@@ -41,8 +55,8 @@ class Engine : public LoadedPlatform {
   /// Runs `source` as a resource model, to its end.
   void run(EventSource& source);
 
-  /// Starts an actor on a host.
-  void spawn(const std::string& host, const std::function<void()>& life);
+  /// Starts an actor on a host. A daemon is ended as soon as only daemons are left.
+  void spawn(const std::string& host, const std::function<void()>& life, bool is_daemon = false);
   /// Runs the actors until all have ended.
   void run();
 
@@ -51,6 +65,7 @@ class Engine : public LoadedPlatform {
  private:
   /// Never destroyed: the process ends with it, and taking a large platform apart takes seconds.
   simgrid::s4u::Engine* engine_;
+  std::shared_ptr<class BatchModel> model_;
 };
 
 }  // namespace weft

@@ -1,11 +1,14 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
+set(WEFT_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real traces and platforms, without which some tests skip")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-tests ${sources})
 target_link_libraries(weft-tests PRIVATE weft_app Catch2::Catch2WithMain PkgConfig::SimGrid)
 target_include_directories(weft-tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(weft-tests PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>" WEFT_SOURCE="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(weft-tests PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>" WEFT_SOURCE="${PROJECT_SOURCE_DIR}"
+                           WEFT_DATA="${WEFT_DATA}")
 # The tests' own code takes long to optimise and little time to run.
 target_compile_options(weft-tests PRIVATE -O0)
 add_dependencies(weft-tests weft)

@@ -1,5 +1,6 @@
 #include "tests/support.hpp"
 
+#include "app/workers.hpp"
 #include "validate/result_files.hpp"
 
 namespace weft {
@@ -16,6 +17,20 @@ Results results_of(const Workspace& here, const std::string& command, const std:
 }  // namespace
 
 Path source(const Path& name) { return WEFT_SOURCE / name; }
+
+std::optional<Path> real_data(const Path& name) {
+  if (exists(WEFT_DATA / name)) return WEFT_DATA / name;
+  fmt::print("SKIPPED: {} is absent\n", name.string());
+  return {};
+}
+
+std::string in_worker(const std::function<std::string()>& work) {
+  try {
+    return run_isolated("worker", work);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
 
 Path Workspace::write(const Path& name, std::string_view text) const {
   write_file(*this / name, text);

@@ -50,6 +50,12 @@ std::string refusal_of(const Action& action) {
 /// A file of the project.
 Path source(const Path& name);
 
+/// A file of real data, from the folder that WEFT_DATA names. If there is none, the test is marked as skipped.
+std::optional<Path> real_data(const Path& name);
+
+/// Runs `work` in a process of its own, as an engine needs, and returns its text or else the cause of its failure.
+std::string in_worker(const std::function<std::string()>& work);
+
 /// A scratch folder in which to use the program as a user does.
 class Workspace : public ScratchFolder {
  public:

@@ -25,7 +25,8 @@ class Legend {
   void add(Trace trace, std::size_t curve, std::size_t source, const std::string& name) {
     if (trace.points.empty()) return;
     trace.colour = alone_ ? source : curve;
-    trace.pattern = trace.style == Style::markers ? 0 : source - 1;
+    trace.pattern = source == 0 ? 0 : source - 1;
+    if (trace.style == Style::saturated) trace.pattern = curve;
     if (std::ranges::find(plot_->traces, name, &Trace::label) == plot_->traces.end())
       plot_->traces.push_back({trace.style, alone_ ? trace.colour : std::nullopt, trace.pattern, name});
     plot_->traces.push_back(std::move(trace));
@@ -107,6 +108,34 @@ std::vector<Plot> Figures::values(const Metric& metric) const {
     }
   }
   return without_empty(plots);
+}
+
+std::vector<Plot> Figures::breakdown(const PointResult& point, const std::string& table) const {
+  const std::string where = results_->label(point);
+  Plot plot{.name = table, .title = where.empty() ? results_->title : where};
+  std::vector<std::string>& items = plot.y.categories;
+  const std::vector<std::string> sources = results_->sources();
+  for (std::size_t source = 0; source < sources.size(); ++source) {
+    Trace bars{Style::bars, source, 0, sources[source]};
+    for (const Detail& detail : point.table(sources[source], table)) {
+      if (plot.x.label.empty()) plot.x = {detail.quantity, detail.unit};
+      if (detail.quantity != plot.x.label) continue;
+      const auto row = std::ranges::find(items, detail.item) - items.begin();
+      if (row == std::ssize(items)) items.push_back(detail.item);
+      bars.points.push_back({static_cast<double>(row), {detail.value, 0, detail.value}});
+    }
+    if (!bars.points.empty()) plot.traces.push_back(bars);
+  }
+  // The first item goes on top, with its sources' bars side by side.
+  std::ranges::reverse(items);
+  double offset = 0.4;
+  for (Trace& bars : plot.traces) {
+    bars.thickness /= static_cast<double>(plot.traces.size());
+    for (Trace::Point& bar : bars.points)
+      bar.x = static_cast<double>(items.size() - 1) - bar.x + offset - bars.thickness / 2;
+    offset -= bars.thickness;
+  }
+  return without_empty({plot});
 }
 
 std::vector<Plot> Figures::errors(const Metric& metric) const {

@@ -17,6 +17,9 @@ class Figures {
   /// Each model's error, and the tolerance.
   [[nodiscard]] std::vector<Plot> errors(const Metric& metric) const;
 
+  /// One quantity of a table of details at one point: a bar for each item and source.
+  [[nodiscard]] std::vector<Plot> breakdown(const PointResult& point, const std::string& table) const;
+
   [[nodiscard]] std::size_t curves_left_out() const { return left_out_; }
 
  private:

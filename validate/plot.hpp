@@ -32,9 +32,10 @@ struct Trace {
 
   Style style = Style::line;
   std::optional<std::size_t> colour{};  ///< Grey if there is none.
-  std::size_t pattern = 0;              ///< Of the dashes or the marker.
+  std::size_t pattern = 0;              ///< Of the dashes or the marker, or the row of marks at the top.
   std::string label{};                  ///< For the legend. A trace may have a label and no points, or the reverse.
   std::vector<Point> points{};
+  double thickness = 0.8;  ///< Of bars, in categories.
 
   void add(double x, double y) { points.push_back({x, {y, y, y}}); }
 };

@@ -48,9 +48,10 @@ class FittedAxis {
   [[nodiscard]] double scaled(double value) const { return value / scale().factor; }
 
   /// The place of a mark near the upper end.
-  [[nodiscard]] double near_top() const {
+  [[nodiscard]] double near_top(std::size_t row) const {
     const auto [low, high] = range();
-    return logarithmic() ? high * std::pow(low / high, 0.03) : std::lerp(high, low, 0.03);
+    const Ratio down = 0.03 + 0.045 * static_cast<double>(row);
+    return logarithmic() ? high * std::pow(low / high, down) : std::lerp(high, low, down);
   }
 
   [[nodiscard]] std::string commands(char name) const {
@@ -130,10 +131,10 @@ std::string data_block(const Trace& trace, const FittedAxis& x, const FittedAxis
   bool drawing = false;
   for (const auto& [at, value] : trace.points) {
     if (trace.style == Style::saturated) {
-      text += fmt::format("{:.9g} {:.9g}\n", x.scaled(at), y.near_top());
+      text += fmt::format("{:.9g} {:.9g}\n", x.scaled(at), y.near_top(trace.pattern));
     } else if (trace.style == Style::bars) {
       text += fmt::format("{0:.9g} {1} {2:.9g} {0:.9g} {3} {4}\n", x.scaled(value.high), at, x.scaled(value.low),
-                          at - 0.4, at + 0.4);
+                          at - trace.thickness / 2, at + trace.thickness / 2);
     } else if (std::isfinite(value.value)) {
       const auto end = [&](double bound) { return y.scaled(std::isfinite(bound) ? bound : value.value); };
       text += fmt::format("{:.9g} {:.9g} {:.9g} {:.9g}\n", x.scaled(at), y.scaled(value.value), end(value.low),
@@ -213,7 +214,7 @@ PlotScript script_for(const Plot& plot) {
       "reset\nset encoding utf8\nset terminal svg size {},{} dynamic noenhanced font 'Helvetica,14' background "
       "'#ffffff'\n"
       "set output '{}.svg'\nset title {}\nset border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5\n"
-      "set grid lt 1 lw 0.5 lc rgb '#dddddd'\nset errorbars 0.6\n"
+      "set grid lt 1 lw 0.5 lc rgb '#dddddd'\nset errorbars 0.6\nset pointintervalbox 0\n"
       "set key below height 1 Left reverse maxcolumns {} samplen 3 font ',13'\n{}{}",
       width, height, plot.name, fmt::join(title, ".\"\\n\"."), legend_columns, x.commands('x'), y.commands('y'));
   if (plot.band)

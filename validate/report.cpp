@@ -52,6 +52,11 @@ Page report_of(const Results& results) {
     page.plots(plots);
     page.table(comparison_table(results, metric));
   }
+  if (const PointResult* point = last_with(results, tables::states)) {
+    page.heading("Time per state");
+    page.plots(figures.breakdown(*point, tables::states));
+    page.table(details_table(results, *point, tables::states));
+  }
   if (const PointResult* point = last_with(results, tables::channels)) {
     page.heading("Channels");
     page.paragraph(fmt::format("By class, at {}.", results.label(*point)));

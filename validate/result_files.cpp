@@ -123,7 +123,7 @@ void read_rows(const Path& file, Results& results, std::size_t first, std::size_
   Cells row;
   reader.next(row);
   while (reader.next(row)) {
-    read_at(reader.place(), [&] {
+    reader.at_row([&] {
       const double index = number_in(row[0]);
       if (index < 0 || index >= static_cast<double>(results.points.size())) refuse("run.json has no point {}", row[0]);
       row.resize(first + columns);

@@ -139,7 +139,7 @@ class Reader {
   void read_required(const Node& node) {
     if (scenario_.system == nullptr) return;
     std::vector<std::string> names;
-    for (const ModelSummary& model : scenario_.system->models) names.push_back(model.name);
+    for (const auto& model : scenario_.system->models) names.push_back(model.name);
     const Parameter model{.choices = names, .kind = Kind::choice};
     scenario_.required_models.clear();
     faults_.attempt(node.place, "validate.require", [&] {

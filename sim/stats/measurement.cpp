@@ -67,7 +67,7 @@ double Measurement::value(const Mean& mean) const {
 
 Estimate Measurement::estimate(const Mean& mean) const {
   const Series series = batches_.series(mean);
-  if (sum_of(series).weight == 0) return {Status::imprecise, 0, {}, "no sample of this kind occurred"};
+  if (sum_of(series).weight == 0) return never_seen();
   const auto [interval, uncorrelated] = batch_means(series, settings_.confidence);
   Estimate result = judged(interval, batches_.samples(), settings_);
   const bool is_headline = std::ranges::find(plan_.headlines, mean) != plan_.headlines.end();

@@ -12,6 +12,8 @@ namespace weft {
 /// `converged` if the interval is as narrow as the run was asked to make it, else `imprecise`.
 [[nodiscard]] Estimate judged(const Interval& interval, std::uint64_t samples, const RunSettings& settings);
 
+[[nodiscard]] inline Estimate never_seen() { return {Status::imprecise, 0, {}, "no sample of this kind occurred"}; }
+
 /// Takes a run's samples in order, drops the warm-up, and says when there are enough.
 class Measurement {
  public:

@@ -1,0 +1,114 @@
+#include "analytic/coherence/line_chain.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analytic/markov.hpp"
+
+namespace weft::shared_memory {
+namespace {
+
+using enum Situation::Kind;
+
+constexpr int bisections = 50;
+/// Keeps every state of the chain reachable where a ratio is 0 or 1.
+constexpr Ratio least = 1e-9;
+
+/// Per access of its node.
+struct CacheFlow {
+  double lines;
+  double misses;
+  double evictions;
+};
+
+/// Misses fill a set and invalidations empty it, so its lines are the calls of an Erlang loss system.
+CacheFlow cache_flow(const Parameters& parameters, double invalidation_rate) {
+  const bool holds_all = parameters.shared_lines() <= parameters.sets() * parameters.ways;
+  const std::size_t ways = holds_all ? parameters.shared_lines() : parameters.ways;
+  const double sets = holds_all ? 1 : static_cast<double>(parameters.sets());
+  const Ratio miss = std::clamp(1 - parameters.hit_ratio, least, 1 - least);
+  const double offered = miss / sets / invalidation_rate;
+  Ratio full = 1;
+  Ratio not_full = 0;
+  for (std::size_t way = 1; way <= ways; ++way) {
+    not_full = static_cast<double>(way) / (static_cast<double>(way) + offered * full);
+    full = 1 - not_full;
+  }
+  return {sets * offered * not_full, holds_all ? miss * not_full : miss, holds_all ? 0 : miss * full};
+}
+
+/// State k has k clean copies, and the last state one dirty copy. Rates are per access of each node.
+Sharing solve_line(const Parameters& parameters, std::size_t nodes, const CacheFlow& cache) {
+  const auto lines = static_cast<double>(parameters.shared_lines());
+  const Ratio reads = std::clamp(parameters.read_ratio, least, 1 - least);
+  const double hit = (1 - cache.misses) / cache.lines;
+  const double miss = cache.misses / std::max(least, lines - cache.lines);
+  const double eviction = cache.evictions / cache.lines;
+  const std::size_t dirty = nodes + 1;
+
+  std::vector<Transition> transitions;
+  std::vector<std::pair<std::size_t, Situation>> situations;
+  const auto add = [&](std::size_t from, std::size_t to, Situation situation) {
+    if (situation.per_access == 0) return;
+    if (from != to) transitions.push_back({from, to, situation.per_access});
+    situations.emplace_back(from, situation);
+  };
+  for (std::size_t state = 0; state <= dirty; ++state) {
+    const std::size_t copies = state == dirty ? 1 : state;
+    const auto without = static_cast<double>(nodes - copies);
+    add(state, copies + 1, {read_miss, copies, state == dirty, without * miss * reads});
+    add(state, dirty, {write_miss, copies, state == dirty, without * miss * (1 - reads)});
+    if (copies == 0) continue;
+    if (state != dirty)
+      add(state, dirty, {upgrade, copies - 1, false, static_cast<double>(copies) * hit * (1 - reads)});
+    transitions.push_back({state, copies - 1, static_cast<double>(copies) * eviction});
+  }
+  const std::vector<Ratio> shares = stationary(dirty + 1, transitions, dirty);
+
+  const double lines_per_node = lines / static_cast<double>(nodes);
+  Sharing sharing{.dirty_evictions = lines_per_node * shares[dirty] * eviction, .cached = cache.lines, .shared = lines};
+  sharing.clean_evictions = std::max(0.0, cache.evictions - sharing.dirty_evictions);
+  for (auto [state, situation] : situations) {
+    situation.per_access *= lines_per_node * shares[state];
+    sharing.situations.push_back(situation);
+  }
+  return sharing;
+}
+
+double invalidations(const Sharing& sharing) {
+  double sum = 0;
+  for (const Situation& situation : sharing.situations)
+    if (situation.kind != read_miss) sum += situation.per_access * static_cast<double>(situation.others);
+  return sum;
+}
+
+}  // namespace
+
+Sharing sharing_of_addresses(const Parameters& parameters, std::size_t nodes) {
+  // Finds the rate of invalidation per copy at which the caches lose as many lines as the chain takes from them.
+  double low = 1e-18;
+  double high = 1e3;
+  Sharing sharing;
+  for (int step = 0; step < bisections; ++step) {
+    const double rate = std::sqrt(low * high);
+    const CacheFlow cache = cache_flow(parameters, rate);
+    sharing = solve_line(parameters, nodes, cache);
+    (invalidations(sharing) > rate * cache.lines ? low : high) = rate;
+  }
+  return sharing;
+}
+
+Sharing sharing_as_drawn(const Parameters& parameters, std::size_t nodes) {
+  const DrawnSharing others(parameters, nodes);
+  const Ratio reads = parameters.read_ratio;
+  Sharing sharing{{{upgrade, 1, false, parameters.hit_ratio * (1 - reads) * reads}}};
+  for (const auto& [kind, share] : {std::pair{read_miss, reads}, {write_miss, 1 - reads}}) {
+    const Ratio misses = share * (1 - parameters.hit_ratio);
+    sharing.situations.insert(sharing.situations.end(), {{kind, 0, false, misses * (1 - others.clean - others.dirty)},
+                                                         {kind, 1, false, misses * others.clean},
+                                                         {kind, 1, true, misses * others.dirty}});
+  }
+  return sharing;
+}
+
+}  // namespace weft::shared_memory

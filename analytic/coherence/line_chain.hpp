@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/systems/shared_memory.hpp"
+
+namespace weft::shared_memory {
+
+/// What a shared access finds, and how often.
+struct Situation {
+  enum class Kind { read_miss, write_miss, upgrade };
+
+  Kind kind;
+  std::size_t others;  ///< Copies in other caches.
+  bool dirty;          ///< Whether the one other copy is.
+  double per_access;
+};
+
+struct Sharing {
+  std::vector<Situation> situations{};  ///< Any other access hits, and needs nothing.
+  // Per access.
+  double dirty_evictions = 0;
+  double clean_evictions = 0;
+  // In lines. Accesses that have lines to themselves never meet.
+  double cached = infinity;
+  double shared = infinity;
+};
+
+/// Under the workload `addresses`, from a Markov chain on the copies of one line.
+[[nodiscard]] Sharing sharing_of_addresses(const Parameters& parameters, std::size_t nodes);
+[[nodiscard]] Sharing sharing_as_drawn(const Parameters& parameters, std::size_t nodes);
+
+}  // namespace weft::shared_memory

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/systems/shared_memory.hpp"
+#include "platforms/fabric.hpp"
+
+namespace weft::shared_memory {
+
+inline constexpr Seconds light_per_metre = 5e-9;
+
+[[nodiscard]] Platform platform(const Parameters& parameters);
+[[nodiscard]] Fabric fabric(const Parameters& parameters, const Platform& platform);
+/// Refuses a bad topology or trace.
+void check_files(const Parameters& parameters);
+
+/// How messages go from node to node: by shortest paths on the mesh, and one way round the logical ring on the rings.
+class LightPaths {
+ public:
+  struct Path {
+    Seconds time = 0;                     ///< Of a control message.
+    BytesPerSecond bandwidth = infinity;  ///< Of the slowest fibre.
+  };
+
+  LightPaths(const Parameters& parameters, const Fabric& fabric);
+
+  [[nodiscard]] NodeId nodes() const { return nodes_; }
+  [[nodiscard]] const Path& operator()(NodeId from, NodeId to) const { return paths_[from * nodes_ + to]; }
+  [[nodiscard]] Route route(NodeId from, NodeId to) const;
+
+  // On the rings alone.
+  [[nodiscard]] Seconds lap() const { return lap_; }
+  [[nodiscard]] NodeId before(NodeId node) const;
+
+ private:
+  const Fabric* fabric_;
+  NodeId nodes_;
+  std::vector<Path> paths_;
+  std::vector<NodeId> next_;  ///< By node, on the ring.
+  Seconds lap_ = 0;
+};
+
+}  // namespace weft::shared_memory

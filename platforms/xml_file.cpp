@@ -1,0 +1,22 @@
+#include "platforms/xml_file.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace weft {
+
+XmlFile::XmlFile(const Path& path, const std::string& root_name, std::size_t limit)
+    : path_(path), text_(read_file(path, limit)) {
+  if (const auto parsed = document_.load_buffer(text_.data(), text_.size()); !parsed)
+    refuse("{}: malformed XML: {}", place(parsed.offset), lower_case(parsed.description()));
+  if (root().name() != root_name) refuse("{}: expected <{}>, got {}", place(root()), root_name, excerpt(root().name()));
+}
+
+std::string XmlFile::place(std::ptrdiff_t offset) const {
+  const auto before = std::string_view(text_).substr(0, static_cast<std::size_t>(std::max<std::ptrdiff_t>(offset, 0)));
+  return fmt::format("{}:{}", path_.string(), std::ranges::count(before, '\n') + 1);
+}
+
+}  // namespace weft

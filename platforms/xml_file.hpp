@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include <pugixml.hpp>
+
+#include "core/files.hpp"
+
+namespace weft {
+
+/// A user's XML file, with the line of each element for messages.
+class XmlFile {
+ public:
+  /// Refuses malformed XML, another root element, and more than `limit` bytes.
+  XmlFile(const Path& path, const std::string& root_name, std::size_t limit);
+
+  [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
+  /// "file:line"
+  [[nodiscard]] std::string place(const pugi::xml_node& node) const { return place(node.offset_debug()); }
+
+ private:
+  [[nodiscard]] std::string place(std::ptrdiff_t offset) const;
+
+  Path path_;
+  std::string text_;
+  pugi::xml_document document_;
+};
+
+}  // namespace weft

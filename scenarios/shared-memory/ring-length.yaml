@@ -1,0 +1,12 @@
+# Taniguchi's scenario 1, from figures 17 to 43.
+weft: 1
+title: Shared memory on a ring, by length of fibre
+system: shared-memory
+parameters:
+  layout: ring
+  share: 1e-2
+sweep:
+  architecture: [ring-uma, ring-numa, mesh-numa]
+  length: {from: 10 m, to: 100 km, points: 5, scale: log}
+run:
+  precision: 2%

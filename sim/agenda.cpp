@@ -1,0 +1,70 @@
+#include "sim/agenda.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+void Agenda::add(Event event) {
+  event.order = made_++;
+  events_.push_back(std::move(event));
+  std::ranges::push_heap(events_, [](const Event& a, const Event& b) { return a > b; });
+}
+
+void Agenda::guard(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception&) {
+    failure_ = std::current_exception();
+    stop();
+  }
+}
+
+void Agenda::spawn(const std::string& host, const std::function<void()>& life) {
+  const Actor actor = &actors_.emplace_back();
+  const auto from_its_turn = [this, actor, life] {
+    actor->wait();
+    guard(life);
+  };
+  engine_->spawn(some_host_ = host, from_its_turn, true);
+  wake(actor);
+}
+
+void Agenda::sleep(Seconds delay) {
+  // If nothing else happens meanwhile, the engine need not be asked.
+  if (!stopped_ && (events_.empty() || now_ + delay < events_.front().time)) {
+    now_ += delay;
+    return;
+  }
+  wake(running_, delay);
+  suspend();
+}
+
+void Agenda::run() {
+  // The others are daemons, so they last as long as this actor.
+  engine_->spawn(some_host_, [this] { end_.wait(); });
+  engine_->run(*this);
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+std::optional<Seconds> Agenda::advance() {
+  if (running_ == &end_) return {};
+  while (!stopped_ && !events_.empty()) {
+    std::ranges::pop_heap(events_, [](const Event& a, const Event& b) { return a > b; });
+    const Event event = std::move(events_.back());
+    events_.pop_back();
+    now_ = event.time;
+    due_ = event.actor;
+    if (due_ != nullptr) return now_;
+    guard(event.action);
+  }
+  due_ = &end_;
+  return now_;
+}
+
+void Agenda::caught_up() {
+  if (due_ == nullptr) return;
+  running_ = std::exchange(due_, nullptr);
+  running_->open();
+}
+
+}  // namespace weft

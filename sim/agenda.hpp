@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sim/engine.hpp"
+
+namespace weft {
+
+/// The clock of a system of actors. What needs no actor is a callback, of which many run in one step of the engine.
+/// Events of one instant run in the order in which they were made.
+class Agenda : private EventSource {
+ public:
+  using Actor = Gate*;
+
+  explicit Agenda(Engine& engine) : engine_(&engine) {}
+
+  [[nodiscard]] Seconds now() const { return now_; }
+  /// `action` must not sleep.
+  void after(Seconds delay, std::function<void()> action) { add({now_ + delay, 0, nullptr, std::move(action)}); }
+  void spawn(const std::string& host, const std::function<void()>& life);
+  void wake(Actor actor, Seconds delay = 0) { add({now_ + delay, 0, actor, {}}); }
+
+  // For the running actor.
+  [[nodiscard]] Actor self() const { return running_; }
+  void suspend() { running_->wait(); }
+  void sleep(Seconds delay);
+
+  /// Runs until `stop`, or until nothing is left to happen. The actors end with it. Throws what any of them threw.
+  void run();
+  void stop() { stopped_ = true; }
+
+ private:
+  struct Event {
+    Seconds time;
+    std::uint64_t order;
+    Actor actor;
+    std::function<void()> action;
+
+    bool operator>(const Event& other) const { return std::pair(time, order) > std::pair(other.time, other.order); }
+  };
+
+  void add(Event event);
+  /// An exception must not pass through the engine.
+  void guard(const std::function<void()>& work);
+  std::optional<Seconds> advance() override;
+  void caught_up() override;
+
+  Engine* engine_;
+  std::string some_host_;
+  std::vector<Event> events_;  ///< A heap.
+  std::deque<Gate> actors_;
+  Gate end_;
+  Actor running_ = nullptr;
+  Actor due_ = nullptr;
+  Seconds now_ = 0;
+  std::uint64_t made_ = 0;
+  bool stopped_ = false;
+  std::exception_ptr failure_;
+};
+
+/// The messages of one actor, in the order of their arrival.
+template <class Message>
+class Inbox {
+ public:
+  explicit Inbox(Agenda& agenda) : agenda_(&agenda) {}
+
+  void post(Message message) {
+    messages_.push_back(std::move(message));
+    if (reader_ != nullptr) agenda_->wake(std::exchange(reader_, nullptr));
+  }
+
+  /// Waits if there is none.
+  Message take() {
+    if (messages_.empty()) {
+      reader_ = agenda_->self();
+      agenda_->suspend();
+    }
+    Message first = std::move(messages_.front());
+    messages_.pop_front();
+    return first;
+  }
+
+ private:
+  Agenda* agenda_;
+  std::deque<Message> messages_;
+  Agenda::Actor reader_ = nullptr;
+};
+
+}  // namespace weft

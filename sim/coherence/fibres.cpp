@@ -1,0 +1,44 @@
+#include "sim/coherence/fibres.hpp"
+
+#include <algorithm>
+
+namespace weft::shared_memory {
+
+Fibres::Fibres(const Parameters& parameters, const Fabric& fabric, const LightPaths& paths, Agenda& agenda)
+    : parameters_(&parameters),
+      fabric_(&fabric),
+      paths_(&paths),
+      agenda_(&agenda),
+      free_at_(fabric.channels.size(), std::vector<Seconds>(parameters.wavelengths.value_or(0))) {}
+
+void Fibres::send_control(NodeId from, NodeId to, Arrival arrival) {
+  if (from != to) attach_control();
+  agenda_->after((*paths_)(from, to).time, std::move(arrival));
+}
+
+void Fibres::send_line(NodeId from, NodeId to, Arrival arrival) {
+  if (from != to) sent_ += parameters_->control_size + parameters_->line_size;
+  pass_line(from, to, std::move(arrival));
+}
+
+void Fibres::pass_line(NodeId from, NodeId to, Arrival arrival) {
+  const LightPaths::Path& path = (*paths_)(from, to);
+  const Seconds sending = parameters_->line_size / path.bandwidth;
+  if (parameters_->wavelengths)
+    cross(std::make_shared<Route>(paths_->route(from, to)), 0, sending, std::move(arrival));
+  else
+    agenda_->after(path.time + sending, std::move(arrival));
+}
+
+void Fibres::cross(const std::shared_ptr<const Route>& route, std::size_t hop, Seconds sending, Arrival arrival) {
+  if (hop == route->size()) return agenda_->after(sending, std::move(arrival));
+  const ChannelId channel = (*route)[hop];
+  Seconds& free_at = *std::ranges::min_element(free_at_[channel]);
+  const Seconds wait = std::max(0.0, free_at - agenda_->now());
+  free_at = agenda_->now() + wait + sending;
+  agenda_->after(
+      wait + fabric_->channels[channel].delay + parameters_->interface_time,
+      [this, route, hop, sending, arrival = std::move(arrival)] { cross(route, hop + 1, sending, arrival); });
+}
+
+}  // namespace weft::shared_memory

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "platforms/systems/shared_memory.hpp"
+#include "sim/agenda.hpp"
+
+namespace weft::shared_memory {
+
+/// Carries messages between nodes. One to the sender itself takes no time and is not counted.
+class Fibres {
+ public:
+  using Arrival = std::function<void()>;
+
+  Fibres(const Parameters& parameters, const Fabric& fabric, const LightPaths& paths, Agenda& agenda);
+
+  void send_control(NodeId from, NodeId to, Arrival arrival);
+  void send_line(NodeId from, NodeId to, Arrival arrival);
+  /// Lets a line that has been sent run on. It needs wavelengths, and is not counted again.
+  void pass_line(NodeId from, NodeId to, Arrival arrival);
+  /// Counts a message that rides on the token.
+  void attach_control() { sent_ += parameters_->control_size; }
+
+  [[nodiscard]] Bytes sent() const { return sent_; }
+
+ private:
+  /// At each node the line's head waits for a wavelength of the next fibre, and keeps it until the line has passed.
+  void cross(const std::shared_ptr<const Route>& route, std::size_t hop, Seconds sending, Arrival arrival);
+
+  const Parameters* parameters_;
+  const Fabric* fabric_;
+  const LightPaths* paths_;
+  Agenda* agenda_;
+  std::vector<std::vector<Seconds>> free_at_;  ///< By channel and wavelength.
+  Bytes sent_ = 0;
+};
+
+}  // namespace weft::shared_memory

@@ -1,0 +1,182 @@
+// Snooping by a token: Taniguchi, §3.3.1 and §3.3.2. docs/shared-memory.md says how races are settled.
+
+#include <cmath>
+
+#include "sim/coherence/machine.hpp"
+
+namespace weft::shared_memory {
+namespace {
+
+class SnoopingRing : public Protocol {
+ public:
+  explicit SnoopingRing(Machine& machine)
+      : machine_(&machine), has_homes_(machine.parameters.architecture == Architecture::ring_numa) {}
+
+  void serve(Access& access) override {
+    while (!attempt(access)) {
+      access.blocked = true;
+      busy_[access.line].waiting.push_back(machine_->agenda.self());
+      machine_->agenda.suspend();
+      machine_->charge(access, Activity::blocked);
+    }
+  }
+
+ private:
+  /// A line with a transaction under way, or with the write-back of an eviction.
+  struct Busy {
+    int users = 0;
+    bool locked = false;
+    std::vector<Agenda::Actor> waiting;
+  };
+
+  /// What a verify message brings back.
+  struct Snoop {
+    bool is_shared = false;
+    std::optional<NodeId> owner{};
+  };
+
+  /// False if the line was busy, and the access must start again.
+  bool attempt(Access& access) {
+    machine_->spend(access, Activity::cache, machine_->parameters.cache_time);
+    if (const auto busy = busy_.find(access.line); busy != busy_.end() && busy->second.locked) return false;
+    if (const Copy* copy = own_copy(access); copy != nullptr && (!access.is_write || copy->state == State::dirty)) {
+      machine_->perform(access);
+      return true;
+    }
+    await_token(access);
+    if (busy_.contains(access.line)) return false;
+    ++busy_[access.line].users;
+    if (own_copy(access) != nullptr) {
+      access.upgraded = true;
+      write_and_invalidate(access);
+    } else {
+      serve_miss(access);
+    }
+    release(access.line);
+    return true;
+  }
+
+  void serve_miss(Access& access) {
+    access.missed = true;
+    circulate(access, Activity::verify);
+    const Snoop others = snoop(access.line);
+    if (others.owner)
+      fetch_from_owner(access, *others.owner);
+    else
+      fetch_from_memory(access);
+    install(access);
+    if (access.is_write && others.is_shared) {
+      await_token(access);
+      write_and_invalidate(access);
+    } else {
+      machine_->perform(access);
+    }
+  }
+
+  void fetch_from_memory(Access& access) {
+    if (const NodeId home = memory_for(access); home != access.node) {
+      machine_->fibres.attach_control();
+      machine_->spend(access, Activity::request, machine_->paths(access.node, home).time);
+    }
+    read_memory(access);
+  }
+
+  void fetch_from_owner(Access& access, NodeId owner) {
+    ++machine_->dirty_fetches;
+    machine_->fibres.attach_control();
+    machine_->spend(access, Activity::write_back, machine_->paths(access.node, owner).time);
+    busy_[access.line].locked = true;
+    circulate(access, Activity::write_back);
+    // If the owner has evicted the line meanwhile, memory has it already.
+    if (Copy* copy = machine_->caches[owner].find(access.line)) {
+      copy->state = State::clean;
+      machine_->memory[access.line] = copy->version;
+    }
+    carry_line(access, Activity::write_back, owner, memory_for(access));
+    if (!has_homes_) machine_->fibres.pass_line(access.node, machine_->paths.before(owner), [] {});
+    machine_->fibres.attach_control();  // The owner's unlock, which follows the line.
+    read_memory(access);
+  }
+
+  void read_memory(Access& access) {
+    machine_->spend(access, Activity::memory, machine_->parameters.memory_time);
+    carry_line(access, Activity::transfer, memory_for(access), access.node);
+  }
+
+  void write_and_invalidate(Access& access) {
+    busy_[access.line].locked = true;
+    circulate(access, Activity::lock);
+    circulate(access, Activity::invalidate);
+    for (NodeId node = 0; node < machine_->paths.nodes(); ++node)
+      if (node != access.node) machine_->invalidate(node, access.line);
+    machine_->perform(access);
+    circulate(access, Activity::unlock);
+  }
+
+  void install(const Access& access) {
+    const auto victim =
+        machine_->caches[access.node].insert({access.line, State::clean, machine_->in_memory(access.line)});
+    if (!victim || victim->state != State::dirty) return;
+    ++machine_->dirty_evictions;
+    const Line line = victim->line;
+    machine_->memory[line] = victim->version;
+    ++busy_[line].users;
+    machine_->fibres.send_line(access.node, has_homes_ ? machine_->home_of(line) : machine_->paths.before(access.node),
+                               [this, line] { release(line); });
+  }
+
+  void release(Line line) {
+    const auto busy = busy_.find(line);
+    if (--busy->second.users > 0) return;
+    for (const Agenda::Actor actor : busy->second.waiting) machine_->agenda.wake(actor);
+    busy_.erase(busy);
+  }
+
+  /// The token left node 0 at time 0 and never stops, so its place follows from the clock.
+  void await_token(Access& access) {
+    const Seconds lap = machine_->paths.lap();
+    const Seconds now = machine_->agenda.now();
+    const Seconds since_passing = lap > 0 ? std::fmod(now + lap - machine_->paths(0, access.node).time, lap) : 0;
+    const Seconds rounding = 1e-15 * (now + lap);
+    machine_->spend(access, Activity::token_wait, since_passing <= rounding ? 0 : lap - since_passing);
+  }
+
+  void circulate(Access& access, Activity activity) {
+    machine_->fibres.attach_control();
+    machine_->spend(access, activity, machine_->paths.lap());
+  }
+
+  void carry_line(Access& access, Activity activity, NodeId from, NodeId to) {
+    if (from == to) return;
+    machine_->fibres.send_line(from, to, [this, actor = machine_->agenda.self()] { machine_->agenda.wake(actor); });
+    machine_->agenda.suspend();
+    machine_->charge(access, activity);
+  }
+
+  [[nodiscard]] Snoop snoop(Line line) const {
+    Snoop found;
+    for (NodeId node = 0; node < machine_->paths.nodes(); ++node) {
+      const Copy* copy = machine_->caches[node].find(line);
+      found.is_shared = found.is_shared || copy != nullptr;
+      if (copy != nullptr && copy->state == State::dirty) found.owner = node;
+    }
+    return found;
+  }
+
+  [[nodiscard]] const Copy* own_copy(const Access& access) const {
+    return machine_->caches[access.node].find(access.line);
+  }
+  [[nodiscard]] NodeId memory_for(const Access& access) const {
+    return has_homes_ ? machine_->home_of(access.line) : access.node;
+  }
+
+  Machine* machine_;
+  bool has_homes_;
+  std::unordered_map<Line, Busy> busy_;
+};
+
+}  // namespace
+
+std::unique_ptr<Protocol> snooping_ring(Machine& machine) { return std::make_unique<SnoopingRing>(machine); }
+
+}  // namespace weft::shared_memory

@@ -1,0 +1,51 @@
+#include "platforms/fibre_map.hpp"
+
+#include "platforms/platform.hpp"
+#include "platforms/systems/shared_memory.hpp"
+#include "tests/support.hpp"
+
+namespace weft {
+namespace {
+
+FibreMap map_of(const std::string& graph, std::optional<Metres> unknown_length = {}) {
+  return read_graphml(
+      Workspace().write("t.graphml", R"(<graphml><key id="y" for="node" attr.name="LAT" attr.type="double"/>
+<key id="x" for="node" attr.name="Longitude" attr.type="double"/><key id="l" for="edge" attr.name="length" attr.type="string"/>
+<graph edgedefault="undirected">
+<node id="a"><data key="y">0</data><data key="x">0</data></node>
+<node id="b"><data key="y">0</data><data key="x">90</data></node>
+)" + graph + "</graph></graphml>"),
+      unknown_length, 100);
+}
+
+}  // namespace
+
+TEST_CASE("a fibre's length is its attribute or else the great circle") {
+  CHECK_THAT(map_of(R"(<edge source="a" target="b"/>)").fibres.at(0).length, WithinRel(10'007'543.0, 1e-6));
+  const FibreMap map =
+      map_of(R"(<edge source="a" target="b"/><edge source="b" target="a"><data key="l">12 km</data></edge>)");
+  REQUIRE(map.fibres.size() == 1);
+  CHECK(map.fibres[0].length == 12'000);
+}
+
+TEST_CASE("a node with no coordinates or no fibre is named") {
+  const std::string lost = R"(<node id="c"/><edge source="a" target="b"/>)";
+  CHECK_THAT(refusal_of([&] { return map_of(lost); }),
+             has("t.graphml:6: node 'c': is not connected to node 'a'; add an edge"));
+  const std::string unplaced = lost + R"(<edge source="a" target="c"/>)";
+  CHECK_THAT(refusal_of([&] { return map_of(unplaced); }),
+             has("t.graphml:6: node 'c': has no coordinates") && has("unknown_length"));
+  CHECK(map_of(unplaced, 7).fibres.at(1).length == 7);
+  CHECK_THAT(refusal_of([] { return map_of(R"(<edge source="a" target="z"/>)"); }),
+             has("t.graphml:6: target: there is no node 'z'"));
+}
+
+TEST_CASE("the logical ring on a grid is as short as can be") {
+  const auto [nodes, hops] = GENERATE(
+      table<double, double>({{2, 2}, {4, 4}, {5, 8}, {6, 6}, {9, 10}, {12, 12}, {25, 26}, {32, 32}, {64, 64}}));
+  const auto parameters = filled_in<shared_memory::Parameters>({{"layout", "grid"}, {"nodes", nodes}});
+  const Fabric grid = fabric(parameters, platform(parameters));
+  CHECK_THAT(shared_memory::LightPaths(parameters, grid).lap(), WithinRel(hops * 8 * us, 1e-9));
+}
+
+}  // namespace weft

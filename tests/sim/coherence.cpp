@@ -1,0 +1,184 @@
+#include <algorithm>
+
+#include "platforms/formats.hpp"
+#include "platforms/platform.hpp"
+#include "sim/coherence/workloads.hpp"
+#include "tests/support.hpp"
+
+namespace weft::shared_memory {
+namespace {
+
+/// Checks every access as it is performed.
+class AuditedMachine : public Machine {
+ public:
+  using Machine::Machine;
+
+  void perform(const Access& access) override {
+    require(caches[access.node].find(access.line)->version == last_written_[access.line], "an access saw stale data");
+    Machine::perform(access);
+    last_written_[access.line] += access.is_write ? 1 : 0;
+    const auto nodes = holders(access.line);
+    for (const NodeId node : nodes)
+      require(nodes.size() == 1 || caches[node].find(access.line)->state == State::clean, "a writer is not alone");
+    if (const auto in_directory = listed(access.line))
+      require(std::ranges::includes(*in_directory, nodes), "the directory misses a copy");
+  }
+
+  void invalidate(NodeId node, Line line) override {
+    if (caches[node].find(line) != nullptr && ++wanted_ == forgotten_invalidation) return;
+    Machine::invalidate(node, line);
+  }
+
+  void check_at_rest() {
+    for (const auto& [line, version] : last_written_)
+      if (const auto in_directory = listed(line))
+        require(*in_directory == holders(line), "the directory and the caches differ");
+  }
+
+  std::unique_ptr<Protocol> protocol = protocol_for(*this);
+  std::uint64_t forgotten_invalidation = 0;
+
+ private:
+  static void require(bool holds, const char* fault) {
+    if (!holds) throw std::logic_error(fault);
+  }
+
+  std::vector<NodeId> holders(Line line) {
+    std::vector<NodeId> nodes;
+    for (NodeId node = 0; node < caches.size(); ++node)
+      if (caches[node].find(line) != nullptr) nodes.push_back(node);
+    return nodes;
+  }
+
+  [[nodiscard]] std::optional<std::vector<NodeId>> listed(Line line) const {
+    auto nodes = protocol->listed(line);
+    if (nodes) std::ranges::sort(*nodes);
+    return nodes;
+  }
+
+  std::unordered_map<Line, Version> last_written_;
+  std::uint64_t wanted_ = 0;
+};
+
+std::string on_machine(const Parameters& parameters, const std::function<std::string(AuditedMachine&)>& use) {
+  const Workspace here;
+  const Platform built = platform(parameters);
+  const Path file = here.write("p.xml", simgrid_xml(built));
+  return in_worker([&] {
+    Engine engine(file);
+    const Fabric fibres = fabric(parameters, built);
+    AuditedMachine machine(parameters, fibres, engine);
+    return use(machine);
+  });
+}
+
+/// A few nodes with tiny caches fight over a few lines.
+std::string fight(Architecture architecture, std::uint64_t seed, std::uint64_t accesses,
+                  std::uint64_t forgotten_invalidation = 0) {
+  Random random(seed);
+  auto parameters = filled_in<Parameters>({});
+  parameters.architecture = architecture;
+  parameters.nodes = 2 + seed % 15;
+  parameters.layout = random.chance(0.5) ? Layout::ring : Layout::grid;
+  parameters.share = std::pow(10, -3 * random.uniform());
+  parameters.bandwidth *= std::pow(10, 1 - 3 * random.uniform());
+  parameters.memory_time *= random.below(3);
+  parameters.ways = 1 + random.below(2U);
+  parameters.cache_size = parameters.line_size * static_cast<double>(parameters.ways * (1 + random.below(2U)));
+  if (random.chance(0.3)) parameters.wavelengths = 1;
+  const Line lines = 2 + random.below(7U);
+  return on_machine(parameters, [&](AuditedMachine& machine) {
+    machine.forgotten_invalidation = forgotten_invalidation;
+    std::uint64_t begun = 0;
+    std::uint64_t ended = 0;
+    const Program program{[&](NodeId node) { return Access{node, random.below(lines), random.chance(0.4)}; },
+                          [&](NodeId) { return begun < accesses && ++begun > 0; }};
+    start_processors(machine, *machine.protocol, program, random, [&](const Access&, Seconds) { ++ended; });
+    machine.agenda.run();
+    machine.check_at_rest();
+    return ended == accesses ? "coherent" : "an access never ended";
+  });
+}
+
+struct Holder {
+  NodeId node;
+  State state;
+};
+
+/// The microseconds of one access by node 0 to a line whose home is node 2, on a ring of four. A hop takes 3 + 2 µs,
+/// a lap 20, a line 4, memory 1 and the cache 0.5. The token passes node 0 at time 0.
+double alone(const std::string& architecture, bool is_write, const std::vector<Holder>& holders) {
+  const auto parameters = filled_in<Parameters>({{"architecture", architecture},
+                                                 {"nodes", 4.0},
+                                                 {"length", 1600.0},
+                                                 {"bandwidth", 1e9},
+                                                 {"cache_time", 0.5 * us}});
+  const std::string time = on_machine(parameters, [&](AuditedMachine& machine) {
+    for (const auto& [node, state] : holders) machine.caches[node].insert({2, state});
+    machine.protocol->adopt(2);
+    Access access{0, 2, is_write};
+    machine.agenda.spawn("n0", [&] { machine.protocol->serve(access); });
+    machine.agenda.run();
+    return format_exact(round_to_digits(access.times.total() / us, 9));
+  });
+  INFO(time);
+  return parse_number(time).value();
+}
+
+}  // namespace
+
+TEST_CASE("a million fighting accesses keep every invariant") {
+  const auto architecture = GENERATE(Architecture::ring_uma, Architecture::ring_numa, Architecture::mesh_numa);
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+    CAPTURE(architecture, seed);
+    REQUIRE(fight(architecture, seed, 20'000) == "coherent");
+  }
+}
+
+TEST_CASE("the tester catches one missing invalidation") {
+  const auto architecture = GENERATE(Architecture::ring_uma, Architecture::ring_numa, Architecture::mesh_numa);
+  CHECK_THAT(fight(architecture, 3, 20'000, 100), has("a writer is not alone"));
+}
+
+TEST_CASE("each transaction alone takes the time worked out by hand") {
+  constexpr State clean = State::clean;
+  constexpr State dirty = State::dirty;
+  for (const char* architecture : {"ring-uma", "ring-numa", "mesh-numa"}) {
+    CHECK(alone(architecture, false, {{0, clean}}) == 0.5);
+    CHECK(alone(architecture, true, {{0, dirty}}) == 0.5);
+  }
+  // On the rings the token comes at 20 µs. It is missed while memory is read, so a write's three laps start with its
+  // next.
+  CHECK(alone("ring-uma", false, {}) == 20 + 20 + 1);
+  CHECK(alone("ring-uma", true, {}) == 20 + 20 + 1);
+  CHECK(alone("ring-uma", true, {{0, clean}}) == 20 + 60);
+  CHECK(alone("ring-uma", true, {{1, clean}}) == 20 + 20 + 20 + 60);
+  CHECK(alone("ring-uma", false, {{1, dirty}}) == 20 + 20 + (5 + 20 + 15 + 4) + 1);
+  CHECK(alone("ring-uma", true, {{1, dirty}}) == 20 + 20 + 40 + 20 + 60);
+  CHECK(alone("ring-numa", false, {}) == 20 + 20 + 10 + 1 + (10 + 4));
+  CHECK(alone("ring-numa", true, {{0, clean}, {1, clean}}) == 20 + 60);
+  CHECK(alone("ring-numa", true, {{1, clean}}) == 20 + 20 + 20 + 20 + 60);
+  CHECK(alone("ring-numa", false, {{3, dirty}}) == 20 + 20 + (15 + 20 + 15 + 4) + 1 + (10 + 4));
+  CHECK(alone("mesh-numa", false, {{1, clean}}) == 0.5 + 10 + 1 + (10 + 4));
+  CHECK(alone("mesh-numa", true, {{0, clean}}) == 0.5 + 10 + 10);
+  CHECK(alone("mesh-numa", true, {{0, clean}, {1, clean}, {2, clean}}) == 0.5 + 10 + (5 + 5) + 10);
+  CHECK(alone("mesh-numa", true, {{3, clean}}) == 0.5 + 10 + (5 + 5) + 1 + (10 + 4));
+  CHECK(alone("mesh-numa", false, {{1, dirty}}) == 0.5 + 10 + (5 + 5 + 4) + 1 + (10 + 4));
+  CHECK(alone("mesh-numa", true, {{2, dirty}}) == 0.5 + 10 + 1 + (10 + 4));
+}
+
+TEST_CASE("a line waits for a wavelength") {
+  const auto parameters =
+      filled_in<Parameters>({{"nodes", 4.0}, {"length", 1600.0}, {"bandwidth", 1e9}, {"wavelengths", 2.0}});
+  CHECK(on_machine(parameters, [](AuditedMachine& machine) {
+          std::string arrivals;
+          for (int i = 0; i < 3; ++i)
+            machine.fibres.send_line(0, 2,
+                                     [&] { arrivals += format_quantity(machine.agenda.now(), Unit::seconds) + ";"; });
+          machine.agenda.spawn("n0", [] {});
+          machine.agenda.run();
+          return arrivals;
+        }) == "14 µs;14 µs;18 µs;");
+}
+
+}  // namespace weft::shared_memory
