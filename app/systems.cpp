@@ -55,6 +55,7 @@ const std::vector<System>& all_systems() {
       assemble(wormhole_clusters::description(), wormhole_clusters::models()),
       assemble(multicore_clusters::description(), multicore_clusters::models()),
       assemble(shared_memory::description(), shared_memory::models()),
+      assemble(optical_switch::description(), optical_switch::models()),
   };
   return systems;
 }

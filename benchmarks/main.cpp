@@ -66,13 +66,24 @@ void shared_memory() {
   }
 }
 
+void optical() {
+  const Cost sleeps = show("sleeps of a bare SimGrid actor", sleep_cost(1'000'000));
+  const std::string full = "contention: output, remote_share: 0.1";
+  const Cost packets = show("packets, 38,400 CPUs, 10% remote", point("optical-switch", full, 2e6));
+  const Cost looping = show("packets, the same with loops a thousand times shorter",
+                            point("optical-switch", full + ", loop_delay: 2 ps", 2e6));
+  show_ratio("packets over sleeps", packets.rate() / sleeps.rate());
+  show_ratio("the same with short loops", looping.rate() / sleeps.rate());
+  show("packets, one shared switch at 96% load", point("optical-switch", "", 2e6));
+}
+
 struct Benchmark {
   std::string_view name;
   void (*run)();
 };
 
 constexpr std::array benchmarks{Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore},
-                                Benchmark{"shared-memory", shared_memory}};
+                                Benchmark{"shared-memory", shared_memory}, Benchmark{"optical", optical}};
 
 }  // namespace
 }  // namespace weft

@@ -40,4 +40,19 @@ Cost sendto_cost(const std::string& platform, PerSecond rate_per_host, std::size
   });
 }
 
+Cost sleep_cost(std::size_t sleeps) {
+  const ScratchFolder scratch;
+  write_file(scratch / "platform.xml", stock_fat_tree());
+  return measure([&] {
+    Engine engine(scratch / "platform.xml");
+    engine.spawn("n0", [&] {
+      for (std::size_t i = 0; i < sleeps; ++i) s4u::this_actor::sleep_for(1e-6);
+    });
+    return timed([&] {
+      engine.run();
+      return static_cast<double>(sleeps);
+    });
+  });
+}
+
 }  // namespace weft

@@ -14,4 +14,7 @@ namespace weft {
 /// Poisson messages between random hosts, each a `Comm::sendto` under the stock network model.
 [[nodiscard]] Cost sendto_cost(const std::string& platform, PerSecond rate_per_host, std::size_t messages);
 
+/// One actor that does nothing but sleep.
+[[nodiscard]] Cost sleep_cost(std::size_t sleeps);
+
 }  // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -70,6 +71,14 @@ inline constexpr const char* bottleneck = "bottleneck";  ///< One row, whose ite
 inline constexpr const char* saturation = "saturation";  ///< A model's limit along the system's load.
 inline constexpr const char* messages = "messages";      ///< Born, delivered, in flight and lost.
 }  // namespace tables
+
+/// Adds the row of the table `bottleneck` to rows of utilisations.
+[[nodiscard]] inline std::vector<Detail> with_bottleneck(std::vector<Detail> rows) {
+  if (rows.empty()) return rows;
+  rows.push_back(std::ranges::max(rows, {}, &Detail::value));
+  rows.back().table = tables::bottleneck;
+  return rows;
+}
 
 [[nodiscard]] inline Detail term(std::string name, Seconds mean) {
   return {tables::terms, std::move(name), "latency", Unit::seconds, mean};

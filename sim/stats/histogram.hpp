@@ -24,6 +24,8 @@ class Histogram {
     extremes_[bin].most = std::max(extremes_[bin].most, value);
   }
 
+  [[nodiscard]] bool empty() const { return sections_.empty(); }
+
   /// The interval is Woodruff's: that of the share of samples below the percentile, mapped back to values.
   [[nodiscard]] Interval percentile(Ratio share, Ratio confidence) const;
 

@@ -79,6 +79,7 @@ Estimate Measurement::estimate(const Mean& mean) const {
 }
 
 Estimate Measurement::percentile(Ratio share) const {
+  if (histogram_.empty()) return never_seen();
   return judged(histogram_.percentile(share, settings_.confidence), batches_.samples(), settings_);
 }
 

@@ -12,6 +12,12 @@ namespace weft {
 /// `converged` if the interval is as narrow as the run was asked to make it, else `imprecise`.
 [[nodiscard]] Estimate judged(const Interval& interval, std::uint64_t samples, const RunSettings& settings);
 
+[[nodiscard]] inline Estimate scaled(Estimate estimate, double factor) {
+  if (auto& interval = estimate.interval)
+    interval = {interval->value * factor, interval->low * factor, interval->high * factor};
+  return estimate;
+}
+
 [[nodiscard]] inline Estimate never_seen() { return {Status::imprecise, 0, {}, "no sample of this kind occurred"}; }
 
 /// Takes a run's samples in order, drops the warm-up, and says when there are enough.
@@ -20,7 +26,7 @@ class Measurement {
   struct Plan {
     std::size_t columns = 0;
     std::vector<Mean> headlines{};
-    std::optional<Column> ranked{};  ///< The column that has percentiles.
+    std::optional<Column> ranked{};  ///< The column that has percentiles. Values below 0 are left out of them.
     std::uint64_t least_warm_up = 0;
   };
 
@@ -29,7 +35,7 @@ class Measurement {
   void add(std::span<const double> sample) {
     if (phase_ == Phase::done) return;
     batches_.add(sample);
-    if (phase_ == Phase::measuring && plan_.ranked) histogram_.add(sample[*plan_.ranked]);
+    if (phase_ == Phase::measuring && plan_.ranked && sample[*plan_.ranked] >= 0) histogram_.add(sample[*plan_.ranked]);
     if (batches_.samples() == next_review_) review();
   }
 

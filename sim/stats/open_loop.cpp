@@ -105,22 +105,24 @@ Estimate OpenLoop::late_rate(std::uint64_t Backlog::Snapshot::* counter) const {
 
 Estimate OpenLoop::per_sender(Estimate rate) const {
   if (saturated_) rate.status = Status::saturated;
-  if (auto& interval = rate.interval)
-    interval = Interval::around(interval->value / senders_, interval->half_width() / senders_);
-  return rate;
+  return scaled(rate, 1 / senders_);
 }
 
-Estimates OpenLoop::flow(std::uint64_t travelling) const {
+Estimates OpenLoop::flow(std::uint64_t travelling, std::uint64_t lost) const {
   const std::uint64_t in_flight = travelling + leaving_.size();
   if (now_.born != now_.gone + in_flight)
     throw std::logic_error(
         fmt::format("{} messages were born, but {} have left and {} are in flight", now_.born, now_.gone, in_flight));
+  const std::uint64_t lost_and_gone = std::min(lost, now_.gone);
   Estimates result;
   result.metrics["offered_rate"] =
       per_sender(saturated_ ? late_rate(&Backlog::Snapshot::born) : measurement_.estimate({ended(), gap()}));
   result.metrics["throughput"] =
       per_sender(saturated_ ? late_rate(&Backlog::Snapshot::gone) : measurement_.estimate({departures(), gap()}));
-  for (const auto& [item, count] : {std::pair{"born", now_.born}, {"delivered", now_.gone}, {"in flight", in_flight}})
+  for (const auto& [item, count] : {std::pair{"born", now_.born},
+                                    {"delivered", now_.gone - lost_and_gone},
+                                    {"lost", lost_and_gone},
+                                    {"in flight", in_flight}})
     result.details.push_back({tables::messages, item, "count", Unit::none, static_cast<double>(count)});
   if (!saturated_) result.details.push_back(measurement_.warm_up());
   return result;

@@ -40,8 +40,10 @@ class OpenLoop {
   void add_terms(Estimates& estimates, const std::vector<std::pair<std::string, Column>>& terms) const;
 
   /// `offered_rate`, `throughput` and the count of messages. `travelling` is the system's own count of messages that
-  /// have not ended. Throws if one has gone missing.
-  [[nodiscard]] Estimates flow(std::uint64_t travelling) const;
+  /// have not ended. Throws if one has gone missing. `lost` of those that ended were not delivered whole.
+  [[nodiscard]] Estimates flow(std::uint64_t travelling, std::uint64_t lost = 0) const;
+  /// A column's sum per second and sender.
+  [[nodiscard]] Estimate rate(Column column) const { return per_sender(measurement_.estimate({column, gap()})); }
 
  private:
   [[nodiscard]] Column departures() const { return width_ - 2; }
