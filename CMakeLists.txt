@@ -41,7 +41,7 @@ weft_folder(sim PUBLIC weft_core weft_platforms PRIVATE PkgConfig::SimGrid)
 weft_folder(validate PUBLIC weft_core PRIVATE nlohmann_json::nlohmann_json)
 weft_folder(app PUBLIC weft_analytic weft_sim weft_validate
             PRIVATE PkgConfig::YamlCpp nlohmann_json::nlohmann_json spdlog::spdlog)
-target_include_directories(weft_sim SYSTEM PUBLIC ${PCG_INCLUDE_DIR})
+target_include_directories(weft_core SYSTEM PUBLIC ${PCG_INCLUDE_DIR})
 target_compile_definitions(weft_app PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 weft_gather_system_headers(weft_app)
 

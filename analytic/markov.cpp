@@ -27,4 +27,26 @@ std::vector<Ratio> stationary(std::size_t states, const std::vector<Transition>&
   return {weights.begin(), weights.end()};
 }
 
+std::vector<Ratio> evolve(std::vector<Ratio>& distribution, const std::vector<Transition>& transitions, Seconds span,
+                          std::size_t steps) {
+  const auto size = std::ssize(distribution);
+  const Seconds step = span / static_cast<double>(steps);
+  std::vector<Eigen::Triplet<double>> entries;
+  for (int state = 0; state < size; ++state) entries.emplace_back(state, state, 1);
+  for (const auto& [from, to, rate] : transitions) {
+    entries.emplace_back(static_cast<int>(from), static_cast<int>(from), step * rate);
+    entries.emplace_back(static_cast<int>(to), static_cast<int>(from), -step * rate);
+  }
+  Eigen::SparseMatrix<double> backward(size, size);
+  backward.setFromTriplets(entries.begin(), entries.end());
+  const Eigen::SparseLU<Eigen::SparseMatrix<double>> solver(backward);
+  Eigen::Map<Eigen::VectorXd> current(distribution.data(), size);
+  Eigen::VectorXd mean = Eigen::VectorXd::Zero(size);
+  for (std::size_t i = 0; i < steps; ++i) {
+    current = solver.solve(current.eval()).eval();
+    mean += current / static_cast<double>(steps);
+  }
+  return {mean.begin(), mean.end()};
+}
+
 }  // namespace weft

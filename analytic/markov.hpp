@@ -18,4 +18,9 @@ struct Transition {
 [[nodiscard]] std::vector<Ratio> stationary(std::size_t states, const std::vector<Transition>& transitions,
                                             std::size_t likely);
 
+/// Moves a distribution over the states on by `span`, and returns its mean over that time. It takes `steps` implicit
+/// Euler steps.
+[[nodiscard]] std::vector<Ratio> evolve(std::vector<Ratio>& distribution, const std::vector<Transition>& transitions,
+                                        Seconds span, std::size_t steps);
+
 }  // namespace weft

@@ -65,7 +65,7 @@ class Predictor {
     auto& [curve, limit] = known->second;
     if (is_new) {
       curve = model_->prepare(values, *fabric_);
-      limit = limit_of(curve, *load_);
+      if (system_->description.limit.kind == Limit::Kind::saturation) limit = limit_of(curve, *load_);
     }
     Prediction prediction = curve(std::get<double>(values.at(load_->key)));
     std::erase_if(prediction.details, [](const Detail& detail) { return !std::isfinite(detail.value); });

@@ -56,6 +56,7 @@ const std::vector<System>& all_systems() {
       assemble(multicore_clusters::description(), multicore_clusters::models()),
       assemble(shared_memory::description(), shared_memory::models()),
       assemble(optical_switch::description(), optical_switch::models()),
+      assemble(dynamic_table::description(), dynamic_table::models()),
   };
   return systems;
 }

@@ -8,6 +8,8 @@
 
 #include "benchmarks/measure.hpp"
 #include "benchmarks/stock_simgrid.hpp"
+#include "core/availability_log.hpp"
+#include "core/random.hpp"
 
 namespace weft {
 namespace {
@@ -77,13 +79,51 @@ void optical() {
   show("packets, one shared switch at 96% load", point("optical-switch", "", 2e6));
 }
 
+/// Stands in for the Skype trace where that is absent, with as many machines and sessions.
+std::string generated_trace() {
+  Random random(1);
+  std::string text;
+  for (int machine = 0; machine < 2081; ++machine) {
+    Seconds time = 0;
+    text += fmt::format("m{} 14", machine);
+    for (int i = 0; i < 28; ++i)
+      text += fmt::format(" {:.0f}", time += random.exponential(i % 2 == 0 ? 110'000 : 55'000));
+    text += '\n';
+  }
+  return text;
+}
+
+void table() {
+  const ScratchFolder scratch;
+  const Path skype = WEFT_DATA "/churn/skype.avt";
+  write_file(scratch / "1.avt", exists(skype) ? read_file(skype) : generated_trace());
+  const AvailabilityLog log = read_availability(scratch / "1.avt", 1);
+  std::string longer;
+  for (int lap = 0; lap < 10; ++lap)
+    for (const Session& session : log.sessions)
+      longer +=
+          fmt::format("m{} 1 {} {}\n", longer.size(), session.start + lap * log.span, session.end + lap * log.span);
+  write_file(scratch / "10.avt", longer);
+  const auto sweep = [&](const char* name) {
+    return command_cost("run",
+                        fmt::format("system: dynamic-table\nparameters: {{churn: trace, trace: {}}}\nsweep: "
+                                    "{{fraction: {{from: 0.81, to: 1, points: 20}}}}",
+                                    (scratch / name).string()),
+                        20);
+  };
+  const Cost once =
+      show(exists(skype) ? "points, the Skype trace" : "points, a generated trace of Skype's size", sweep("1.avt"));
+  show_ratio("time of ten times the trace", show("points, ten times as long", sweep("10.avt")).time / once.time);
+}
+
 struct Benchmark {
   std::string_view name;
   void (*run)();
 };
 
 constexpr std::array benchmarks{Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore},
-                                Benchmark{"shared-memory", shared_memory}, Benchmark{"optical", optical}};
+                                Benchmark{"shared-memory", shared_memory}, Benchmark{"optical", optical},
+                                Benchmark{"table", table}};
 
 }  // namespace
 }  // namespace weft

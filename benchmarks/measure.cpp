@@ -7,9 +7,11 @@
 #include <sys/resource.h>
 
 #include "app/platform_files.hpp"
+#include "app/progress.hpp"
 #include "app/scenario/reader.hpp"
 #include "app/workers.hpp"
 #include "core/errors.hpp"
+#include "core/process.hpp"
 #include "sim/engine.hpp"
 
 namespace weft {
@@ -35,6 +37,24 @@ Cost measure(const std::function<Cost()>& work, int rounds) {
     best = std::ranges::min(best, cost, {}, &Cost::time);
   }
   return best;
+}
+
+Cost command_cost(const std::string& command, const std::string& scenario, double points, int jobs) {
+  return measure(
+      [&] {
+        const ScratchFolder scratch;
+        write_file(scratch / "s.yaml", scenario);
+        const Stopwatch watch;
+        const Ending ending =
+            run_program({WEFT_PROGRAM, command, "s.yaml", "-q", "--no-report", "--jobs", std::to_string(jobs)},
+                        scratch.path())
+                .value();
+        if (!ending.succeeded()) throw std::runtime_error(ending.errors);
+        rusage usage{};
+        getrusage(RUSAGE_CHILDREN, &usage);
+        return Cost{points, watch.elapsed(), 1024 * static_cast<Bytes>(usage.ru_maxrss)};
+      },
+      1);
 }
 
 Count counting(const std::string& item) {

@@ -23,6 +23,9 @@ struct Cost {
 /// The processor time of `work`, which returns its count.
 [[nodiscard]] Cost timed(const std::function<double()>& work);
 
+/// The wall time of a whole command of the program on a scenario of `points` points, with no report.
+[[nodiscard]] Cost command_cost(const std::string& command, const std::string& scenario, double points, int jobs = 1);
+
 using Count = std::function<double(const Estimates&)>;
 
 /// Counts one item of the details table `messages`.

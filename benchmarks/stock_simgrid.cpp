@@ -2,8 +2,8 @@
 
 #include <simgrid/s4u.hpp>
 
+#include "core/random.hpp"
 #include "sim/engine.hpp"
-#include "sim/random.hpp"
 
 namespace weft {
 

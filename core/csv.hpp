@@ -27,6 +27,8 @@ class CsvReader {
   /// "file:line" of the last row read.
   [[nodiscard]] std::string place() const { return lines_.place(); }
 
+  [[nodiscard]] std::size_t line_number() const { return lines_.line_number(); }
+
   /// Runs `read`, and puts that place in front of what it refuses.
   template <class Read>
   auto at_row(const Read& read) const {

@@ -15,6 +15,17 @@ struct Metric {
   bool simulated = true;  ///< Or given by a model alone.
 };
 
+/// What it means for a system to reach its limit as its load grows.
+struct Limit {
+  enum class Kind {
+    saturation,  ///< The backlog keeps growing.
+    halving,     ///< The metric has fallen to half of its value at the least load.
+    peak,        ///< The metric is at its highest.
+  };
+  Kind kind = Kind::saturation;
+  std::string metric{};
+};
+
 /// What a system tells its users about itself.
 struct Description {
   std::string name{};
@@ -22,7 +33,8 @@ struct Description {
   std::string paper{};
   std::vector<std::string> assumptions{};
   std::vector<Metric> metrics{};
-  std::string load{};     ///< The parameter along which the system is pushed to its limit.
+  std::string load{};  ///< The parameter along which the system is pushed to its limit.
+  Limit limit{};
   std::string example{};  ///< The sweep of a first scenario, as one line of YAML.
 };
 

@@ -69,6 +69,7 @@ inline constexpr const char* states = "states";          ///< Shares of the time
 inline constexpr const char* channels = "channels";      ///< Utilisation and holding time by class.
 inline constexpr const char* bottleneck = "bottleneck";  ///< One row, whose item names the busiest resource.
 inline constexpr const char* saturation = "saturation";  ///< A model's limit along the system's load.
+inline constexpr const char* series = "series";          ///< Quantities over time. The item is the time in seconds.
 inline constexpr const char* messages = "messages";      ///< Born, delivered, in flight and lost.
 }  // namespace tables
 

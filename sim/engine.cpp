@@ -5,6 +5,7 @@
 
 #include <simgrid/kernel/resource/Model.hpp>
 #include <simgrid/s4u/Actor.hpp>
+#include <simgrid/s4u/Comm.hpp>
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/Link.hpp>
@@ -32,7 +33,7 @@ class BatchModel : public simgrid::kernel::resource::Model {
   bool next_occurring_event_is_idempotent() override { return false; }
 
   double next_occurring_event(double /*others*/) override {
-    const auto reached = source_ != nullptr ? source_->advance() : std::nullopt;
+    const auto reached = source_ != nullptr && !held ? source_->advance() : std::nullopt;
     // The engine's clock may be a rounding step ahead, and a negative delay would end the run.
     return reached ? std::max(0.0, start_ + *reached - s4u::Engine::get_clock()) : -1;
   }
@@ -40,6 +41,8 @@ class BatchModel : public simgrid::kernel::resource::Model {
   void update_actions_state(double /*now*/, double /*delta*/) override {
     if (source_ != nullptr) source_->caught_up();
   }
+
+  bool held = false;
 
  private:
   EventSource* source_ = nullptr;
@@ -114,6 +117,20 @@ void Engine::spawn(const std::string& host, const std::function<void()>& life, b
 }
 
 void Engine::run() { engine_->run(); }
+
+Seconds Engine::transfer(const std::vector<Transfer>& transfers) {
+  model_->held = true;
+  const Seconds start = s4u::Engine::get_clock();
+  // The network model ends a transfer only when the clock is this near to its time.
+  s4u::Engine::set_config("surf/precision", std::max(1e-9, 1e-15 * start));
+  std::vector<s4u::CommPtr> running;
+  for (const auto& [from, to, size] : transfers)
+    running.push_back(s4u::Comm::sendto_async(engine_->host_by_name(from), engine_->host_by_name(to),
+                                              static_cast<std::uint64_t>(std::clamp(size, 1.0, 1e19))));
+  for (const s4u::CommPtr& each : running) each->wait();
+  model_->held = false;
+  return s4u::Engine::get_clock() - start;
+}
 
 std::string Engine::simgrid_version() {
   return fmt::format("{}.{}.{}", SIMGRID_VERSION_MAJOR, SIMGRID_VERSION_MINOR, SIMGRID_VERSION_PATCH);

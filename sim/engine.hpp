@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/files.hpp"
 #include "platforms/link.hpp"
@@ -59,6 +60,16 @@ class Engine : public LoadedPlatform {
   void spawn(const std::string& host, const std::function<void()>& life, bool is_daemon = false);
   /// Runs the actors until all have ended.
   void run();
+
+  struct Transfer {
+    std::string from;
+    std::string to;
+    Bytes size;
+  };
+
+  /// For an actor: runs transfers between hosts side by side, on SimGrid's own network model, and returns the time
+  /// that they took. The event source stands still meanwhile.
+  Seconds transfer(const std::vector<Transfer>& transfers);
 
   [[nodiscard]] static std::string simgrid_version();
 

@@ -2,8 +2,8 @@
 
 #include <boost/random/discrete_distribution.hpp>
 
+#include "core/random.hpp"
 #include "platforms/traffic.hpp"
-#include "sim/random.hpp"
 
 namespace weft {
 

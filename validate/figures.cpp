@@ -105,6 +105,10 @@ std::vector<Plot> Figures::values(const Metric& metric) const {
         legend.add(predicted, curve, model + 1, name);
       }
       legend.add(saturated, curve, 0, "saturated");
+      Trace best{Style::highlight};
+      if (const PointResult* peak = peak_of(*results_, part[curve]); peak != nullptr && peak->interval(metric.name))
+        best.add(x_of(*peak), peak->interval(metric.name)->value);
+      legend.add(best, curve, 0, "most " + results_->system.limit.metric);
     }
   }
   return without_empty(plots);
@@ -134,6 +138,22 @@ std::vector<Plot> Figures::breakdown(const PointResult& point, const std::string
     for (Trace::Point& bar : bars.points)
       bar.x = static_cast<double>(items.size() - 1) - bar.x + offset - bars.thickness / 2;
     offset -= bars.thickness;
+  }
+  return without_empty({plot});
+}
+
+std::vector<Plot> Figures::series(const PointResult& point) const {
+  const std::string where = results_->label(point);
+  Plot plot{.name = tables::series,
+            .title = where.empty() ? results_->title : where,
+            .x = {"time", Unit::seconds},
+            .y = {"machines"},
+            .from_zero = true};
+  for (const Detail& detail : point.table(simulation, tables::series)) {
+    auto trace = std::ranges::find(plot.traces, detail.quantity, &Trace::label);
+    if (trace == plot.traces.end())
+      trace = plot.traces.insert(trace, {Style::steps, plot.traces.size(), 0, detail.quantity});
+    trace->add(parse_number(detail.item).value_or(0), detail.value);
   }
   return without_empty({plot});
 }

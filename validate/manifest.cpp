@@ -1,5 +1,8 @@
 #include "validate/manifest.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <nlohmann/json.hpp>
 
 #include "core/errors.hpp"
@@ -10,14 +13,21 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int format_version = 1;
+constexpr std::array limit_names{"saturation", "halving", "peak"};
 
 Json json_of(const Description& system) {
   Json metrics = Json::array();
   for (const Metric& metric : system.metrics)
     metrics.push_back(
         {{"name", metric.name}, {"unit", name_of(metric.unit)}, {"help", metric.help}, {"headline", metric.headline}});
-  return {{"name", system.name}, {"summary", system.summary},         {"paper", system.paper},
-          {"load", system.load}, {"assumptions", system.assumptions}, {"metrics", metrics}};
+  return {{"name", system.name},
+          {"summary", system.summary},
+          {"paper", system.paper},
+          {"load", system.load},
+          {"assumptions", system.assumptions},
+          {"metrics", metrics},
+          {"limit",
+           {{"kind", limit_names.at(static_cast<std::size_t>(system.limit.kind))}, {"metric", system.limit.metric}}}};
 }
 
 Unit unit_of(const Json& name) { return unit_named(name.get<std::string>()); }
@@ -28,6 +38,10 @@ Description description_of(const Json& json) {
                      .paper = json.at("paper"),
                      .assumptions = json.at("assumptions"),
                      .load = json.at("load")};
+  const Json& limit = json.at("limit");
+  system.limit = {static_cast<Limit::Kind>(std::ranges::find(limit_names, limit.at("kind").get<std::string>()) -
+                                           limit_names.begin()),
+                  limit.at("metric")};
   for (const Json& metric : json.at("metrics"))
     system.metrics.push_back({metric.at("name"), unit_of(metric.at("unit")), metric.at("help"), metric.at("headline")});
   return system;

@@ -52,6 +52,11 @@ Page report_of(const Results& results) {
     page.plots(plots);
     page.table(comparison_table(results, metric));
   }
+  if (const PointResult* point = last_with(results, tables::series)) {
+    const PointResult* best = peak_of(results, curves_of(results).front());
+    page.heading("Over time");
+    page.plots(figures.series(best != nullptr ? *best : *point));
+  }
   if (const PointResult* point = last_with(results, tables::states)) {
     page.heading("Time per state");
     page.plots(figures.breakdown(*point, tables::states));

@@ -113,4 +113,13 @@ std::vector<PointCurve> curves_of(const Results& results) {
   return curves;
 }
 
+const PointResult* peak_of(const Results& results, const PointCurve& curve) {
+  const Limit& limit = results.system.limit;
+  if (limit.kind != Limit::Kind::peak || curve.points.size() < 2) return nullptr;
+  const PointResult* best = std::ranges::max(curve.points, {}, [&](const PointResult* point) {
+    return point->interval(limit.metric).value_or(Interval{-infinity}).value;
+  });
+  return best->interval(limit.metric) ? best : nullptr;
+}
+
 }  // namespace weft

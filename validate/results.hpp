@@ -89,4 +89,7 @@ struct PointCurve {
 
 [[nodiscard]] std::vector<PointCurve> curves_of(const Results& results);
 
+/// Where a system's limit is a peak: the simulated point of the curve that is highest. Otherwise null.
+[[nodiscard]] const PointResult* peak_of(const Results& results, const PointCurve& curve);
+
 }  // namespace weft

@@ -161,6 +161,7 @@ Description description() {
                   {"dirty_evictions", Unit::none, "In a trace"},
                   {"dirty_fetches", Unit::none, "Misses that find the line dirty elsewhere, in a trace"}},
       .load = "share",
+      .limit = {Limit::Kind::halving, "mips"},
       .example = "share: {from: 1e-6, to: 1e-1, points: 6, scale: log}",
   };
 }

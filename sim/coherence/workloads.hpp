@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/random.hpp"
 #include "sim/coherence/machine.hpp"
-#include "sim/random.hpp"
 
 namespace weft::shared_memory {
 

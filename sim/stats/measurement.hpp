@@ -42,6 +42,9 @@ class Measurement {
   [[nodiscard]] bool warming_up() const { return phase_ == Phase::warming_up; }
   [[nodiscard]] bool done() const { return phase_ == Phase::done; }
 
+  /// Since the warm-up.
+  [[nodiscard]] std::uint64_t samples() const { return warming_up() ? 0 : batches_.samples(); }
+
   [[nodiscard]] Estimate estimate(const Mean& mean) const;
   [[nodiscard]] Estimate percentile(Ratio share) const;
   /// The mean alone, or 0 where nothing was counted.

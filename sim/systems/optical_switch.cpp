@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/random.hpp"
 #include "sim/optical/machine.hpp"
-#include "sim/random.hpp"
 #include "sim/stats/open_loop.hpp"
 
 namespace weft::optical_switch {

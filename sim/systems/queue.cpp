@@ -1,6 +1,6 @@
 #include "sim/systems/queue.hpp"
 
-#include "sim/random.hpp"
+#include "core/random.hpp"
 #include "sim/stats/open_loop.hpp"
 
 namespace weft::queue {

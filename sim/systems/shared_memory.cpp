@@ -4,13 +4,12 @@
 
 #include "sim/coherence/workloads.hpp"
 #include "sim/stats/measurement.hpp"
+#include "sim/stats/replications.hpp"
 
 namespace weft::shared_memory {
 namespace {
 
 constexpr std::uint64_t warm_up_per_line = 50;
-constexpr std::size_t fewest_replays = 5;
-constexpr std::size_t most_replays = 1000;
 
 enum Columns : Column {
   accesses,
@@ -121,19 +120,20 @@ Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSetti
 class TraceRun {
  public:
   TraceRun(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine)
-      : settings_(settings) {
+      : settings_(settings), replays_(settings, {mean_access, mips}) {
     const SpooledTrace trace(parameters, static_cast<NodeId>(fabric.nodes.size()));
     Random random(settings.seed);
-    while (!has_enough()) {
+    while (!replays_.done()) {
       Machine machine(parameters, fabric, engine);
       replay(machine, trace, random);
     }
   }
 
   [[nodiscard]] Estimates estimates(Order order) const {
-    Estimates result = estimates_of([&](const Mean& mean) { return estimate(mean); },
-                                    judged(times_.percentile(0.99, settings_.confidence), samples_, settings_));
-    result.metrics["run_time"] = estimate({elapsed});
+    Estimates result =
+        estimates_of([&](const Mean& mean) { return replays_.estimate(mean); },
+                     judged(times_.percentile(0.99, settings_.confidence), replays_.samples(), settings_));
+    result.metrics["run_time"] = replays_.estimate({elapsed});
     std::vector<const char*> fixed{"read_ratio"};
     for (const auto& [name, column] : {std::pair{"read_misses", read_misses},
                                        {"write_misses", write_misses},
@@ -141,7 +141,7 @@ class TraceRun {
                                        {"invalidations", invalidations},
                                        {"dirty_evictions", dirty_evictions},
                                        {"dirty_fetches", dirty_fetches}}) {
-      result.metrics[name] = estimate({column});
+      result.metrics[name] = replays_.estimate({column});
       if (order == Order::file) fixed.push_back(name);
     }
     if (order == Order::file) fixed.push_back("hit_ratio");
@@ -153,38 +153,22 @@ class TraceRun {
   void replay(Machine& machine, const SpooledTrace& trace, Random& random) {
     const auto protocol = protocol_for(machine);
     Sampler sampler(machine);
-    Sample& totals = replays_.emplace_back();
+    Sample totals{};
     start_processors(machine, *protocol, trace.replay(machine), random,
                      [&](const Access& access, Seconds private_work) {
                        std::ranges::transform(totals, sampler(access, private_work), totals.begin(), std::plus{});
                        times_.add(access.times.total());
-                       ++samples_;
                      });
     machine.agenda.run();
     totals[invalidations] = static_cast<double>(machine.invalidations);
     totals[dirty_evictions] = static_cast<double>(machine.dirty_evictions);
     totals[dirty_fetches] = static_cast<double>(machine.dirty_fetches);
-  }
-
-  [[nodiscard]] bool has_enough() const {
-    if (replays_.size() < 2) return false;
-    if (replays_.size() == most_replays || samples_ >= settings_.samples.value_or(settings_.max_samples)) return true;
-    return !settings_.samples && replays_.size() >= fewest_replays &&
-           estimate(mean_access).status == Status::converged && estimate(mips).status == Status::converged;
-  }
-
-  /// Per replay, unless the mean names a column.
-  [[nodiscard]] Estimate estimate(const Mean& mean) const {
-    Series series;
-    for (const Sample& totals : replays_) series.push_back({totals[mean.of], mean.per ? totals[*mean.per] : 1});
-    if (sum_of(series).weight == 0) return never_seen();
-    return judged(independent_interval(series, settings_.confidence), samples_, settings_);
+    replays_.add(totals, static_cast<std::uint64_t>(totals[accesses]));
   }
 
   RunSettings settings_;
-  std::vector<Sample> replays_;
+  Replications replays_;
   Histogram times_;
-  std::uint64_t samples_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "core/csv.hpp"
 
-#include "sim/random.hpp"
+#include "core/random.hpp"
 #include "tests/support.hpp"
 
 namespace weft {

@@ -1,6 +1,6 @@
 #include "core/units.hpp"
 
-#include "sim/random.hpp"
+#include "core/random.hpp"
 #include "tests/support.hpp"
 
 namespace weft {

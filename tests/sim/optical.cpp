@@ -3,10 +3,10 @@
 
 #include <fmt/ranges.h>
 
+#include "core/random.hpp"
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
 #include "sim/optical/machine.hpp"
-#include "sim/random.hpp"
 #include "tests/support.hpp"
 
 namespace weft::optical_switch {

@@ -1,4 +1,4 @@
-#include "sim/random.hpp"
+#include "core/random.hpp"
 #include "sim/stats/histogram.hpp"
 #include "sim/stats/measurement.hpp"
 #include "sim/stats/open_loop.hpp"

@@ -1,6 +1,6 @@
+#include "core/random.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
-#include "sim/random.hpp"
 #include "tests/sim/switching.hpp"
 #include "tests/support.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "sim/random.hpp"
+#include "core/random.hpp"
 #include "sim/switching/switching.hpp"
 
 namespace weft {

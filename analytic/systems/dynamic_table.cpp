@@ -1,0 +1,100 @@
+#include "analytic/systems/dynamic_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analytic/table_chain.hpp"
+
+namespace weft::dynamic_table {
+namespace {
+
+/// Generated churn is counted on a sample of its own, of about this many events, which is the same in every run.
+constexpr std::size_t sampled_events = 500'000;
+constexpr std::size_t most_sampled_spans = 1000;
+
+/// Churn without its times: what the thesis's count of reshuffles needs.
+struct Census {
+  std::vector<std::vector<std::size_t>> spans;  ///< The number available at the start and after each event.
+  std::size_t events = 0;
+  Seconds time = 0;
+  Seconds machine_time = 0;
+  Seconds span = 0;
+
+  void add(Churn churn, std::size_t most_events) {
+    std::vector<std::size_t>& levels = spans.emplace_back(1, churn.initial());
+    span = churn.span();
+    Seconds last = 0;
+    while (last < span && levels.size() < most_events) {
+      const auto event = churn.next();
+      const Seconds now = event ? event->time : span;
+      machine_time += (now - std::exchange(last, now)) * static_cast<double>(levels.back());
+      if (event) levels.push_back(event->joins ? levels.back() + 1 : levels.back() - 1);
+    }
+    events += levels.size();
+    time += last;
+  }
+
+  [[nodiscard]] double reshuffles(Ratio fraction) const {
+    double count = 0;
+    for (const auto& levels : spans) {
+      std::size_t active = first_size(levels.front(), fraction);
+      for (std::size_t i = 1; i < levels.size(); ++i) {
+        const std::size_t size = size_after(levels[i] > levels[i - 1], levels[i], active, fraction);
+        count += std::exchange(active, size) != size ? 1 : 0;
+      }
+    }
+    return count * (span / time);
+  }
+
+  [[nodiscard]] double fewest() const {
+    double sum = 0;
+    for (const auto& levels : spans) sum += static_cast<double>(std::ranges::min(levels));
+    return sum / static_cast<double>(spans.size());
+  }
+};
+
+Census census_of(const Parameters& parameters) {
+  Census census;
+  if (parameters.churn == ChurnKind::trace) {
+    census.add(Churn::replayed(parameters), std::numeric_limits<std::size_t>::max());
+    return census;
+  }
+  while (census.events < sampled_events && census.spans.size() < most_sampled_spans)
+    census.add(Churn::generated(ChurnLaw::of(parameters), parameters.duration, Random(0, census.spans.size())),
+               4 * sampled_events);
+  return census;
+}
+
+// Techopitayakul, §4.3.
+Curve published(const Parameters& parameters, const Fabric& /*fabric*/) {
+  return [parameters, census = census_of(parameters)](Ratio fraction) {
+    const bool is_static = parameters.policy == Policy::fewest;
+    const double available = census.machine_time / census.time;
+    const double active = is_static ? census.fewest() : fraction * available;
+    const double reshuffles = is_static ? 0 : parameters.counted_reshuffles.value_or(census.reshuffles(fraction));
+    const Seconds cost = parameters.costs == Costs::network
+                             ? parameters.latency + parameters.shard_size() / parameters.bandwidth
+                             : parameters.stated_reshuffle_time();
+    return Prediction{.metrics = {{"work", std::pow(active, parameters.alpha) * (census.span - reshuffles * cost)},
+                                  {"reshuffle_rate", reshuffles / census.span},
+                                  {"reshuffles", reshuffles},
+                                  {"mean_active", active},
+                                  {"mean_available", available}}};
+  };
+}
+
+template <Curve (*prepare)(const Parameters&, const Fabric&)>
+Curve unless_adaptive(const Parameters& parameters, const Fabric& fabric) {
+  if (parameters.policy != Policy::adaptive) return prepare(parameters, fabric);
+  return [](Ratio /*fraction*/) { return Prediction{.refusal = "it does not cover the adaptive policy"}; };
+}
+
+}  // namespace
+
+std::vector<Model<Parameters>> models() {
+  return {{"published", "The thesis's §4.3: the mean size, for the time that counted reshuffles leave",
+           unless_adaptive<published>},
+          {"refined", "A Markov chain on the numbers of available and active machines", unless_adaptive<table_chain>}};
+}
+
+}  // namespace weft::dynamic_table

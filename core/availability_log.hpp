@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/units.hpp"
+
+namespace weft {
+
+/// A time for which one machine is available, from the log's first instant. It has no end if the log gives none.
+struct Session {
+  Seconds start;
+  Seconds end;
+};
+
+struct AvailabilityLog {
+  std::vector<Session> sessions;  ///< By machine's name and then by time. One machine's never overlap.
+  Seconds span;
+};
+
+/// Reads an `.avt` file, or a CSV of events or of intervals. Times that are numbers are multiples of `unit`.
+[[nodiscard]] AvailabilityLog read_availability(const Path& file, Seconds unit);
+
+}  // namespace weft

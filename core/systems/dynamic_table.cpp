@@ -1,0 +1,158 @@
+#include "core/systems/dynamic_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace weft::dynamic_table {
+namespace {
+
+// The thesis's table 3.1, for 2¹⁵ to 2²⁰ entries, and the middle of its range for bookkeeping.
+using Timings = std::array<Seconds, 6>;
+constexpr Timings measured_reshuffles{0.034124, 0.090800, 0.361552, 0.858180, 0.802737, 1.154651};
+constexpr Timings measured_copies{0.018304, 0.042402, 0.132052, 0.299859, 0.359138, 1.074019};
+constexpr Seconds bookkeeping = 65e-6;
+constexpr double most_events_per_span = 1e8;
+
+/// Linear between the table's rows, and in proportion beyond them.
+Seconds measured(const Timings& timings, std::size_t entries) {
+  const double size = static_cast<double>(entries) / 0x1p15;
+  if (size <= 1) return bookkeeping + size * timings.front();
+  if (size >= 32) return bookkeeping + size / 32 * timings.back();
+  const auto row = static_cast<std::size_t>(std::log2(size));
+  return bookkeeping + std::lerp(timings[row], timings[row + 1], size / std::exp2(row) - 1);
+}
+
+}  // namespace
+
+Parameters Parameters::declare(ParameterReader& read) {
+  constexpr Range spans{1e-9, 1e12};
+  const auto time = [&](const char* key, const char* preset, Range range, const char* help) {
+    return read.quantity({.key = key, .unit = Unit::seconds, .preset = preset, .range = range, .help = help});
+  };
+  return {
+      .churn = read.choice<ChurnKind>(
+          {.key = "churn",
+           .preset = "office",
+           .choices = {"office", "birth-death", "random-walk", "trace"},
+           .role = Role::shape,
+           .help = "How machines come and go. `office` is synthetic, after the lost Phish trace"}),
+      .trace =
+          read.file({.key = "trace", .role = Role::shape, .help = "An `.avt` file, or a CSV of events or intervals"}),
+      .trace_unit = time("trace_unit", "1 s", spans, "Of a trace's times that are numbers"),
+      .machines = read.integer({.key = "machines",
+                                .preset = "50",
+                                .range = {1, most_machines},
+                                .role = Role::shape,
+                                .help = "For generated churn"}),
+      .mean_up = time("mean_up", "3600 s", spans, "A machine's stay. `office` shortens it, most by day"),
+      .mean_down = time("mean_down", "1800 s", spans, "A machine's absence. `office` lengthens it by day"),
+      .mean_step = time("mean_step", "50 s", spans, "Between the steps of `random-walk`"),
+      .duration = time("duration", "847395 s", spans, "The span that totals refer to. A trace has its own"),
+      .fraction = read.quantity({.key = "fraction",
+                                 .unit = Unit::ratio,
+                                 .preset = "0.95",
+                                 .range = {.high = 1, .excludes_low = true},
+                                 .help = "Of the available machines that a reshuffle puts to use, p"}),
+      .policy = read.choice<Policy>(
+          {.key = "policy",
+           .preset = "fixed",
+           .choices = {"fixed", "adaptive", "static"},
+           .help = "Keep p, choose it anew after each window, or use the fewest machines ever available"}),
+      .window = time("window", "1 h", spans, "Of the adaptive policy"),
+      .alpha = read.quantity(
+          {.key = "alpha", .preset = "0.125", .range = {0, 4}, .help = "N active machines do N^α work per second"}),
+      .costs = read.choice<Costs>(
+          {.key = "costs",
+           .preset = "fixed",
+           .choices = {"fixed", "measured", "network"},
+           .help = "`reshuffle_time` with free copies, the thesis's table 3.1, or transfers over the LAN"}),
+      .reshuffle_time = time("reshuffle_time", "1 s", {0, 1e12}, "Under `costs: fixed`"),
+      .entries = read.integer(
+          {.key = "entries", .preset = "1048576", .range = {1, 1e12}, .help = "That one machine can hold"}),
+      .entry_size = read.quantity(
+          {.key = "entry_size", .unit = Unit::bytes, .preset = "16 B", .range = {1, 1e9}, .help = "Of one entry"}),
+      .bandwidth = read.quantity({.key = "bandwidth",
+                                  .unit = Unit::bytes_per_second,
+                                  .preset = "10 Mbps",
+                                  .range = positive,
+                                  .role = Role::link,
+                                  .help = "Each way of a machine's link to the LAN's switch"}),
+      .latency = read.quantity(
+          {.key = "latency", .unit = Unit::seconds, .preset = "1 ms", .role = Role::link, .help = "Of that link"}),
+      .placement = read.choice<Placement>({.key = "placement",
+                                           .preset = "modulo",
+                                           .choices = {"modulo", "consistent"},
+                                           .help = "`consistent` moves only the entries of machines that come or go"}),
+      .lookups = read.quantity({.key = "lookups",
+                                .unit = Unit::per_second,
+                                .preset = "0 /s",
+                                .help = "Above 0, the table holds real entries. A miss adds its entry"}),
+      .keys = read.integer({.key = "keys", .preset = "10000", .range = {1, 1e7}, .help = "That lookups ask for"}),
+      .zipf = read.quantity(
+          {.key = "zipf", .preset = "1", .range = {0, 10}, .help = "The exponent of the keys' popularity"}),
+      .counted_reshuffles = read.optional_quantity({.key = "counted_reshuffles",
+                                                    .role = Role::method,
+                                                    .help = "A count for `published` to use in place of its own"}),
+  };
+}
+
+Objections Parameters::objections() const {
+  if (churn == ChurnKind::trace)
+    return trace.empty() ? Objections{{"churn", "needs a file under `trace`"}} : Objections{};
+  Objections found;
+  if (churn == ChurnKind::random_walk && machines < 2)
+    found.push_back({"machines", "must be at least 2 for a random walk"});
+  const Seconds gap =
+      churn == ChurnKind::random_walk ? mean_step : (mean_up + mean_down) / static_cast<double>(2 * machines);
+  if (duration / gap > most_events_per_span)
+    found.push_back({"duration", fmt::format("holds about {:.2g} joins and leaves, and the limit is {:g}",
+                                             duration / gap, most_events_per_span)});
+  if (lookups * duration > most_lookups)
+    found.push_back({"lookups", fmt::format("gives {:.2g} in `duration`, and the limit is {:g}", lookups * duration,
+                                            most_lookups)});
+  return found;
+}
+
+Seconds Parameters::stated_reshuffle_time() const {
+  return costs == Costs::measured ? measured(measured_reshuffles, entries) : reshuffle_time;
+}
+
+Seconds Parameters::stated_copy_time() const {
+  return costs == Costs::measured ? measured(measured_copies, entries) : 0;
+}
+
+Description description() {
+  return {
+      .name = "dynamic-table",
+      .summary = "A table spread over a fraction of the machines that come and go",
+      .paper = "Techopitayakul, \"Parallel Dynamic Tables\", 1995",
+      .assumptions =
+          {"The table grows when it uses under p² of the available machines, and shrinks when it has no spare for one "
+           "that leaves. Either way it then uses p of them, rounded up.",
+           "A machine that leaves hands over its entries first.",
+           "Work stops during a reshuffle, and those that overlap run back to back. A copy stalls two machines' share.",
+           "Events of one instant are taken one at a time, joins first.",
+           "`office` churn is synthetic. It matches what is known of the lost Phish trace."},
+      .metrics = {{"work", Unit::none, "Done over the span, in seconds of one machine", true},
+                  {"reshuffle_rate", Unit::per_second, "Expansions and contractions", true},
+                  {"reshuffles", Unit::none, "Over the span"},
+                  {"expansions", Unit::none, "Over the span"},
+                  {"contractions", Unit::none, "Over the span"},
+                  {"copies", Unit::none, "From a machine that leaves to a spare, over the span"},
+                  {"mean_active", Unit::none, "Machines in the table"},
+                  {"mean_available", Unit::none, "Machines present"},
+                  {"mean_fraction", Unit::ratio, "The adaptive policy's p, over time"},
+                  {"paused_share", Unit::ratio, "Time lost to reshuffles and copies"},
+                  {"hit_ratio", Unit::ratio, "Lookups that find their entry"},
+                  {"entries_moved", Unit::none, "By reshuffles and copies, over the span"},
+                  {"entries_lost", Unit::none, "For want of room after a reshuffle, over the span"}},
+      .load = "fraction",
+      .limit = {Limit::Kind::peak, "work"},
+      .example = "fraction: {from: 0.8, to: 1, points: 11}",
+  };
+}
+
+}  // namespace weft::dynamic_table

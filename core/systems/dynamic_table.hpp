@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/description.hpp"
+#include "core/parameter.hpp"
+
+namespace weft::dynamic_table {
+
+enum class ChurnKind { office, birth_death, random_walk, trace };
+enum class Policy { fixed, adaptive, fewest };
+enum class Costs { fixed, measured, network };
+enum class Placement { modulo, consistent };
+
+inline constexpr std::size_t most_machines = 20'000;
+inline constexpr double most_lookups = 1e9;
+
+struct Parameters {
+  ChurnKind churn;
+  std::string trace;
+  Seconds trace_unit;
+  std::size_t machines;
+  Seconds mean_up;
+  Seconds mean_down;
+  Seconds mean_step;
+  Seconds duration;
+  Ratio fraction;
+  Policy policy;
+  Seconds window;
+  double alpha;
+  Costs costs;
+  Seconds reshuffle_time;
+  std::size_t entries;
+  Bytes entry_size;
+  BytesPerSecond bandwidth;
+  Seconds latency;
+  Placement placement;
+  PerSecond lookups;
+  std::size_t keys;
+  double zipf;
+  std::optional<double> counted_reshuffles;
+
+  static Parameters declare(ParameterReader& read);
+  [[nodiscard]] Objections objections() const;
+
+  // Under `fixed` and `measured` costs.
+  [[nodiscard]] Seconds stated_reshuffle_time() const;
+  [[nodiscard]] Seconds stated_copy_time() const;
+  /// What a full machine holds.
+  [[nodiscard]] Bytes shard_size() const { return static_cast<double>(entries) * entry_size; }
+};
+
+[[nodiscard]] Description description();
+
+}  // namespace weft::dynamic_table

@@ -1,0 +1,32 @@
+#include "sim/stats/replications.hpp"
+
+#include <algorithm>
+
+namespace weft {
+namespace {
+
+constexpr std::size_t fewest_runs = 5;
+constexpr std::size_t most_runs = 2000;
+
+}  // namespace
+
+void Replications::add(std::span<const double> totals, std::uint64_t samples) {
+  runs_.emplace_back(totals.begin(), totals.end());
+  samples_ += samples;
+}
+
+bool Replications::done() const {
+  if (runs_.size() < 2) return false;
+  if (runs_.size() == most_runs || samples_ >= settings_.samples.value_or(settings_.max_samples)) return true;
+  return !settings_.samples && runs_.size() >= fewest_runs &&
+         std::ranges::all_of(headlines_, [&](const Mean& mean) { return estimate(mean).status == Status::converged; });
+}
+
+Estimate Replications::estimate(const Mean& mean) const {
+  Series series;
+  for (const auto& totals : runs_) series.push_back({totals[mean.of], mean.per ? totals[*mean.per] : 1});
+  if (sum_of(series).weight == 0) return never_seen();
+  return judged(independent_interval(series, settings_.confidence), samples_, settings_);
+}
+
+}  // namespace weft

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "platforms/churn.hpp"
+
+namespace weft::dynamic_table {
+
+/// The machines that hold the table, in the order of its slots.
+using Mapping = std::vector<Seat>;
+
+/// The table's real entries, each on the machine that owns its key.
+class Entries {
+ public:
+  using Key = std::uint64_t;
+  using Shard = std::unordered_map<Key, std::uint64_t>;
+
+  struct Moves {
+    std::size_t moved = 0;
+    std::size_t lost = 0;
+  };
+
+  Entries(Placement placement, std::size_t seats, std::size_t capacity);
+
+  [[nodiscard]] std::optional<std::uint64_t> find(Key key) const;
+  /// A full machine drops another entry. With no machine, nothing is kept.
+  void put(Key key, std::uint64_t value);
+
+  Moves reshuffle(const Mapping& mapping);
+  /// A spare takes a machine's entries and its place. Returns how many it took.
+  std::size_t copy(Seat from, Seat to);
+
+  [[nodiscard]] const Shard& shard(Seat seat) const { return shards_[seat]; }
+
+ private:
+  [[nodiscard]] Seat owner(Key key) const;
+  void redraw_ring(const Mapping& mapping);
+
+  Placement placement_;
+  std::size_t capacity_;
+  Mapping mapping_;
+  std::vector<Shard> shards_;
+  std::map<std::uint64_t, Seat> ring_;
+  std::vector<std::vector<std::uint64_t>> ring_points_;  ///< By seat.
+  std::uint64_t points_drawn_ = 0;
+};
+
+}  // namespace weft::dynamic_table

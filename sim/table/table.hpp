@@ -1,0 +1,42 @@
+#pragma once
+
+#include <boost/random/discrete_distribution.hpp>
+
+#include "sim/table/coordinator.hpp"
+
+namespace weft::dynamic_table {
+
+/// The table under its policy, with its lookups, over one run of churn.
+class Table {
+ public:
+  Table(const Parameters& parameters, const Prices& prices, const Churn& churn, const Random& random);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+
+  void advance(Seconds time);
+  void take(const ChurnEvent& event);
+
+  /// What has happened since the last call.
+  Totals collect() { return std::exchange(coordinator_.totals, {}); }
+
+  [[nodiscard]] const Coordinator& coordinator() const { return coordinator_; }
+  [[nodiscard]] const std::optional<Entries>& entries() const { return entries_; }
+
+ private:
+  void work_until(Seconds time);
+  void adapt();
+
+  const Parameters* parameters_;
+  Coordinator coordinator_;
+  Random random_;
+
+  std::optional<Entries> entries_;
+  boost::random::discrete_distribution<Entries::Key> popularity_;
+  Seconds to_next_lookup_ = infinity;  ///< Of time that is not paused.
+
+  Coordinator window_start_;
+  std::vector<ChurnEvent> window_events_;
+  Seconds window_end_ = infinity;
+};
+
+}  // namespace weft::dynamic_table

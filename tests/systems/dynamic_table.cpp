@@ -1,0 +1,119 @@
+#include "tests/support.hpp"
+
+namespace weft {
+namespace {
+
+std::string scenario(const std::string& parameters, const std::string& rest = "") {
+  return "system: dynamic-table\nparameters: {" + parameters + "}\n" + rest;
+}
+
+double value(const PointResult& point, const char* metric) { return point.interval(metric).value().value; }
+
+PointResult replayed(const std::string& trace, const std::string& parameters) {
+  const Workspace here;
+  here.write("t.csv", trace);
+  return here.run(scenario("churn: trace, trace: t.csv, " + parameters)).points[0];
+}
+
+}  // namespace
+
+TEST_CASE("the real availability traces give the reference counts and work") {
+  const auto folder = real_data("churn");
+  if (!folder) return;
+  auto points = run(scenario("churn: trace, trace: " + (*folder / "skype.avt").string(),
+                             "sweep: {fraction: [0.8, 0.9, 0.95, 0.98, 1]}"))
+                    .points;
+  points.push_back(
+      run(scenario("churn: trace, fraction: 0.9, trace_unit: 1 ms, trace: " + (*folder / "ec2-p3-spot.csv").string()))
+          .points[0]);
+  const std::vector<std::array<double, 3>> expected{{27, 20, 5454500},   {97, 82, 5535005},       {239, 210, 5574802},
+                                                    {909, 869, 5591309}, {29084, 28535, 5472195}, {26, 32, 59703.8}};
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    CHECK(value(points[i], "expansions") == expected[i][0]);
+    CHECK(value(points[i], "contractions") == expected[i][1]);
+    CHECK_THAT(value(points[i], "work"), to_digits(expected[i][2], 6));
+    CHECK(points[i].predicted("published", "reshuffles") == expected[i][0] + expected[i][1]);
+    CHECK(points[i].estimate("work")->status == Status::exact);
+  }
+}
+
+TEST_CASE("overlapping reshuffles run back to back, and no machine does no work") {
+  // Three machines until 10 s; paused until 18 s; one until 30 s; none until 50 s; paused until 54 s; one until 100 s.
+  const PointResult point = replayed("a,0,10\nb,0,12\nc,0,30\nd,50,100\n", "fraction: 1, alpha: 1, reshuffle_time: 4");
+  CHECK(value(point, "work") == 30 + 12 + 46);
+  CHECK(value(point, "contractions") == 3);
+  CHECK(value(point, "paused_share") == 0.16);
+}
+
+TEST_CASE("each model of costs prices a copy and a reshuffle") {
+  // Of five machines four are active. One is copied to the spare, and then the table shrinks to three.
+  const std::string trace = "a,0,100\nb,0,200\nc,0,1000\nd,0,1000\ne,0,1000\n";
+  const auto paused = [&](const std::string& costs) {
+    return 1000 * value(replayed(trace, "fraction: 0.8, costs: " + costs), "paused_share");
+  };
+  const Seconds shard = 0x1p24 / 1.25e6;
+  CHECK_THAT(paused("fixed"), WithinRel(1, 1e-9));
+  CHECK_THAT(paused("measured"), WithinRel(1.074084 / 2 + 1.154716, 1e-9));
+  CHECK_THAT(paused("network"), WithinRel((shard + 2e-3) / 2 + shard + 1e-3, 1e-6));
+}
+
+TEST_CASE("the adaptive policy leaves a fraction that would have done worse") {
+  // Two reshuffles of 20 s in the first window cost more than a fourth machine gives.
+  const PointResult point = replayed("a,0,200\nb,0,200\nc,0,200\nd,0,200\ne,10,50\n",
+                                     "fraction: 1, policy: adaptive, window: 100, reshuffle_time: 20");
+  CHECK(value(point, "mean_fraction") == (1 + 0.75) / 2);
+}
+
+TEST_CASE("the published table model gives the thesis's gains and its static work") {
+  const std::string thesis = read_file(source("scenarios/dynamic-table/table-4-2.yaml"));
+  const std::map<std::string, std::vector<double>> gains{
+      {"alpha=0.125",
+       {1.001226, 1.001273, 1.001115, 1.001063, 1.000988, 1.000912, 1.000665, 1.000554, 1.000050, 0.999704, 0.997940,
+        0.996802, 0.996480, 1.001257}},
+      {"alpha=0.290241012",
+       {1.003141, 1.003166, 1.002986, 1.002913, 1.002817, 1.002721, 1.002454, 1.002324, 1.001800, 1.001436, 0.999650,
+        0.998493, 0.998153, 1.002921}}};
+  for (const auto& [alpha, expected] : gains) {
+    const auto points = Workspace().predict(thesis, {"--set", alpha}).points;
+    for (std::size_t i = 0; i < expected.size(); ++i)
+      CHECK_THAT(*points.at(i + 1).predicted("published", "work") / *points[i].predicted("published", "work"),
+                 WithinAbs(expected[i], 1e-6));
+  }
+  CHECK_THAT(*predict(scenario("policy: static")).points[0].predicted("published", "work"), to_digits(1.0362e6, 5));
+}
+
+TEST_CASE("the chain and the simulation give the birth-death reference values") {
+  const auto points = run(scenario("churn: birth-death",
+                                   "sweep: {fraction: [0.8, 0.9, 0.95, 1]}\nrun: {samples: 5e5, confidence: 99%}"))
+                          .points;
+  const std::vector<std::pair<double, double>> expected{
+      {1.62025e-4, 26.870}, {9.21052e-4, 30.206}, {3.06889e-3, 32.004}, {1.85185e-2, 33.333}};
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    CHECK_THAT(*points[i].predicted("refined", "reshuffle_rate"), to_digits(expected[i].first, 6));
+    CHECK_THAT(*points[i].predicted("refined", "mean_active"), to_digits(expected[i].second, 5));
+    for (const char* metric : {"work", "reshuffle_rate", "mean_active", "copies"})
+      CHECK(agree(points[i].interval(metric), *points[i].predicted("refined", metric)));
+  }
+  CHECK_THAT(*predict(scenario("churn: birth-death, machines: 1000")).points[0].predicted("refined", "mean_available"),
+             WithinRel(2000.0 / 3, 1e-6));
+}
+
+TEST_CASE("the chain follows the other kinds of churn, policy and cost") {
+  const std::string parameters =
+      GENERATE(as<std::string>{}, "churn: random-walk, machines: 12", "churn: office",
+               "policy: static, churn: birth-death", "churn: birth-death, costs: network, placement: consistent");
+  const PointResult point = run(scenario(parameters, "run: {samples: 3e5, confidence: 99%}")).points[0];
+  CAPTURE(parameters);
+  for (const char* metric : {"work", "reshuffle_rate", "mean_active", "paused_share"})
+    CHECK(agree(point.interval(metric), *point.predicted("refined", metric)));
+}
+
+TEST_CASE("office churn matches what is known of Phish") {
+  const PointResult point = run(scenario("fraction: 1")).points[0];
+  CHECK_THAT(value(point, "mean_available"), WithinAbs(23, 0.5));
+  CHECK_THAT(value(point, "reshuffles"), WithinRel(16'700, 0.02));
+  CHECK_THAT(point.estimate("work")->note, has("synthetic"));
+  CHECK_THAT(value(run(scenario("policy: static")).points[0], "mean_active"), WithinRel(5, 1e-9));
+}
+
+}  // namespace weft
