@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
+#include "app/saturation.hpp"
+#include "app/slurm.hpp"
 
 namespace weft {
 
@@ -14,18 +14,30 @@ enum class Exit { done = 0, model_fails = 1, bad_input = 2, point_failed = 3, in
 struct Options {
   std::string command_line{};
   Path scenario{};
+  std::vector<Path> folders{};
   Path output{};
   std::vector<std::string> settings{};
-  std::size_t jobs = 1;
+  Workforce workforce{};
+  std::string shard{};
+  bool slurm = false;
+  SlurmRequest slurm_request{};
+  SearchRequest search{};
+  std::vector<std::string> model_files{};
   bool no_report = false;
-
-  std::string system{};
+  std::vector<std::string> formats{};
+  std::string subject{};  ///< A system, or a paper.
   bool example = false;
   bool markdown = false;
+  bool schema = false;
+  bool quick = false;
 };
 
 Exit run_command(const Options& options);
 Exit predict_command(const Options& options);
+Exit saturate_command(const Options& options);
+Exit validate_command(const Options& options);
+Exit report_command(const Options& options);
+Exit reproduce_command(const Options& options);
 Exit check_command(const Options& options);
 Exit platform_command(const Options& options);
 Exit describe_command(const Options& options);

@@ -45,7 +45,7 @@ std::string describe(const System& system) {
   for (const auto& row : parameter_table(system.parameters, "").rows)
     text += fmt::format("  {}{}{}\n      {}. Takes {}.\n", row[0], row[1].empty() ? "" : ": ", row[1], row[2], row[3]);
   Table models{{"Model", "What it is"}};
-  for (const auto& [name, summary] : system.model_summaries()) models.rows.push_back({name, summary});
+  for (const auto& model : system.models) models.rows.push_back({model.name, model.summary});
   return text + fmt::format("\n{}\n{}\nAssumptions\n  {}\n", metric_table(about, "").text(), models.text(),
                             fmt::join(about.assumptions, "\n  "));
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -15,21 +17,62 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "weft " WEFT_VERSION);
     app_.require_subcommand(1);
-    add_report_flags(scenario_command("run", "Simulate and predict every point, and compare", run_command));
+    CLI::App& run = scenario_command("run", "Simulate and predict every point, and compare", run_command);
+    add_report_flags(run);
+    add_force_flag(run);
+    add_cluster_flags(run);
     add_report_flags(scenario_command("predict", "Work out the models alone, at once", predict_command));
+
+    CLI::App& saturate = scenario_command(
+        "saturate", "Search for the system's limit, or for where a metric reaches a target", saturate_command);
+    saturate.add_option("--along", options_.search.along, "The numeric key to search along [the system's load]")
+        ->type_name("KEY");
+    saturate.add_option("--until", options_.search.until, "A target, as in latency_p99=50us")
+        ->type_name("METRIC=VALUE");
+    add_report_flags(saturate);
+    add_force_flag(saturate);
+
+    CLI::App& validate =
+        command("validate", "Judge stored results again, also against your own predictions", validate_command);
+    validate.add_option("DIR", options_.folders, "A results folder")->required()->expected(1)->allow_extra_args(false);
+    add_repeated(validate, "--model", options_.model_files, "NAME=FILE.csv", "Add a model from a table of predictions");
+    add_repeated(validate, "--set", options_.settings, "KEY=VALUE", "Set a key under `validate`");
+    add_output_flag(validate, "DIR itself");
+    add_report_flags(validate);
+
+    CLI::App& report = command("report", "Draw the report again; several folders are overlaid", report_command);
+    report.add_option("DIR", options_.folders, "Results folders")->required();
+    add_output_flag(report, "DIR itself, or results/overlay");
+    add_format_flag(report);
+
+    CLI::App& reproduce =
+        command("reproduce", "Set each paper's claims beside its formulas and the simulation", reproduce_command);
+    reproduce.add_option("PAPER", options_.subject, "A first author, or a system [all five]");
+    reproduce.add_flag("--quick", options_.quick, "Fewer points and wider intervals");
+    reproduce.add_flag("--markdown", options_.markdown, "Print the manual's page of findings");
+    add_output_flag(reproduce, "results/reproduce");
+    add_run_flags(reproduce);
+    add_report_flags(reproduce);
+    add_force_flag(reproduce);
+
     scenario_command("check", "Check a scenario and the files it names, and run nothing", check_command);
     scenario_command("platform", "Write the SimGrid XML of each fabric, and a Graphviz file of it", platform_command);
 
     CLI::App& describe =
         command("describe", "List the systems, or one system's parameters and metrics", describe_command);
-    describe.add_option("SYSTEM", options_.system, "The system to describe");
+    describe.add_option("SYSTEM", options_.subject, "The system to describe");
     describe.add_flag("--example", options_.example, "Print a scenario to start from");
+    describe.add_flag("--schema", options_.schema, "Print a JSON Schema of scenario files, for editors");
     describe.add_flag("--markdown", options_.markdown, "Print the manual's page of keys and metrics");
   }
 
   Exit run(int argc, char** argv) {
+    // What follows `--` in a run on Slurm is for sbatch.
+    char** const end = argv + argc;
+    char** const dashes = std::find(std::find(argv, end, std::string_view("--slurm")), end, std::string_view("--"));
+    if (dashes != end) options_.slurm_request.options.assign(dashes + 1, end);
     try {
-      app_.parse(argc, argv);
+      app_.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::ParseError& error) {
       if (argc == 1) fmt::print(stderr, "{}", app_.help());
       return app_.exit(error) == 0 ? Exit::done : Exit::bad_input;
@@ -53,27 +96,63 @@ class CommandLine {
   CLI::App& scenario_command(const std::string& name, const std::string& help, Action action) {
     CLI::App& added = command(name, help, action);
     added.add_option("SCENARIO", options_.scenario, "The scenario's YAML file")->required();
-    added.add_option("-o,--output", options_.output, "The results folder [results/<scenario name>]")->type_name("DIR");
-    added.add_option("--set", options_.settings, "Set a key, or pin a swept one; may be repeated")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
-    added
+    add_output_flag(added, "results/<scenario name>");
+    add_repeated(added, "--set", options_.settings, "KEY=VALUE", "Set a key, or pin a swept one");
+    add_run_flags(added);
+    return added;
+  }
+
+  static CLI::Option* add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+                                   const std::string& form, const std::string& help) {
+    return command.add_option(flag, values, help + "; may be repeated")->type_name(form)->allow_extra_args(false);
+  }
+
+  void add_output_flag(CLI::App& command, const std::string& usual) {
+    command.add_option("-o,--output", options_.output, "The folder to write to [" + usual + "]")->type_name("DIR");
+  }
+
+  void add_run_flags(CLI::App& command) {
+    command
         .add_option_function<std::string>(
             "--seed", [this](const std::string& seed) { options_.settings.push_back("run.seed=" + seed); },
             "The run's seed")
         ->type_name("N");
-    added.add_option("-j,--jobs", options_.jobs, "Simulations at a time [all cores]")
+    command.add_option("-j,--jobs", options_.workforce.workers, "Simulations at a time [all cores]")
         ->type_name("N")
         ->check(CLI::Range(1, 4096));
-    return added;
+  }
+
+  void add_force_flag(CLI::App& command) {
+    command.add_flag("--force", options_.workforce.force, "Simulate again what the folder already holds");
+  }
+
+  void add_cluster_flags(CLI::App& command) {
+    CLI::Option* slurm =
+        command.add_flag("--slurm", options_.slurm,
+                         "Run the points as a Slurm job array, wait, and merge. Options after -- go to sbatch");
+    command.add_option("--shards", options_.slurm_request.shards, "Tasks in that array [16]")
+        ->type_name("N")
+        ->check(CLI::Range(1, 100'000))
+        ->needs(slurm);
+
+    command.add_option("--shard", options_.shard, "Store every N-th point, from the I-th on, for a later run to merge")
+        ->type_name("I/N")
+        ->excludes(slurm);
+  }
+
+  void add_format_flag(CLI::App& command) {
+    add_repeated(command, "--format", options_.formats, "FORMAT", "Draw the plots in this format too")
+        ->delimiter(',')
+        ->transform(CLI::IsMember({"svg", "pdf", "png"}, CLI::ignore_case));
   }
 
   void add_report_flags(CLI::App& command) {
     command.add_flag("--no-report", options_.no_report, "Write no report and no plots");
+    add_format_flag(command);
   }
 
   CLI::App app_{"weft checks closed-form performance models of interconnects against simulation.", "weft"};
-  Options options_{.jobs = available_cores()};
+  Options options_{.workforce = {available_cores()}};
   Action chosen_ = nullptr;
 };
 

@@ -2,42 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include <fmt/format.h>
 
 #include "app/platform_files.hpp"
 #include "app/wire.hpp"
 #include "app/workers.hpp"
+#include "sim/engine.hpp"
+#include "validate/limit.hpp"
 
 namespace weft {
 namespace {
 
-constexpr double limit_precision = 1e-8;
+constexpr Ratio limit_precision = 1e-8;
 
-bool is_saturated(const Prediction& prediction) {
-  return std::ranges::any_of(prediction.metrics, [](const auto& metric) { return std::isinf(metric.second); });
-}
-
-/// The load at which a model saturates, if it does.
-std::optional<double> limit_of(const Curve& curve, const Parameter& load) {
-  // From the default, so that the answer does not depend on the points.
-  double low = std::get<double>(load.default_value());
-  double high = low;
-  const auto in_range = [&](double value) { return value > 1e-30 && value < 1e30 && load.range.contains(value); };
-  while (!is_saturated(curve(high))) {
-    low = std::exchange(high, 4 * high);
-    if (!in_range(high)) return {};
-  }
-  while (is_saturated(curve(low))) {
-    high = std::exchange(low, low / 4);
-    if (!in_range(low)) return {};
-  }
-  while (high - low > limit_precision * low) {
-    const double middle = (low + high) / 2;
-    (is_saturated(curve(middle)) ? high : low) = middle;
-  }
-  return round_to_digits(high, 7);
+std::string curve_fingerprint(const System& system, const Values& values) {
+  return fingerprint(system, values, [&](const Parameter& other) { return other.key != system.description.load; });
 }
 
 /// Puts in the measured inputs that a model needs. Returns the name of one that is missing.
@@ -50,60 +30,72 @@ std::optional<std::string> take_measured(const Model<Values>& model, const Estim
   return {};
 }
 
-/// One model on one fabric. Points that differ only in their load share a curve.
-class Predictor {
- public:
-  Predictor(const System& system, const Model<Values>& model, const Fabric& fabric)
-      : system_(&system), model_(&model), fabric_(&fabric), load_(&system.parameter(system.description.load)) {}
+std::vector<Detail> limit_of(const Curve& curve, const Description& system, const Parameter& load) {
+  // A peak takes dozens of costly solutions, and the sweep shows it.
+  if (system.limit.kind == Limit::Kind::peak) return {};
+  const Oracle oracle = [&](const Values& values, Ratio /*precision*/) {
+    return as_estimates(curve(std::get<double>(values.at(load.key))));
+  };
+  // From the default, so that the answer does not depend on the points.
+  const auto limit = find_limit({&system, &load, &load}, {{load.key, load.default_value()}}, oracle, {limit_precision})
+                         .metrics.at(limit_metric)
+                         .interval;
+  if (!limit) return {};
+  return {{tables::saturation, load.key, "limit", load.unit, round_to_digits(limit->value, 7)}};
+}
 
-  Prediction operator()(const Question& question) {
-    Values values = question.values;
-    if (const auto missing = take_measured(*model_, question.measured, values))
-      return {.refusal = fmt::format("it needs the simulated {}, which `weft run` measures", *missing)};
-    const auto [known, is_new] =
-        curves_.try_emplace(fingerprint(*system_, values, [&](const Parameter& other) { return &other != load_; }));
-    auto& [curve, limit] = known->second;
-    if (is_new) {
-      curve = model_->prepare(values, *fabric_);
-      if (system_->description.limit.kind == Limit::Kind::saturation) limit = limit_of(curve, *load_);
-    }
-    Prediction prediction = curve(std::get<double>(values.at(load_->key)));
-    std::erase_if(prediction.details, [](const Detail& detail) { return !std::isfinite(detail.value); });
-    if (limit) prediction.details.push_back({tables::saturation, load_->key, "limit", load_->unit, *limit});
-    return prediction;
-  }
-
- private:
-  const System* system_;
-  const Model<Values>* model_;
-  const Fabric* fabric_;
-  const Parameter* load_;
-  std::map<std::string, std::pair<Curve, std::optional<double>>> curves_;
-};
-
-std::vector<std::vector<Prediction>> predict_on(const System& system, const std::vector<Question>& questions,
+std::vector<std::vector<Prediction>> predict_on(const Scenario& scenario, const std::vector<Question>& questions,
                                                 const LoadedPlatform* file) {
-  std::map<std::string, std::vector<std::size_t>> by_fabric;
+  std::map<std::string, std::vector<std::size_t>> alike;
   for (std::size_t i = 0; i < questions.size(); ++i)
-    by_fabric[platform_fingerprint(system, questions[i].values)].push_back(i);
+    alike[platform_fingerprint(*scenario.system, questions[i].values) + '\0' +
+          curve_fingerprint(*scenario.system, questions[i].values)]
+        .push_back(i);
+  Predictor predictor(scenario, file);
   std::vector<std::vector<Prediction>> predictions(questions.size());
-  for (const auto& [key, members] : by_fabric) {
-    const Fabric fabric = fabric_of(system, questions[members.front()].values, file);
-    for (const Model<Values>& model : system.models) {
-      Predictor predictor(system, model, fabric);
-      for (const std::size_t i : members) predictions[i].push_back(predictor(questions[i]));
-    }
-  }
+  for (const auto& [key, members] : alike)
+    for (const std::size_t i : members)
+      for (std::size_t model = 0; model < scenario.models.size(); ++model)
+        predictions[i].push_back(predictor.predict_with_limit(model, questions[i]));
   return predictions;
 }
 
 }  // namespace
 
+Predictor::Predictor(const Scenario& scenario, const LoadedPlatform* file)
+    : scenario_(&scenario), file_(file), load_(&scenario.system->parameter(scenario.system->description.load)) {}
+
+Prediction Predictor::predict(std::size_t model, const Question& question) {
+  const System& system = *scenario_->system;
+  if (std::string key = platform_fingerprint(system, question.values); key != fabric_key_) {
+    prepared_.assign(scenario_->models.size(), {});
+    fabric_ = fabric_of(system, question.values, file_);
+    fabric_key_ = std::move(key);
+  }
+  Values values = question.values;
+  if (const auto missing = take_measured(scenario_->models[model], question.measured, values))
+    return {.refusal = fmt::format("it needs the simulated {}, which `weft run` measures", *missing)};
+  if (std::string key = curve_fingerprint(system, values); key != prepared_[model].key)
+    prepared_[model] = {std::move(key), scenario_->models[model].prepare(values, fabric_), {}};
+  Prediction prediction = prepared_[model].curve(std::get<double>(values.at(load_->key)));
+  std::erase_if(prediction.details, [](const Detail& detail) { return !std::isfinite(detail.value); });
+  return prediction;
+}
+
+Prediction Predictor::predict_with_limit(std::size_t model, const Question& question) {
+  Prediction prediction = predict(model, question);
+  if (prediction.metrics.empty()) return prediction;
+  Prepared& prepared = prepared_[model];
+  if (!prepared.limit) prepared.limit = limit_of(prepared.curve, scenario_->system->description, *load_);
+  std::ranges::copy(*prepared.limit, std::back_inserter(prediction.details));
+  return prediction;
+}
+
 std::vector<std::vector<Prediction>> predict(const Scenario& scenario, const std::vector<Question>& questions) {
-  if (!scenario.platform) return predict_on(*scenario.system, questions, nullptr);
+  if (!scenario.platform) return predict_on(scenario, questions, nullptr);
   return decode_predictions(run_isolated(scenario.platform->string(), [&] {
     const Engine engine(*scenario.platform);
-    return encode(predict_on(*scenario.system, questions, &engine));
+    return encode(predict_on(scenario, questions, &engine));
   }));
 }
 

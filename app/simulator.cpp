@@ -27,23 +27,52 @@ std::string outline(const Description& system, const Estimates& estimates) {
 
 }  // namespace
 
+std::size_t Simulator::count_missing(const std::vector<Job>& jobs) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(jobs, [&](const Job& job) { return !stored(store_.key_of(job.values, job.settings)); }));
+}
+
 std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs) {
-  std::vector<Path> files;
-  files.reserve(jobs.size());
-  for (const Job& job : jobs) files.push_back(platforms_.file_for(job.values));
+  struct Missing {
+    const Job* job;
+    std::string key;
+    Path platform;
+  };
+  std::vector<Missing> missing;
+  std::vector<std::string> keys;
+  for (const Job& job : jobs) {
+    if (interrupted()) break;
+    const Path& platform = platforms_.file_for(job.values);
+    if (!stored(keys.emplace_back(store_.key_of(job.values, job.settings))))
+      missing.push_back({&job, keys.back(), platform});
+  }
+  if (missing.size() < keys.size())
+    log::info(fmt::format("{} of {} points are stored already", keys.size() - missing.size(), jobs.size()));
+
+  // Results are read back at the end: a process that held them all would be ever slower to fork.
+  std::map<std::string, std::string> failures;
+  Progress progress(missing.size());
+  const auto simulate = [&](std::size_t i) {
+    const Job& job = *missing[i].job;
+    Engine engine(missing[i].platform);
+    return encode(system_->simulate(job.values, fabric_of(*system_, job.values, &engine), job.settings, engine));
+  };
+  run_workers(missing.size(), workforce_.workers, simulate, [&](std::size_t i, const WorkerResult& result) {
+    const auto& [job, key, platform] = missing[i];
+    if (result.output)
+      store_.keep(key, *result.output);
+    else
+      failures[key] = result.failure;
+    log::debug(fmt::format("{}: seed {}, platform {}", job->label, job->settings.seed, platform.string()));
+    progress.step(
+        fmt::format("{}: {}", job->label,
+                    result.output ? outline(system_->description, decode_estimates(*result.output)) : "failed"));
+  });
 
   std::vector<Estimates> estimates(jobs.size());
-  Progress progress(jobs.size());
-  const auto simulate = [&](std::size_t i) {
-    Engine engine(files[i]);
-    const Fabric fabric = fabric_of(*system_, jobs[i].values, &engine);
-    return encode(system_->simulate(jobs[i].values, fabric, jobs[i].settings, engine));
-  };
-  run_workers(jobs.size(), workers_, simulate, [&](std::size_t i, const WorkerResult& result) {
-    estimates[i] = result.output ? decode_estimates(*result.output) : failure(system_->description, result.failure);
-    log::debug(fmt::format("{}: seed {}, platform {}", jobs[i].label, jobs[i].settings.seed, files[i].string()));
-    progress.step(fmt::format("{}: {}", jobs[i].label, outline(system_->description, estimates[i])));
-  });
+  for (std::size_t i = 0; i < keys.size(); ++i)
+    estimates[i] = failures.contains(keys[i]) ? failure(system_->description, failures[keys[i]])
+                                              : store_.find(keys[i]).value_or(Estimates{});
   return estimates;
 }
 

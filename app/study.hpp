@@ -14,13 +14,19 @@ class Study {
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
   [[nodiscard]] Results& results() { return results_; }
 
+  /// Turns a sweep that is `auto` into loads, by searching for each curve's limit. Without a simulator the models do.
+  void place_points(Simulator* simulator, std::size_t workers);
+
+  [[nodiscard]] std::vector<Job> jobs() const;
   void simulate(Simulator& simulator);
   void predict();
 
  private:
+  void list_points();
   Scenario scenario_;
   std::vector<Point> points_;
   Results results_;
+  std::vector<Detail> searched_limits_;  ///< By point, where the simulation has placed it.
 };
 
 }  // namespace weft

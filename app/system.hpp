@@ -23,7 +23,6 @@ struct System {
   std::function<void(const Values&)> check_files;
   std::function<Estimates(const Values&, const Fabric&, const RunSettings&, Engine&)> simulate;
 
-  [[nodiscard]] std::vector<ModelSummary> model_summaries() const;
   [[nodiscard]] const Parameter& parameter(std::string_view key) const { return *find_parameter(parameters, key); }
 };
 

@@ -43,12 +43,6 @@ System assemble(const Description& description, const std::vector<Model<Paramete
 
 }  // namespace
 
-std::vector<ModelSummary> System::model_summaries() const {
-  std::vector<ModelSummary> summaries;
-  for (const auto& model : models) summaries.push_back({model.name, model.summary});
-  return summaries;
-}
-
 const std::vector<System>& all_systems() {
   static const std::vector<System> systems{
       assemble(queue::description(), queue::models()),

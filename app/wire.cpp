@@ -34,6 +34,9 @@ std::string bytes_of(const Json& json) {
 std::string encode(const Estimates& estimates) { return bytes_of(estimates); }
 Estimates decode_estimates(const std::string& bytes) { return Json::from_cbor(bytes); }
 
+std::string encode(const std::vector<Estimates>& list) { return bytes_of(list); }
+std::vector<Estimates> decode_estimates_list(const std::string& bytes) { return Json::from_cbor(bytes); }
+
 std::string encode(const std::vector<std::vector<Prediction>>& predictions) { return bytes_of(predictions); }
 std::vector<std::vector<Prediction>> decode_predictions(const std::string& bytes) { return Json::from_cbor(bytes); }
 

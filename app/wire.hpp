@@ -12,6 +12,9 @@ namespace weft {
 [[nodiscard]] std::string encode(const Estimates& estimates);
 [[nodiscard]] Estimates decode_estimates(const std::string& bytes);
 
+[[nodiscard]] std::string encode(const std::vector<Estimates>& list);
+[[nodiscard]] std::vector<Estimates> decode_estimates_list(const std::string& bytes);
+
 [[nodiscard]] std::string encode(const std::vector<std::vector<Prediction>>& predictions);
 [[nodiscard]] std::vector<std::vector<Prediction>> decode_predictions(const std::string& bytes);
 

@@ -20,3 +20,19 @@ function(weft_gather_system_headers target)
   file(CONFIGURE OUTPUT generated/system_headers.hpp CONTENT "${includes}")
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endfunction()
+
+# Writes shipped_files.hpp with the text of the scenarios, so that `weft reproduce` needs no file beside the program.
+function(weft_embed_scenarios)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenarios scenarios/*/*.yaml scenarios/*/*.claims)
+  foreach(name IN LISTS names)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scenarios/${name})
+    file(READ scenarios/${name} text)
+    string(APPEND entries "{\"${name}\", R\"weft(${text})weft\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT generated/shipped_files.hpp @ONLY CONTENT [[
+#include <array>
+#include <string_view>
+inline constexpr auto shipped_files = std::to_array<std::pair<std::string_view, std::string_view>>({
+@entries@});
+]])
+endfunction()

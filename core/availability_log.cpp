@@ -69,7 +69,7 @@ class Records {
       refuse("{}: times from {} to {} look like a spreadsheet's dates; set `trace_unit: 1 d`, or start seconds from 0",
              file_, first, last);
     const Seconds span = (last - first) * scale;
-    if (!(span > 0 && span < 1e15))
+    if (span <= 0 || span >= 1e15)
       refuse("{}: spans {}, and must span above 0 and under 1e15 s", file_, format_quantity(span, Unit::seconds));
     for (Session& session : sessions) session = {(session.start - first) * scale, (session.end - first) * scale};
     return {std::move(sessions), span};

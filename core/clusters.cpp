@@ -77,8 +77,8 @@ std::vector<Metric> message_metrics() {
       {"latency_p50", Unit::seconds, "Median latency"},
       {"latency_p99", Unit::seconds, "99th percentile of latency"},
       {"source_wait", Unit::seconds, "From birth to the start on the first channel"},
-      {"offered_rate", Unit::per_second, "Messages born, per sender"},
-      {"throughput", Unit::per_second, "Messages delivered, per sender"},
+      gain({"offered_rate", Unit::per_second, "Messages born, per sender"}),
+      gain({"throughput", Unit::per_second, "Messages delivered, per sender"}),
       {"max_utilisation", Unit::ratio, "Share of the time for which the busiest channel is held"},
   };
 }

@@ -13,7 +13,14 @@ struct Metric {
   std::string help{};
   bool headline = false;  ///< Decides when a point stops, and gets the first plots.
   bool simulated = true;  ///< Or given by a model alone.
+  bool more_is_better = false;
 };
+
+/// A metric of which users want more.
+[[nodiscard]] inline Metric gain(Metric metric) {
+  metric.more_is_better = true;
+  return metric;
+}
 
 /// What it means for a system to reach its limit as its load grows.
 struct Limit {

@@ -34,10 +34,11 @@ std::string read_file(const Path& path, std::size_t limit) {
   return content;
 }
 
-void write_file(const Path& path, std::string_view content) {
+void write_file(const Path& path, std::string_view content, const Path& drafts) {
   if (path.has_parent_path()) create_directories(path.parent_path());
   // Random, since machines that share a folder may share process numbers.
-  const Path draft = path.parent_path() / fmt::format(".weft-draft-{:08x}", std::random_device{}());
+  const Path draft =
+      (drafts.empty() ? path.parent_path() : drafts) / fmt::format(".weft-draft-{:08x}", std::random_device{}());
   std::ofstream file(draft, std::ios::binary);
   file << content;
   file.close();

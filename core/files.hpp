@@ -17,7 +17,8 @@ using Path = std::filesystem::path;
 [[nodiscard]] std::string read_file(const Path& path, std::size_t limit = std::size_t{1} << 30U);
 
 /// Readers see the old file or the whole new one, never a part. Makes the folders on the way.
-void write_file(const Path& path, std::string_view content);
+/// The draft is made in `drafts`, or else beside the file.
+void write_file(const Path& path, std::string_view content, const Path& drafts = {});
 
 /// A new folder under the system's temporary one, which is removed with this object.
 class ScratchFolder {

@@ -28,7 +28,7 @@ std::optional<bool> is_write(std::string_view word) {
 
 bool is_heading(const Cells& row) {
   const bool has_reference_shape = row.size() <= 3 && whole_number(row[0], 10);
-  return !has_reference_shape && !(row.size() > 1 && is_write(row[1]).has_value());
+  return !has_reference_shape && (row.size() < 2 || !is_write(row[1]).has_value());
 }
 
 MemoryReference reference_in(const Cells& row, std::size_t processors) {

@@ -68,8 +68,7 @@ Child::~Child() {
 
 Ending Child::wait() {
   int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-  }
+  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) kill(pid_, SIGTERM);
   pid_ = 0;
   return {.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
           .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,

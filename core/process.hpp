@@ -31,6 +31,7 @@ class Child {
   ~Child();
 
   [[nodiscard]] pid_t pid() const { return pid_; }
+  /// An interrupt meanwhile is passed on.
   Ending wait();
 
  private:

@@ -14,7 +14,7 @@ namespace {
 
 // Scales in which values are shown, smallest first.
 constexpr auto time_scales = std::to_array<Scale>({{"ps", 1e-12}, {"ns", 1e-9}, {"µs", 1e-6}, {"ms", 1e-3}, {"s", 1}});
-constexpr auto rate_scales = std::to_array<Scale>({{"/s", 1}, {"M/s", 1e6}, {"G/s", 1e9}});
+constexpr auto rate_scales = std::to_array<Scale>({{"/s", 1}, {"k/s", 1e3}, {"M/s", 1e6}, {"G/s", 1e9}});
 constexpr auto size_scales = std::to_array<Scale>({{"B", 1}, {"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}});
 constexpr auto bandwidth_scales = std::to_array<Scale>({{"B/s", 1}, {"kB/s", 1e3}, {"MB/s", 1e6}, {"GB/s", 1e9}});
 constexpr auto length_scales = std::to_array<Scale>({{"m", 1}, {"km", 1e3}});
@@ -190,7 +190,7 @@ Scale scale_for(double magnitude, Unit unit) {
   if (magnitude == 0 || !std::isfinite(magnitude)) return *std::ranges::find(scales, 1.0, &Scale::factor);
   Scale best = scales.front();
   for (const Scale& scale : scales)
-    if (std::abs(magnitude) >= scale.factor) best = scale;
+    if (std::abs(magnitude) >= scale.factor * (scale.symbol == "k/s" ? 100 : 1)) best = scale;
   return best;
 }
 

@@ -20,7 +20,7 @@ void Agenda::guard(const std::function<void()>& work) {
 }
 
 void Agenda::spawn(const std::string& host, const std::function<void()>& life) {
-  const Actor actor = &actors_.emplace_back();
+  Actor actor = &actors_.emplace_back();
   const auto from_its_turn = [this, actor, life] {
     actor->wait();
     guard(life);

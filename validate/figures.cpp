@@ -1,10 +1,12 @@
 #include "validate/figures.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
 #include "validate/comparison.hpp"
+#include "validate/validity.hpp"
 
 namespace weft {
 namespace {
@@ -36,6 +38,19 @@ class Legend {
   Plot* plot_;
   bool alone_;
 };
+
+/// What a reader of the figure alone must know of its numbers: that they are synthetic, or a reconstruction.
+std::string caveat(const Results& results, const std::string& metric) {
+  std::vector<std::string> notes;
+  const PointResult& point = results.points.front();
+  if (const Estimate* estimate = point.estimate(metric)) notes.push_back(estimate->note);
+  for (const auto& [model, prediction] : point.predictions)
+    if (const auto note = prediction.notes.find(metric); note != prediction.notes.end())
+      notes.push_back(model + ": " + note->second);
+  for (const std::string& note : notes)
+    if (note.find("synthetic") != std::string::npos || note.find("reconstruction") != std::string::npos) return note;
+  return "";
+}
 
 std::vector<Plot> without_empty(std::vector<Plot> plots) {
   std::erase_if(plots, [](const Plot& plot) { return plot.empty(); });
@@ -81,22 +96,30 @@ Plot Figures::blank(const std::string& name, const Part& part, PlotAxis y) const
           .y = std::move(y)};
 }
 
+Trace Figures::simulated(const PointCurve& curve, const std::string& metric, Style style) const {
+  Trace trace{style};
+  for (const PointResult* point : curve.points)
+    if (const auto interval = point->interval(metric)) trace.points.push_back({x_of(*point), *interval});
+  return trace;
+}
+
+Trace Figures::saturated(const PointCurve& curve, const std::string& metric) const {
+  Trace trace{Style::saturated};
+  for (const PointResult* point : curve.points)
+    if (const Estimate* estimate = point->estimate(metric);
+        estimate != nullptr && estimate->status == Status::saturated)
+      trace.add(x_of(*point), 0);
+  return trace;
+}
+
 std::vector<Plot> Figures::values(const Metric& metric) const {
   std::vector<Plot> plots;
   for (const Part& part : parts_) {
     Plot& plot = plots.emplace_back(blank(metric.name, part, {metric.name, metric.unit}));
+    plot.note = caveat(*results_, metric.name);
     Legend legend(plot, part);
     for (std::size_t curve = 0; curve < part.size(); ++curve) {
-      Trace measured{Style::markers};
-      Trace saturated{Style::saturated};
-      for (const PointResult* point : part[curve].points) {
-        const Estimate* estimate = point->estimate(metric.name);
-        if (const auto interval = point->interval(metric.name))
-          measured.points.push_back({x_of(*point), *interval});
-        else if (estimate != nullptr && estimate->status == Status::saturated)
-          saturated.add(x_of(*point), 0);
-      }
-      legend.add(measured, curve, 0, "simulated");
+      legend.add(simulated(part[curve], metric.name, Style::markers), curve, 0, "simulated");
       for (std::size_t model = 0; model < results_->models.size(); ++model) {
         const std::string& name = results_->models[model].name;
         Trace predicted{Style::line};
@@ -104,11 +127,111 @@ std::vector<Plot> Figures::values(const Metric& metric) const {
           if (const auto value = point->predicted(name, metric.name)) predicted.add(x_of(*point), *value);
         legend.add(predicted, curve, model + 1, name);
       }
-      legend.add(saturated, curve, 0, "saturated");
+      legend.add(saturated(part[curve], metric.name), curve, 0, "saturated");
       Trace best{Style::highlight};
       if (const PointResult* peak = peak_of(*results_, part[curve]); peak != nullptr && peak->interval(metric.name))
         best.add(x_of(*peak), peak->interval(metric.name)->value);
       legend.add(best, curve, 0, "most " + results_->system.limit.metric);
+    }
+  }
+  return without_empty(plots);
+}
+
+std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
+  const auto curves = curves_of(*results_);
+  if (curves.size() < 2) return {};
+  PlotAxis columns{x_.label};
+  PlotAxis rows;
+  // Curves that `auto` has placed have loads of their own, at the same shares of their limits.
+  const auto limit = limit_of(*results_, curves.front());
+  const bool by_share = limit && curves[0].points.back()->load != curves[1].points.back()->load;
+  if (by_share) columns.label += ", as a share of the limit";
+  for (const PointResult* point : curves.front().points)
+    columns.categories.push_back(by_share ? fmt::format("{:.2g}%", 100 * point->load / limit->load)
+                                          : format_value(point->coordinates[*axis_], x_.unit));
+  for (const PointCurve& curve : curves) rows.categories.push_back(curve.label);
+
+  std::vector<Plot> plots;
+  for (const std::string& model : results_->models_of(metric.name)) {
+    Plot& plot = plots.emplace_back(Plot{.name = fmt::format("{}-map-{}", metric.name, model),
+                                         .title = fmt::format("Error of {} on {}", model, metric.name),
+                                         .x = columns,
+                                         .y = rows,
+                                         .band = results_->validation.tolerance,
+                                         .note = caveat(*results_, metric.name)});
+    for (std::size_t row = 0; row < curves.size(); ++row) {
+      for (std::size_t column = 0; column < std::min(curves[row].points.size(), columns.categories.size()); ++column) {
+        const PointResult& point = *curves[row].points[column];
+        const Comparison found = compare(*results_, point, model, metric.name);
+        if (found.error)
+          plot.cells.push_back({column, row, found.error->value});
+        else if (found.verdict == Verdict::fails && !found.note.empty())
+          plot.cells.push_back({column, row, point.interval(metric.name) ? infinity : -infinity});
+      }
+    }
+  }
+  return without_empty(plots);
+}
+
+std::vector<Plot> Figures::term_errors(const std::string& model) const {
+  const PointCurve& curve = parts_.front().front();
+  Plot plot{.name = "terms-" + model,
+            .title = fmt::format("What each term adds to the error of {}", model),
+            .x = x_,
+            .y = {"error, over the simulated sum", Unit::ratio},
+            .band = results_->validation.tolerance,
+            .note = curve.label};
+  for (const PointResult* point : curve.points) {
+    for (const TermError& error : weft::term_errors(*point, model)) {
+      auto trace = std::ranges::find(plot.traces, error.term, &Trace::label);
+      if (trace == plot.traces.end())
+        trace = plot.traces.insert(trace, {Style::joined_markers, plot.traces.size(), plot.traces.size(), error.term});
+      trace->add(x_of(*point), error.share);
+    }
+  }
+  return without_empty({plot});
+}
+
+std::vector<Plot> Figures::throughput() const {
+  std::vector<Plot> plots;
+  for (const Part& part : parts_) {
+    Plot& plot = plots.emplace_back(blank("throughput", part, {"throughput", Unit::per_second}));
+    plot.x = {"offered_rate", Unit::per_second, x_.logarithmic};
+    Legend legend(plot, part);
+    for (std::size_t curve = 0; curve < part.size(); ++curve) {
+      Trace all{Style::line};
+      Trace accepted{Style::markers};
+      Trace overloaded{Style::highlight};
+      for (const PointResult* point : part[curve].points) {
+        const auto offered = point->interval("offered_rate");
+        const auto delivered = point->interval("throughput");
+        if (!offered || !delivered) continue;
+        all.add(offered->value, offered->value);
+        accepted.points.push_back({offered->value, *delivered});
+        if (point->is_saturated()) overloaded.add(offered->value, delivered->value);
+      }
+      legend.add(all, curve, 2, "all that is offered");
+      legend.add(accepted, curve, 0, "accepted");
+      legend.add(overloaded, curve, 1, "saturated");
+    }
+  }
+  return without_empty(plots);
+}
+
+std::vector<Plot> Figures::percentiles() const {
+  std::vector<Plot> plots;
+  for (const Metric& tail : results_->system.metrics) {
+    if (!tail.name.ends_with("_p99")) continue;
+    const std::string mean = tail.name.substr(0, tail.name.size() - 4);
+    for (const Part& part : parts_) {
+      Plot& plot = plots.emplace_back(blank("percentiles", part, {mean, tail.unit}));
+      Legend legend(plot, part);
+      for (std::size_t curve = 0; curve < part.size(); ++curve) {
+        legend.add(simulated(part[curve], tail.name, Style::joined_markers), curve, 1, "99th percentile");
+        legend.add(simulated(part[curve], mean, Style::joined_markers), curve, 2, "mean");
+        legend.add(simulated(part[curve], mean + "_p50", Style::joined_markers), curve, 3, "median");
+        legend.add(saturated(part[curve], tail.name), curve, 0, "saturated");
+      }
     }
   }
   return without_empty(plots);
@@ -148,7 +271,8 @@ std::vector<Plot> Figures::series(const PointResult& point) const {
             .title = where.empty() ? results_->title : where,
             .x = {"time", Unit::seconds},
             .y = {"machines"},
-            .from_zero = true};
+            .from_zero = true,
+            .note = caveat(*results_, results_->headlines().front().name)};
   for (const Detail& detail : point.table(simulation, tables::series)) {
     auto trace = std::ranges::find(plot.traces, detail.quantity, &Trace::label);
     if (trace == plot.traces.end())
@@ -163,6 +287,7 @@ std::vector<Plot> Figures::errors(const Metric& metric) const {
   for (const Part& part : parts_) {
     Plot& plot = plots.emplace_back(blank(metric.name + "-error", part, {"error of " + metric.name, Unit::ratio}));
     plot.band = results_->validation.tolerance;
+    plot.note = caveat(*results_, metric.name);
     Legend legend(plot, part);
     for (std::size_t curve = 0; curve < part.size(); ++curve) {
       for (std::size_t model = 0; model < results_->models.size(); ++model) {
@@ -173,6 +298,8 @@ std::vector<Plot> Figures::errors(const Metric& metric) const {
             errors.points.push_back({x_of(*point), *error});
         legend.add(errors, curve, model + 1, name);
       }
+      if (!results_->models_of(metric.name).empty())
+        legend.add(saturated(part[curve], metric.name), curve, 0, "saturated");
     }
   }
   return without_empty(plots);

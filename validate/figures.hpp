@@ -17,6 +17,15 @@ class Figures {
   /// Each model's error, and the tolerance.
   [[nodiscard]] std::vector<Plot> errors(const Metric& metric) const;
 
+  /// The same as a map of two swept keys, one per model. None unless there are several curves.
+  [[nodiscard]] std::vector<Plot> heat_maps(const Metric& metric) const;
+  /// The share of a model's error that each term makes, along the first curve.
+  [[nodiscard]] std::vector<Plot> term_errors(const std::string& model) const;
+  /// Accepted against offered load.
+  [[nodiscard]] std::vector<Plot> throughput() const;
+  /// The median and the 99th percentile.
+  [[nodiscard]] std::vector<Plot> percentiles() const;
+
   /// One quantity of a table of details at one point: a bar for each item and source.
   [[nodiscard]] std::vector<Plot> breakdown(const PointResult& point, const std::string& table) const;
 
@@ -29,6 +38,8 @@ class Figures {
   using Part = std::vector<PointCurve>;
 
   [[nodiscard]] double x_of(const PointResult& point) const;
+  [[nodiscard]] Trace simulated(const PointCurve& curve, const std::string& metric, Trace::Style style) const;
+  [[nodiscard]] Trace saturated(const PointCurve& curve, const std::string& metric) const;
   [[nodiscard]] Plot blank(const std::string& name, const Part& part, PlotAxis y) const;
 
   const Results* results_;

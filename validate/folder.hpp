@@ -1,12 +1,14 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "core/files.hpp"
 
 namespace weft {
 
-/// A results folder. Everything that weft writes goes through here.
+/// A results folder. Everything that weft writes goes through here, and no one else's file is harmed. Several
+/// processes may share one.
 class Folder {
  public:
   explicit Folder(Path path) : path_(std::move(path)) {}
@@ -14,9 +16,19 @@ class Folder {
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] Path operator/(const Path& name) const { return path_ / name; }
 
-  void write(const Path& name, std::string_view content) const { write_file(path_ / name, content); }
+  /// Where weft keeps its own records.
+  [[nodiscard]] Path records() const { return path_ / ".weft"; }
+
+  /// Refuses if any of these files is there and was not written by weft.
+  void claim(const std::vector<Path>& names) const;
+
+  /// Claims the file first. One of weft's that has been edited since is kept, as `NAME.edited-1.EXT`.
+  void write(const Path& name, std::string_view content) const;
 
  private:
+  [[nodiscard]] Path receipt(const Path& name) const;
+  [[nodiscard]] Path receipt(const Path& name, std::string_view content) const;
+
   Path path_;
 };
 

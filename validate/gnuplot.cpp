@@ -1,5 +1,7 @@
 #include "validate/gnuplot.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "core/process.hpp"
@@ -8,11 +10,12 @@
 
 namespace weft {
 
-std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Folder& folder) {
+std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Folder& folder,
+                                        const std::vector<std::string>& formats) {
   if (plots.empty()) return {};
   // gnuplot works in a folder of its own, so that it overwrites nothing.
   const ScratchFolder scratch;
-  std::vector<std::string> command{"gnuplot", "--default-settings"};
+
   for (const Plot& plot : plots) {
     const PlotScript script = script_for(plot);
     for (const auto& [name, text] :
@@ -20,15 +23,25 @@ std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Fo
       write_file(scratch / name, text);
       folder.write(Path("plots") / name, text);
     }
-    command.push_back(plot.name + ".gp");
+  }
+  std::set<std::string> extensions(formats.begin(), formats.end());
+  extensions.insert("svg");
+  std::vector<std::string> command{"gnuplot", "--default-settings"};
+  for (const std::string& extension : extensions) {
+    command.insert(command.end(), {"-e", "ext='" + extension + "'"});
+    for (const Plot& plot : plots) command.push_back(plot.name + ".gp");
   }
   const auto ending = run_program(command, scratch.path());
   if (!ending) throw PlotError("gnuplot is not installed, so there are no plots: install the package gnuplot-nox");
   if (!ending->succeeded()) throw PlotError(fmt::format("gnuplot failed: {}", trimmed(ending->errors)));
+
   std::map<std::string, std::string> images;
   for (const Plot& plot : plots) {
+    for (const std::string& extension : extensions) {
+      const std::string name = fmt::format("{}.{}", plot.name, extension);
+      folder.write(Path("plots") / name, read_file(scratch / name));
+    }
     images[plot.name] = read_file(scratch / (plot.name + ".svg"));
-    folder.write(Path("plots") / (plot.name + ".svg"), images[plot.name]);
   }
   return images;
 }

@@ -15,7 +15,9 @@ class PlotError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Writes each plot's script, data and SVG under `plots/`, and returns the SVG texts by name.
-std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Folder& folder);
+/// Writes each plot's script, data and SVG under `plots/`, and the other formats asked for. Returns the SVG texts by
+/// name.
+std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Folder& folder,
+                                        const std::vector<std::string>& formats);
 
 }  // namespace weft

@@ -1,5 +1,7 @@
 #include "validate/page.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/text.hpp"
@@ -18,7 +20,7 @@ p, ul { max-width: 54rem; }
 figure { margin: 0; break-inside: avoid; }
 figure svg { width: 100%; height: auto; }
 .scroll, pre { overflow-x: auto; }
-pre { background: #f3f5f8; padding: .7rem; }
+pre { background: #f3f5f8; padding: .7rem; white-space: pre-wrap; overflow-wrap: anywhere; }
 table { border-collapse: collapse; margin: .7rem 0; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .2rem .7rem; border-bottom: 1px solid #e3e7ed; text-align: left; vertical-align: top; }
 .numeric th, .numeric td { text-align: right; white-space: nowrap; }
@@ -47,15 +49,26 @@ void Page::list(const std::vector<std::string>& items) {
 
 void Page::code(const std::string& text) { parts_.emplace_back(fmt::format("<pre>{}</pre>\n", xml_escaped(text))); }
 
-void Page::table(const Table& table) { parts_.emplace_back(table.html()); }
+void Page::table(const Table& table) {
+  if (!table.rows.empty()) parts_.emplace_back(table.html());
+}
 
 void Page::folded_table(const std::string& summary, const Table& table) {
   parts_.emplace_back(
       fmt::format("<details><summary>{}</summary>\n{}</details>\n", xml_escaped(summary), table.html()));
 }
 
-void Page::plots(const std::vector<Plot>& plots) {
+void Page::folded_code(const std::string& summary, const std::string& text) {
+  parts_.emplace_back(fmt::format("<details><summary>{}</summary>\n<pre>{}</pre></details>\n", xml_escaped(summary),
+                                  xml_escaped(text)));
+}
+
+void Page::plots(std::vector<Plot> plots) {
   if (plots.empty()) return;
+  for (Plot& plot : plots) {
+    std::ranges::replace_if(plot.name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, '-');
+    if (const int count = ++name_counts_[plot.name]; count > 1) plot.name += fmt::format(".{}", count);
+  }
   parts_.emplace_back("<div class=\"plots\">\n");
   parts_.insert(parts_.end(), plots.begin(), plots.end());
   parts_.emplace_back("</div>\n");
@@ -78,12 +91,12 @@ std::string Page::html(const std::map<std::string, std::string>& images) const {
       xml_escaped(title_), style, body);
 }
 
-void Page::write(const Folder& folder) const {
+void Page::write(const Folder& folder, const std::vector<std::string>& formats) const {
   std::vector<Plot> all;
   for (const auto& part : parts_)
     if (const auto* plot = std::get_if<Plot>(&part)) all.push_back(*plot);
   try {
-    folder.write("report.html", html(draw(all, folder)));
+    folder.write("report.html", html(draw(all, folder, formats)));
   } catch (const PlotError&) {
     folder.write("report.html", html({}));
     throw;

@@ -22,15 +22,18 @@ class Page {
   void table(const Table& table);
   /// A table that opens on a click.
   void folded_table(const std::string& summary, const Table& table);
-  void plots(const std::vector<Plot>& plots);
+  /// Their names are made unique, and fit for files.
+  void plots(std::vector<Plot> plots);
+  void folded_code(const std::string& summary, const std::string& text);
 
   /// Draws the plots and writes `report.html`. If they cannot be drawn, writes it without them and then throws.
-  void write(const Folder& folder) const;
+  void write(const Folder& folder, const std::vector<std::string>& formats) const;
 
  private:
   [[nodiscard]] std::string html(const std::map<std::string, std::string>& images) const;
 
   std::string title_;
+  std::map<std::string, int> name_counts_;
   std::vector<std::variant<std::string, Plot>> parts_;
 };
 

@@ -40,6 +40,13 @@ struct Trace {
   void add(double x, double y) { points.push_back({x, {y, y, y}}); }
 };
 
+/// One square of a heat map, whose axes are categories.
+struct Cell {
+  std::size_t column;
+  std::size_t row;
+  Ratio error;  ///< Infinite if only one side is saturated.
+};
+
 /// A figure, in base units. The drawing picks the scales.
 struct Plot {
   std::string name{};  ///< Of its files.
@@ -49,6 +56,8 @@ struct Plot {
   std::optional<Ratio> band{};  ///< Shaded from minus this to plus this.
   bool from_zero = false;       ///< Whether a linear y axis starts at zero.
   std::vector<Trace> traces{};
+  std::vector<Cell> cells{};  ///< If there are any, this is a heat map whose colours are full at four times the band.
+  std::string note{};         ///< A line under the title.
 
   [[nodiscard]] bool empty() const;
 };

@@ -22,11 +22,19 @@ constexpr int width = 720;
 constexpr int plot_height = 400;
 constexpr int line_height = 20;
 constexpr std::size_t letters_per_line = 84;
+constexpr std::size_t most_columns_named = 16;
+constexpr std::size_t most_rows_named = 40;
 /// Values that span more than this factor get a logarithmic axis.
 constexpr double widest_linear_span = 30;
 
 /// In single quotes gnuplot expands nothing, backticks included.
-std::string quoted(std::string_view text) { return "'" + replaced(one_line(text), "'", "''") + "'"; }
+/// It misreads some runs of doubled quotes, so a quote is joined on in double ones.
+std::string quoted(std::string_view text) { return "'" + replaced(one_line(text), "'", R"('."'".')") + "'"; }
+
+/// A long label would leave no room for the plot.
+std::string shortened(const std::string& label) {
+  return display_width(label) <= 50 ? label : std::string(trimmed(replaced(excerpt(label), "'", "")));
+}
 
 /// An axis with its range and its scale.
 class FittedAxis {
@@ -67,8 +75,9 @@ class FittedAxis {
     if (axis_.categories.empty()) return text;
     std::vector<std::string> tics;
     // A tic's label is a format, in which % is special.
-    for (const std::string& category : axis_.categories)
-      tics.push_back(fmt::format("{} {}", quoted(replaced(category, "%", "%%")), tics.size()));
+    const std::size_t step = 1 + (axis_.categories.size() - 1) / (name == 'x' ? most_columns_named : most_rows_named);
+    for (std::size_t i = 0; i < axis_.categories.size(); i += step)
+      tics.push_back(fmt::format("{} {}", quoted(replaced(shortened(axis_.categories[i]), "%", "%%")), i));
     const bool crowded =
         name == 'x' && fmt::format("{}", fmt::join(axis_.categories, "  ")).size() > letters_per_line - 14;
     return text + fmt::format("set {}tics ({}){}\n", name, fmt::join(tics, ", "), crowded ? " rotate by 30 right" : "");
@@ -185,9 +194,36 @@ std::vector<std::string> title_lines(const std::string& title) {
   return lines;
 }
 
+std::string terminal(const std::string& name, std::size_t height) {
+  return fmt::format(R"(reset
+set encoding utf8
+# Run as `gnuplot -e "ext='pdf'" {0}.gp` for PDF, and likewise for PNG.
+if (!exists('ext')) ext = 'svg'
+if (ext eq 'svg') set terminal svg size {1},{2} dynamic noenhanced font 'Helvetica,14' background '#ffffff'
+if (ext eq 'pdf') set terminal pdfcairo size {3}in,{4}in noenhanced font 'Helvetica,14' fontscale 0.45 linewidth 0.7 pointscale 0.6
+if (ext eq 'png') set terminal pngcairo size {5},{6} noenhanced font 'Helvetica,14' fontscale 2.2 linewidth 3 pointscale 3
+set output '{0}.'.ext
+)",
+                     name, width, height, width / 120.0, static_cast<double>(height) / 120, 3 * width, 3 * height);
+}
+
+std::string heat_map(const Plot& plot, PlotScript& script) {
+  const double full = 400 * plot.band.value();
+  for (const auto& [column, row, error] : plot.cells)
+    script.data +=
+        fmt::format("{} {} {:.6g} {}\n", column, row, std::clamp(100 * error, -full, full),
+                    std::isinf(error) ? "sat" : fmt::format("{:+.{}f}", 100 * error, std::abs(error) < 0.1 ? 1 : 0));
+  const bool has_room = plot.x.categories.size() <= most_columns_named && plot.y.categories.size() <= most_rows_named;
+  return fmt::format(
+      "unset grid\nunset key\nset palette defined (-1 '#56B4E9', 0 '#f7f7f7', 1 '#E69F00')\nset cbrange [{}:{}]\nset "
+      "cblabel 'error (%)'\n"
+      "plot '{}.dat' using 1:2:(0.49):(0.49):3 with boxxyerror fs solid noborder fc palette{}\n",
+      -full, full, plot.name, has_room ? ", '' using 1:2:(strcol(4)) with labels font ',11'" : "");
+}
+
 }  // namespace
 
-bool Plot::empty() const { return std::ranges::none_of(traces, has_data); }
+bool Plot::empty() const { return cells.empty() && std::ranges::none_of(traces, has_data); }
 
 PlotScript script_for(const Plot& plot) {
   const auto [x, y] = fitted_axes(plot);
@@ -205,18 +241,21 @@ PlotScript script_for(const Plot& plot) {
     longest_label = std::max(longest_label, display_width(trace.label));
   }
   const std::size_t legend_columns = std::clamp<std::size_t>(letters_per_line / (longest_label + 10), 1, 4);
-  const auto title = title_lines(plot.title);
+  auto title = title_lines(plot.title);
+  if (!plot.note.empty()) std::ranges::copy(title_lines("(" + plot.note + ")"), std::back_inserter(title));
   const std::size_t text_lines = (labels + legend_columns - 1) / legend_columns + title.size();
-  const std::size_t height =
-      std::max<std::size_t>(plot_height, (plot.y.categories.size() + 4) * line_height) + line_height * text_lines;
-
-  script.commands = fmt::format(
-      "reset\nset encoding utf8\nset terminal svg size {},{} dynamic noenhanced font 'Helvetica,14' background "
-      "'#ffffff'\n"
-      "set output '{}.svg'\nset title {}\nset border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5\n"
+  const std::size_t rows = std::min(plot.y.categories.size(), most_rows_named);
+  script.commands =
+      terminal(plot.name, std::max<std::size_t>(plot_height, (rows + 4) * line_height) + line_height * text_lines);
+  script.commands += fmt::format(
+      "set title {}\nset border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5\n"
       "set grid lt 1 lw 0.5 lc rgb '#dddddd'\nset errorbars 0.6\nset pointintervalbox 0\n"
       "set key below height 1 Left reverse maxcolumns {} samplen 3 font ',13'\n{}{}",
-      width, height, plot.name, fmt::join(title, ".\"\\n\"."), legend_columns, x.commands('x'), y.commands('y'));
+      fmt::join(title, ".\"\\n\"."), legend_columns, x.commands('x'), y.commands('y'));
+  if (!plot.cells.empty()) {
+    script.commands += heat_map(plot, script) + "unset output\n";
+    return script;
+  }
   if (plot.band)
     script.commands += fmt::format(
         "set object rectangle from graph 0, first {} to graph 1, first {} behind fc rgb '#e6eef5' fs solid noborder\n"

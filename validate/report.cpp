@@ -6,16 +6,22 @@
 #include <fmt/format.h>
 
 #include "validate/figures.hpp"
+#include "validate/findings.hpp"
+#include "validate/limit.hpp"
+#include "validate/overlay.hpp"
+#include "validate/validity.hpp"
 
 namespace weft {
 namespace {
+
+constexpr std::size_t longest_open_table = 24;
 
 /// The last point of the first curve that has this table from the first source that gives it.
 const PointResult* last_with(const Results& results, const std::string& table) {
   const auto curve = curves_of(results).front();
   for (const std::string& source : results.sources())
     for (const PointResult* point : curve.points | std::views::reverse)
-      if (point->interval(results.headlines().front().name) && !point->table(source, table).empty()) return point;
+      if (!point->is_saturated() && !point->table(source, table).empty()) return point;
   return nullptr;
 }
 
@@ -36,41 +42,125 @@ Table details_table(const Results& results, const PointResult& point, const std:
   return table;
 }
 
+void append(std::vector<Plot>& plots, const std::vector<Plot>& more) {
+  plots.insert(plots.end(), more.begin(), more.end());
+}
+
+/// " at rate = 200 /s"
+std::string at(const Results& results, const PointResult& point) {
+  const std::string label = results.label(point);
+  return label.empty() ? "" : " at " + label;
+}
+
+void add_metric(Page& page, const Results& results, const Metric& metric, bool with_maps) {
+  const Figures figures(results);
+  page.heading(metric.name);
+  page.paragraph(fmt::format("{}. Bars are {:g}% intervals, and the band is the tolerance of {:g}%.", metric.help,
+                             100 * results.confidence, 100 * results.validation.tolerance));
+  if (figures.curves_left_out() > 0)
+    page.paragraph(fmt::format("{} more curves are not drawn. results.csv has them all.", figures.curves_left_out()));
+  std::vector<Plot> plots = figures.values(metric);
+  append(plots, figures.errors(metric));
+  if (with_maps) append(plots, figures.heat_maps(metric));
+  page.plots(plots);
+  if (results.points.size() > longest_open_table)
+    page.folded_table("The numbers", comparison_table(results, metric));
+  else
+    page.table(comparison_table(results, metric));
+}
+
+void add_section(Page& page, const std::string& heading, const std::vector<Plot>& plots) {
+  if (plots.empty()) return;
+  page.heading(heading);
+  page.plots(plots);
+}
+
+/// A table of details at the heaviest point of the first curve, after `plots`.
+void add_details(Page& page, const Results& results, const std::string& heading, const std::string& table,
+                 std::vector<Plot> plots = {}) {
+  const PointResult* point = last_with(results, table);
+  if (point == nullptr) return;
+  append(plots, Figures(results).breakdown(*point, table));
+  add_section(page, heading, plots);
+  page.folded_table("The numbers" + at(results, *point), details_table(results, *point, table));
+}
+
+void add_origin(Page& page, const Results& results) {
+  const Provenance& from = results.provenance;
+  page.code(from.command);
+  page.paragraph(fmt::format("weft {} on SimGrid {} took {}.", from.weft_version, from.simgrid_version,
+                             format_quantity(from.wall_time, Unit::seconds, 2)));
+  page.folded_code("The scenario with all defaults, which runs as it stands", from.scenario);
+}
+
+void add_findings(Page& page, const Results& results) {
+  std::vector<std::string> sentences = findings(results);
+  for (const std::string& remark : remarks(results)) sentences.push_back("Note from " + remark);
+  if (sentences.empty()) sentences.emplace_back("Nothing here compares a model with the simulation.");
+  page.list(sentences);
+}
+
 }  // namespace
 
 Page report_of(const Results& results) {
   const Figures figures(results);
   Page page(results.title);
-  page.paragraph(fmt::format("{}: {}.", results.system.name, results.system.summary));
-  page.list(remarks(results));
-  for (const Metric& metric : results.headlines()) {
-    page.heading(metric.name);
-    page.paragraph(fmt::format("{}. Bars are {:g}% intervals, and the band is the tolerance of {:g}%.", metric.help,
-                               100 * results.confidence, 100 * results.validation.tolerance));
-    std::vector<Plot> plots = figures.values(metric);
-    std::ranges::copy(figures.errors(metric), std::back_inserter(plots));
-    page.plots(plots);
-    page.table(comparison_table(results, metric));
+  page.paragraph(fmt::format("{}: {}.{}", results.system.name, results.system.summary,
+                             results.system.paper.empty() ? "" : " After " + results.system.paper + '.'));
+  page.heading("Findings");
+  add_findings(page, results);
+  for (const Metric& metric : results.headlines()) add_metric(page, results, metric, true);
+  if (results.metric(limit_metric) != nullptr) {
+    page.heading("Bottlenecks");
+    page.table(limit_table(results));
+  } else if (const Table ranges = validity_table(results); !ranges.rows.empty()) {
+    page.heading("Where the models hold");
+    page.table(ranges);
   }
+
+  std::vector<Plot> terms;
+  for (const ModelSummary& model : results.models) append(terms, figures.term_errors(model.name));
+  add_details(page, results, terms.empty() ? "Terms" : "Error by term", tables::terms, terms);
+  std::vector<Plot> flow = figures.throughput();
+  append(flow, figures.percentiles());
+  add_section(page, results.metric("throughput") != nullptr ? "Accepted load and percentiles" : "Percentiles", flow);
+  add_details(page, results, "Utilisation by class of channel", tables::channels);
+  add_details(page, results, "Time per state", tables::states);
   if (const PointResult* point = last_with(results, tables::series)) {
     const PointResult* best = peak_of(results, curves_of(results).front());
-    page.heading("Over time");
-    page.plots(figures.series(best != nullptr ? *best : *point));
+    add_section(page, "Over time", figures.series(best != nullptr ? *best : *point));
   }
-  if (const PointResult* point = last_with(results, tables::states)) {
-    page.heading("Time per state");
-    page.plots(figures.breakdown(*point, tables::states));
-    page.table(details_table(results, *point, tables::states));
-  }
-  if (const PointResult* point = last_with(results, tables::channels)) {
-    page.heading("Channels");
-    page.paragraph(fmt::format("By class, at {}.", results.label(*point)));
-    page.table(details_table(results, *point, tables::channels));
-  }
-  page.heading("Assumptions");
+  std::vector<Plot> others;
+  for (const Metric& metric : results.system.metrics)
+    if (!metric.headline && !results.models_of(metric.name).empty()) append(others, figures.values(metric));
+  if (results.points.size() > 1) add_section(page, "Other metrics that the models predict", others);
+
+  page.heading("Models and assumptions");
+  std::vector<std::string> models;
+  for (const auto& [name, summary] : results.models) models.push_back(fmt::format("{}: {}.", name, summary));
+  page.list(models);
   page.list(results.system.assumptions);
   page.heading("How to run it again");
-  page.code(results.provenance.command);
+  add_origin(page, results);
+  return page;
+}
+
+Page report_of(const std::vector<Results>& runs) {
+  if (runs.size() == 1) return report_of(runs.front());
+  Page page(fmt::format("{} runs side by side", runs.size()));
+  page.heading("Findings");
+  for (const Results& run : runs) {
+    page.heading(fmt::format("{} ({})", run.title, run.system.name), 3);
+    add_findings(page, run);
+  }
+  for (const Results& together : overlays_of(runs))
+    for (const Metric& metric : together.headlines()) add_metric(page, together, metric, false);
+  page.heading("Assumptions, and how to run it again");
+  for (const Results& run : runs) {
+    page.heading(run.title, 3);
+    page.list(run.system.assumptions);
+    add_origin(page, run);
+  }
   return page;
 }
 

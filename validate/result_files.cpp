@@ -7,7 +7,9 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "validate/comparison.hpp"
+#include "validate/limit.hpp"
 #include "validate/manifest.hpp"
+#include "validate/validity.hpp"
 
 namespace weft {
 namespace {
@@ -109,6 +111,49 @@ std::string details_csv(const Results& results) {
   return text;
 }
 
+std::string exact_or_empty(std::optional<double> value) { return value ? format_exact(*value) : ""; }
+
+std::string validity_csv(const Results& results) {
+  const auto x = results.x_axis();
+  Cells header;
+  for (std::size_t axis = 0; axis < results.axes.size(); ++axis)
+    if (axis != x) header.push_back(results.axes[axis].key);
+  header.insert(header.end(), {"metric", "model", "along", "tolerance", "up_to", "fails_at", "saturation",
+                               "saturation_source", "share_of_saturation", "points_within", "points"});
+  std::string text = csv_line(header);
+  const auto x_of = [&](const PointResult* point) {
+    if (point == nullptr) return std::string();
+    return x ? format_exact(point->coordinates[*x]) : format_exact(point->load);
+  };
+  for (const Validity& found : validity_of(results)) {
+    Cells row;
+    for (std::size_t axis = 0; axis < results.axes.size(); ++axis)
+      if (axis != x) row.push_back(format_exact(found.curve.points.front()->coordinates[axis]));
+    row.insert(row.end(),
+               {found.metric, found.model, x ? results.axes[*x].key : results.system.load,
+                format_exact(results.validation.tolerance), x_of(found.up_to), x_of(found.fails_at),
+                found.limit ? format_exact(found.limit->load) : "", found.limit ? found.limit->source : "",
+                exact_or_empty(found.share_of_limit()), std::to_string(found.within), std::to_string(found.compared)});
+    text += csv_line(row);
+  }
+  return text;
+}
+
+/// From `value` to `note`.
+Cells limit_cells(const PointResult& point, const std::string& source) {
+  const auto busiest = point.table(source, tables::bottleneck);
+  Cells cells{"", "", "", busiest.empty() ? "" : busiest.front().item, ""};
+  if (source != simulation) {
+    cells[0] = cells[1] = cells[2] = exact_or_empty(point.predicted(source, limit_metric));
+    if (point.predictions.contains(source)) cells[4] = point.predictions.at(source).refusal;
+  } else if (const Estimate* found = point.estimate(limit_metric)) {
+    if (const auto& interval = found->interval)
+      cells = {format_exact(interval->value), format_exact(interval->low), format_exact(interval->high), cells[3], ""};
+    cells[4] = found->note;
+  }
+  return cells;
+}
+
 double number_in(const std::string& cell) {
   if (cell == "inf") return infinity;
   const auto number = parse_number(cell);
@@ -169,15 +214,39 @@ void take_result(const Results& results, PointResult& point, std::span<const std
 
 void take_detail(PointResult& point, std::span<const std::string> row) {
   auto& details = row[4] == simulation ? point.simulated.details : point.predictions[row[4]].details;
-  details.push_back({row[0], row[1], row[2], unit_named(row[3]), number_in(row[5])});
+  // Ratios have no symbol.
+  const bool is_ratio =
+      row[3].empty() && (row[0] == tables::states || row[0] == tables::channels || row[0] == tables::bottleneck);
+  details.push_back({row[0], row[1], row[2], is_ratio ? Unit::ratio : unit_named(row[3]), number_in(row[5])});
 }
 
 }  // namespace
 
+void claim_results(const Folder& folder) { folder.claim({"results.csv", "details.csv", "validity.csv", "run.json"}); }
+
 void write_results(const Results& results, const Folder& folder) {
+  claim_results(folder);
   folder.write("results.csv", results_csv(results));
   folder.write("details.csv", details_csv(results));
+  folder.write("validity.csv", validity_csv(results));
   folder.write("run.json", manifest_of(results));
+}
+
+std::string saturation_csv(const Results& results) {
+  Cells header{"point"};
+  for (const Axis& axis : results.axes) header.push_back(axis.key);
+  header.insert(header.end(), {"along", "source", "value", "low", "high", "bottleneck", "note"});
+  std::string text = csv_line(header);
+  for (const PointResult& point : results.points) {
+    for (const std::string& source : results.sources()) {
+      Cells row{std::to_string(&point - results.points.data())};
+      for (const Value& coordinate : point.coordinates) row.push_back(format_exact(coordinate));
+      row.insert(row.end(), {results.system.load, source});
+      std::ranges::copy(limit_cells(point, source), std::back_inserter(row));
+      text += csv_line(row);
+    }
+  }
+  return text;
 }
 
 Results read_results(const Path& folder) {

@@ -5,7 +5,23 @@
 
 #include <fmt/format.h>
 
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
 namespace weft {
+
+void check_model_name(const std::string& name, const std::vector<ModelSummary>& taken) {
+  if (name.empty() || name != trimmed(one_line(name)) || name.size() > 60)
+    refuse("a model's name is one line of 1 to 60 characters");
+  if (same_name(name, simulation) ||
+      std::ranges::any_of(taken, [&](const ModelSummary& model) { return same_name(model.name, name); }))
+    refuse("the name {} is taken; choose another", excerpt(name));
+}
+
+bool PointResult::is_saturated() const {
+  return std::ranges::any_of(simulated.metrics,
+                             [](const auto& entry) { return entry.second.status == Status::saturated; });
+}
 
 const Estimate* PointResult::estimate(std::string_view metric) const {
   const auto found = simulated.metrics.find(metric);
@@ -53,6 +69,12 @@ std::vector<Metric> Results::headlines() const {
   std::vector<Metric> found;
   std::ranges::copy_if(system.metrics, std::back_inserter(found), &Metric::headline);
   return found;
+}
+
+const Metric* Results::metric(std::string_view name) const {
+  const auto found =
+      std::ranges::find_if(system.metrics, [&](const Metric& known) { return same_name(known.name, name); });
+  return found == system.metrics.end() ? nullptr : &*found;
 }
 
 std::vector<std::string> Results::models_of(std::string_view metric) const {

@@ -23,6 +23,9 @@ struct ModelSummary {
   std::string summary;
 };
 
+/// Refuses a name that a new model cannot have.
+void check_model_name(const std::string& name, const std::vector<ModelSummary>& taken);
+
 struct PointResult {
   std::vector<Value> coordinates{};  ///< A number or a text per axis.
   std::uint64_t seed = 0;
@@ -33,6 +36,7 @@ struct PointResult {
   [[nodiscard]] const Estimate* estimate(std::string_view metric) const;
   [[nodiscard]] std::optional<Interval> interval(std::string_view metric) const;
   [[nodiscard]] std::optional<double> predicted(std::string_view model, std::string_view metric) const;
+  [[nodiscard]] bool is_saturated() const;
   /// The details from a model, or from `simulation`.
   [[nodiscard]] std::vector<Detail> table(std::string_view source, std::string_view name) const;
 };
@@ -70,6 +74,8 @@ struct Results {
   std::vector<PointResult> points{};
 
   [[nodiscard]] std::vector<Metric> headlines() const;
+  /// Null if the system has no such metric.
+  [[nodiscard]] const Metric* metric(std::string_view name) const;
   /// The models that say something of a metric at any point.
   [[nodiscard]] std::vector<std::string> models_of(std::string_view metric) const;
   /// `simulation`, then every model.

@@ -29,6 +29,16 @@ void add_model_cells(std::vector<std::string>& row, const Results& results, cons
 
 }  // namespace
 
+Table Table::without_empty_columns() const {
+  Table table = *this;
+  for (auto column = std::ssize(header); column-- > 0;) {
+    if (!std::ranges::all_of(rows, [&](const auto& row) { return row.begin()[column].empty(); })) continue;
+    table.header.erase(table.header.begin() + column);
+    for (auto& row : table.rows) row.erase(row.begin() + column);
+  }
+  return table;
+}
+
 std::string Table::text() const {
   std::vector<std::size_t> widths(header.size());
   std::vector<std::vector<std::string>> lines{header};

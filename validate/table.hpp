@@ -13,6 +13,8 @@ struct Table {
   std::vector<std::vector<std::string>> rows{};
   bool numeric = false;  ///< Whether cells are aligned to the right.
 
+  [[nodiscard]] Table without_empty_columns() const;
+
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::string html() const;
   [[nodiscard]] std::string markdown() const;

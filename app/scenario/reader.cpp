@@ -1,6 +1,7 @@
 #include "app/scenario/reader.hpp"
 
 #include "app/scenario/faults.hpp"
+#include "app/scenario/user_models.hpp"
 #include "app/scenario/values.hpp"
 
 namespace weft {
@@ -10,13 +11,21 @@ constexpr std::size_t largest_scenario = 1'000'000;
 
 const std::vector<std::string>& section_names() {
   static const std::vector<std::string> names{"weft",  "title", "system",   "parameters", "cases",
-                                              "sweep", "run",   "validate", "platform"};
+                                              "sweep", "run",   "validate", "platform",   "models"};
   return names;
 }
 
 const std::string& text_of(const Node& node) {
   if (node.type != Node::Type::scalar || node.text.empty()) refuse("expected one line of text");
   return node.text;
+}
+
+std::vector<std::string> models_in(const Node& node, const std::vector<std::string>& known) {
+  const Parameter model{.choices = known, .kind = Kind::choice};
+  std::vector<std::string> names;
+  for (const Node& item : node.type == Node::Type::list ? node.children : std::vector{node})
+    names.push_back(std::get<std::string>(model.parse(item.text)));
+  return names;
 }
 
 class Reader {
@@ -30,8 +39,10 @@ class Reader {
              root.place);
     const auto sections = sections_of(root);
     if (const auto system = sections.find("system"); system != sections.end())
-      faults_.attempt(system->second->place, "system",
-                      [&] { scenario_.system = &system_named(text_of(*system->second)); });
+      faults_.attempt(system->second->place, "system", [&] {
+        scenario_.system = &system_named(text_of(*system->second));
+        scenario_.models = scenario_.system->models;
+      });
     else
       faults_.add(root.place, "system", "is missing; `weft describe` lists the systems");
     for (const Node& node : root.children)
@@ -42,6 +53,7 @@ class Reader {
       folder_.clear();
       for (const std::string& setting : overrides) apply(setting);
       check_sweeps();
+      if (required_) read_required(*required_);
     }
     faults_.refuse_if_any();
     return std::move(scenario_);
@@ -77,14 +89,24 @@ class Reader {
       return;
     } else if (name == "parameters") {
       read_settings(node, "", scenario_.system->parameters, scenario_.parameters);
+    } else if (name == "models") {
+      for (const Node& entry : entries_of(node))
+        faults_.attempt(entry.place, "models." + entry.key, [&] { read_user_model(entry, scenario_, faults_); });
     } else if (name == "cases") {
       read_cases(node);
     } else if (name == "sweep") {
       walk(node, "", scenario_.system->parameters, [&](const Parameter& parameter, const Node& entry) {
         if (const Sweep* first = sweep_of(parameter.key)) refuse("is given twice, first at {}", first->place);
-        scenario_.sweeps.push_back(sweep_from(entry, parameter, folder_));
+        scenario_.sweeps.push_back(read_sweep(entry, parameter));
       });
     }
+  }
+
+  [[nodiscard]] Sweep read_sweep(const Node& node, const Parameter& parameter) const {
+    if (!parameter.is_numeric() || !same_name(node.text, "auto")) return sweep_from(node, parameter, folder_);
+    const Description& system = scenario_.system->description;
+    if (parameter.key != system.load) refuse("`auto` is for this system's load, {}", system.load);
+    return automatic_sweep(node, parameter, system.limit.kind);
   }
 
   static const std::vector<Node>& entries_of(const Node& map) {
@@ -130,22 +152,16 @@ class Reader {
     const auto require =
         std::ranges::find_if(node.children, [](const Node& entry) { return same_name(entry.key, "require"); });
     if (section == "validate" && require != node.children.end()) {
-      read_required(*require);
+      required_ = *require;
       node.children.erase(require);
     }
     read_settings(node, section + ".", control_declarations(), scenario_.controls);
   }
 
   void read_required(const Node& node) {
-    if (scenario_.system == nullptr) return;
     std::vector<std::string> names;
-    for (const auto& model : scenario_.system->models) names.push_back(model.name);
-    const Parameter model{.choices = names, .kind = Kind::choice};
-    scenario_.required_models.clear();
-    faults_.attempt(node.place, "validate.require", [&] {
-      for (const Node& item : node.type == Node::Type::list ? node.children : std::vector{node})
-        scenario_.required_models.push_back(std::get<std::string>(model.parse(item.text)));
-    });
+    for (const auto& model : scenario_.models) names.push_back(model.name);
+    faults_.attempt(node.place, "validate.require", [&] { scenario_.required_models = models_in(node, names); });
   }
 
   void read_cases(const Node& node) {
@@ -183,7 +199,10 @@ class Reader {
       set_place(node, "--set");
       node.key = key;
       if (key == "title" || key == "platform") return read_section(key, node);
-      if (key == "validate.require") return read_required(node);
+      if (key == "validate.require") {
+        required_ = node;
+        return;
+      }
       if (key == "case") return pin_case(text);
       Declarations all = scenario_.system->parameters;
       std::ranges::copy(control_declarations(), std::back_inserter(all));
@@ -198,8 +217,9 @@ class Reader {
       return;
     }
     for (Case& each : scenario_.cases) each.settings.erase(parameter.key);
-    const bool several = node.type != Node::Type::scalar && parameter.kind != Kind::list;
-    Sweep pinned = several ? sweep_from(node, parameter, folder_)
+    const bool several = (node.type != Node::Type::scalar && parameter.kind != Kind::list) ||
+                         (parameter.is_numeric() && same_name(node.text, "auto"));
+    Sweep pinned = several ? read_sweep(node, parameter)
                            : Sweep{parameter.key, node.place, {value_from(node, parameter, folder_)}};
     if (Sweep* swept = sweep_of(parameter.key))
       *swept = std::move(pinned);
@@ -242,9 +262,14 @@ class Reader {
   Scenario scenario_;
   Path folder_;  ///< What paths are relative to.
   Faults faults_;
+  std::optional<Node> required_;  ///< Read last, as it may name a model that comes later.
 };
 
 }  // namespace
+
+std::vector<std::string> required_models(const std::string& value, const std::vector<std::string>& known) {
+  return models_in(parse_yaml(value, "value"), known);
+}
 
 Scenario read_scenario(const Path& file, const std::vector<std::string>& overrides) {
   return parse_scenario(read_file(file, largest_scenario), file, overrides);

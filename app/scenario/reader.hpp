@@ -7,7 +7,10 @@ namespace weft {
 /// Reads a scenario file and applies `KEY=VALUE` settings. Refuses it with all of its faults at once.
 [[nodiscard]] Scenario read_scenario(const Path& file, const std::vector<std::string>& overrides = {});
 
-/// The same for a file's text.
+/// The models that a value of `validate.require` names. Refuses an unknown one.
+[[nodiscard]] std::vector<std::string> required_models(const std::string& value, const std::vector<std::string>& known);
+
+/// Reads a scenario from a file's text.
 [[nodiscard]] Scenario parse_scenario(const std::string& text, const Path& file,
                                       const std::vector<std::string>& overrides = {});
 

@@ -56,6 +56,12 @@ Validation Scenario::validation() const {
   return result;
 }
 
+std::vector<ModelSummary> Scenario::model_summaries() const {
+  std::vector<ModelSummary> summaries;
+  for (const auto& model : models) summaries.push_back({model.name, model.summary});
+  return summaries;
+}
+
 std::vector<Axis> Scenario::axes() const {
   std::vector<Axis> result;
   if (!cases.empty()) result.push_back({"case"});
@@ -70,9 +76,13 @@ std::string Scenario::resolved_json() const {
   put(json["parameters"], system->parameters, fixed);
   for (const auto& [name, settings] : cases)
     put(json["cases"][name] = Json::object(), system->parameters, values_of(settings));
-  for (const Sweep& sweep : sweeps)
+  for (const Sweep& sweep : sweeps) {
     for (const Value& value : sweep.values)
       json["sweep"][sweep.key].push_back(json_of(system->parameter(sweep.key), value));
+    if (sweep.automatic) json["sweep"][sweep.key] = "auto";
+  }
+  for (const auto& [model, texts] : formulas)
+    for (const auto& [name, text] : texts) json["models"][model][name] = text;
   put(json, control_declarations(), with_defaults(controls, control_declarations()));
   json["validate"]["require"] = required_models;
   if (platform) json["platform"] = absolute(*platform).lexically_normal().string();

@@ -30,6 +30,7 @@ struct Sweep {
   std::string place{};
   std::vector<Value> values{};
   bool logarithmic = false;
+  bool automatic = false;  ///< Its values are then shares of the limit, which has yet to be found.
 };
 
 inline constexpr std::size_t most_points = 100'000;
@@ -45,10 +46,13 @@ struct Scenario {
   Settings controls{};  ///< The keys under `run` and `validate`.
   std::vector<std::string> required_models{};
   std::optional<Path> platform{};
+  std::vector<Model<Values>> models{};  ///< The system's, and then the user's.
+  std::map<std::string, std::vector<std::pair<std::string, std::string>>> formulas{};  ///< The user's, as typed.
 
   [[nodiscard]] RunSettings run_settings() const { return filled_in<RunSettings>(values_of(controls)); }
   [[nodiscard]] Validation validation() const;
   [[nodiscard]] std::vector<Axis> axes() const;
+  [[nodiscard]] std::vector<ModelSummary> model_summaries() const;
 
   /// With every default written out. It is a scenario file itself, as JSON is YAML.
   [[nodiscard]] std::string resolved_json() const;

@@ -96,6 +96,13 @@ Value value_from(const Node& node, const Parameter& parameter, const Path& folde
   return path != nullptr ? (folder / *path).string() : value;
 }
 
+Sweep automatic_sweep(const Node& node, const Parameter& load, Limit::Kind limit) {
+  std::vector<Value> shares{0.05, 0.2, 0.35, 0.5, 0.61, 0.7, 0.77, 0.83, 0.88, 0.92, 0.95};
+  if (limit == Limit::Kind::halving) shares = {0.001, 0.005, 0.02, 0.06, 0.12, 0.2, 0.32, 0.46, 0.62, 0.8, 1.0};
+  if (limit == Limit::Kind::peak) shares = {0.6, 0.7, 0.78, 0.85, 0.9, 0.94, 0.97, 0.99, 1.0, 1.02, 1.05};
+  return {load.key, node.place, shares, limit == Limit::Kind::halving, true};
+}
+
 Sweep sweep_from(const Node& node, const Parameter& parameter, const Path& folder) {
   Sweep sweep{parameter.key, node.place};
   if (node.type == Node::Type::map) {

@@ -28,8 +28,8 @@ Description description() {
                   {"latency", Unit::seconds, "From arrival to the end of service"},
                   {"latency_p50", Unit::seconds, "Median latency"},
                   {"latency_p99", Unit::seconds, "99th percentile of latency"},
-                  {"offered_rate", Unit::per_second, "Arrivals"},
-                  {"throughput", Unit::per_second, "Departures"}},
+                  gain({"offered_rate", Unit::per_second, "Arrivals"}),
+                  gain({"throughput", Unit::per_second, "Departures"})},
       .load = "rate",
       .example = "rate: {from: 100 /s, to: 900 /s, points: 9}",
   };

@@ -128,7 +128,7 @@ class SnoopingRing : public Protocol {
   void release(Line line) {
     const auto busy = busy_.find(line);
     if (--busy->second.users > 0) return;
-    for (const Agenda::Actor actor : busy->second.waiting) machine_->agenda.wake(actor);
+    for (Agenda::Actor actor : busy->second.waiting) machine_->agenda.wake(actor);
     busy_.erase(busy);
   }
 

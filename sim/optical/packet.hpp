@@ -16,7 +16,7 @@ struct Address {
   bool operator==(const Address&) const = default;
 };
 
-struct Packet {
+struct Packet {  // NOLINT(bugprone-exception-escape): moving a small_vector may allocate.
   MessageId id = 0;
   Address source{};
   std::uint32_t cpu = 0;          ///< Within its unit.

@@ -40,6 +40,8 @@ class Run {
     if (parameters_->churn == ChurnKind::office)
       result.metrics["work"].note = result.metrics["reshuffle_rate"].note = "office churn is synthetic";
     result.details = std::move(series_);
+    result.details.push_back({tables::bottleneck, "reshuffles", "paused share", Unit::ratio,
+                              result.metrics["paused_share"].interval.value_or(Interval{}).value});
     return result;
   }
 

@@ -30,9 +30,9 @@ enum Columns : Column {
   invalidations,
   dirty_evictions,
   dirty_fetches,
-  first_activity,
-  column_count = first_activity + ActivityTimes::names.size()
+  first_activity
 };
+constexpr Column column_count = first_activity + ActivityTimes::names.size();
 
 using Sample = std::array<double, column_count>;
 

@@ -1,0 +1,70 @@
+#include "app/output.hpp"
+
+#include <fmt/format.h>
+
+#include "app/log.hpp"
+#include "app/workers.hpp"
+#include "core/text.hpp"
+#include "validate/comparison.hpp"
+#include "validate/findings.hpp"
+#include "validate/gnuplot.hpp"
+#include "validate/result_files.hpp"
+
+namespace weft {
+
+Folder claimed_folder(const Path& path, const Options& options) {
+  Folder folder(path);
+  claim_results(folder);
+  if (!options.no_report) folder.claim({"report.html"});
+  return folder;
+}
+
+void save(Results& results, const Options& options, const Folder& folder, const Stopwatch& watch) {
+  results.provenance.command = options.command_line;
+  results.provenance.wall_time = watch.elapsed();
+  write_results(results, folder);
+}
+
+void print(const Results& results) {
+  fmt::print("{}\n", one_line(results.title));
+  for (const Metric& metric : results.headlines()) {
+    if (metric.name == limit_metric)
+      fmt::print("\n{}\n{}", metric.help, limit_table(results).text());
+    else
+      fmt::print("\n{}\n{}", metric.name, comparison_table(results, metric).text());
+  }
+  if (results.metric(limit_metric) == nullptr)
+    for (const std::string& sentence : findings(results)) fmt::print("\n{}", one_line(sentence));
+  for (const std::string& remark : remarks(results)) fmt::print("\nNote from {}", one_line(remark));
+  fmt::print("\n\n");
+}
+
+void write_report(const std::function<Page()>& page, const Options& options, const Folder& folder) {
+  if (options.no_report || interrupted()) return;
+  try {
+    page().write(folder, options.formats);
+  } catch (const PlotError& error) {
+    log::warn(error.what());
+  }
+  fmt::print("Report:  {}\n", (folder / "report.html").string());
+}
+
+Exit verdict_on(const Results& results) {
+  if (interrupted()) {
+    log::warn("Interrupted. What is done is kept, and the same command goes on from there.");
+    return Exit::interrupted;
+  }
+  const auto broken = broken_requirements(results);
+  for (const std::string& sentence : broken) log::warn(sentence);
+  Exit exit = broken.empty() ? Exit::done : Exit::model_fails;
+  const std::string headline = results.headlines().front().name;
+  for (const PointResult& point : results.points) {
+    const Estimate* estimate = point.estimate(headline);
+    if (estimate == nullptr || estimate->status != Status::failed) continue;
+    log::warn(fmt::format("point {} failed: {}", &point - results.points.data(), estimate->note));
+    exit = Exit::point_failed;
+  }
+  return exit;
+}
+
+}  // namespace weft

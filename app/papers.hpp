@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/saturation.hpp"
+#include "validate/claim.hpp"
+
+namespace weft {
+
+struct Experiment {
+  std::string name{};
+  std::string scenario{};  ///< A path under `scenarios/`.
+  std::vector<std::string> settings{};
+  std::vector<std::string> quick_settings{};
+  std::optional<SearchRequest> search{};
+  std::string caption{};
+  std::vector<std::string> figures{};  ///< Metrics, or tables of details.
+  std::string beside{};                ///< An earlier experiment to overlay.
+};
+
+/// A file `paper.claims`: a paper's experiments, and what it says of them.
+struct Paper {
+  std::string author{};
+  const System* system = nullptr;
+  std::vector<Experiment> experiments{};
+  std::vector<Claim> claims{};
+};
+
+/// All of them, or the one with this first author or system.
+[[nodiscard]] std::vector<Paper> papers_named(const std::string& name);
+
+/// The text of a file under `scenarios/`, which the program carries with it.
+[[nodiscard]] std::string shipped_file(const std::string& path);
+
+}  // namespace weft

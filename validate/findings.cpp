@@ -1,0 +1,160 @@
+#include "validate/findings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "validate/comparison.hpp"
+#include "validate/limit.hpp"
+#include "validate/validity.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t most_curves_told = 4;
+constexpr std::size_t most_rows = 200;
+
+std::string x_of(const Results& results, const PointResult* point) {
+  const auto axis = results.x_axis();
+  return point == nullptr || !axis ? "" : format_value(point->coordinates[*axis], results.axes[*axis].unit);
+}
+
+std::string place_of(const Results& results, const PointResult* point) {
+  const auto axis = results.x_axis();
+  return axis ? fmt::format("{} = {}", results.axes[*axis].key, x_of(results, point)) : "this point";
+}
+
+std::string limit_sentence(const Results& results, const PointCurve& curve) {
+  if (const PointResult* peak = peak_of(results, curve))
+    return fmt::format("The simulated {} is highest at {}.", results.system.limit.metric, place_of(results, peak));
+  const bool halves = results.system.limit.kind == Limit::Kind::halving;
+  std::string text;
+  const auto first = std::ranges::find_if(curve.points, &PointResult::is_saturated);
+  if (first != curve.points.end()) {
+    text = fmt::format("The simulation is saturated at {}", place_of(results, *first));
+    if (first != curve.points.begin()) text += fmt::format(", and stable at {}", x_of(results, *std::prev(first)));
+    for (const Detail& busiest : (*first)->table(simulation, tables::bottleneck))
+      text += fmt::format(". The bottleneck is {}", busiest.item);
+    text += ". ";
+  }
+  const auto axis = results.x_axis();
+  std::vector<std::string> limits;
+  if (!axis || results.axes[*axis].key == results.system.load)
+    for (const std::string& source : results.sources())
+      for (const Detail& limit : curve.points.front()->table(source, tables::saturation))
+        limits.push_back(fmt::format("{} by {}", format_quantity(limit.value, results.load_unit), source));
+  if (!limits.empty())
+    text += fmt::format("The {} at which {} is {}.", results.system.load,
+                        halves ? results.system.limit.metric + " halves" : "it saturates", listed(limits, "and"));
+  return std::string(trimmed(text));
+}
+
+std::string validity_sentence(const Results& results, const Validity& validity) {
+  std::string text =
+      fmt::format("On {}, {} is within {:g}% ", validity.metric, validity.model, 100 * results.validation.tolerance);
+  const auto axis = results.x_axis();
+  const bool has_order = axis && std::holds_alternative<double>(validity.curve.points.front()->coordinates[*axis]);
+  if (validity.up_to == nullptr || !has_order) {
+    text += fmt::format("at {} of {} point{}", validity.within, validity.compared, validity.compared == 1 ? "" : "s");
+  } else {
+    text += fmt::format("up to {}", place_of(results, validity.up_to));
+    if (const auto share = validity.share_of_limit())
+      text += fmt::format(", which is {:.0f}% of {}", 100 * *share,
+                          results.system.limit.kind == Limit::Kind::saturation ? "saturation" : "the limit");
+  }
+  if (validity.fails_at == nullptr) return text + '.';
+  const Comparison miss = compare(results, *validity.fails_at, validity.model, validity.metric);
+  text += fmt::format(". At {} {}", place_of(results, validity.fails_at),
+                      miss.error          ? "its error is " + format_error(miss.error->value)
+                      : miss.note.empty() ? "only the simulation gives zero"
+                                          : miss.note);
+  const auto terms = term_errors(*validity.fails_at, validity.model);
+  const Metric& metric = *results.metric(validity.metric);
+  // The terms explain a metric only if they add up to it.
+  Ratio explained = 0;
+  for (const TermError& term : terms) explained += term.share;
+  if (miss.error && !terms.empty() && std::abs(explained - miss.error->value) < 1e-6) {
+    const TermError worst = std::ranges::max(terms, {}, [](const TermError& term) { return std::abs(term.share); });
+    text +=
+        fmt::format(", most of all in the term {}: {} against a simulated {}", worst.term,
+                    format_quantity(worst.predicted, metric.unit, 3), format_quantity(worst.simulated, metric.unit, 3));
+  }
+  return text + '.';
+}
+
+std::string search_sentence(const Results& results, const PointResult& point) {
+  const Metric& metric = results.system.metrics.front();
+  std::vector<std::string> limits;
+  if (const auto found = point.interval(limit_metric))
+    limits.push_back(fmt::format("{} by simulation", format_quantity(found->value, metric.unit)));
+  for (const ModelSummary& model : results.models)
+    if (const auto found = point.predicted(model.name, limit_metric))
+      limits.push_back(fmt::format("{} by {}", format_quantity(*found, metric.unit, 5), model.name));
+  std::string text =
+      limits.empty() ? "The search found no limit." : fmt::format("{} is {}.", metric.help, listed(limits, "and"));
+  for (const Detail& busiest : point.table(simulation, tables::bottleneck))
+    text += fmt::format(" The bottleneck is {}.", busiest.item);
+  return text;
+}
+
+}  // namespace
+
+std::vector<std::string> findings(const Results& results) {
+  std::vector<std::string> sentences;
+  const auto add = [&](const std::string& label, const std::string& sentence) {
+    if (!sentence.empty()) sentences.push_back(label.empty() ? sentence : fmt::format("{}: {}", label, sentence));
+  };
+  const auto curves = curves_of(results);
+  const auto validities = validity_of(results);
+  for (std::size_t i = 0; i < std::min(curves.size(), most_curves_told); ++i) {
+    if (results.metric(limit_metric) != nullptr) {
+      const auto& points = curves[i].points;
+      add(results.label(*points.front()), search_sentence(results, *points.front()));
+      if (points.size() > 1) add(results.label(*points.back()), search_sentence(results, *points.back()));
+      continue;
+    }
+    add(curves[i].label, limit_sentence(results, curves[i]));
+    for (const Validity& validity : validities)
+      if (validity.curve.points == curves[i].points) add(curves[i].label, validity_sentence(results, validity));
+  }
+  if (curves.size() > most_curves_told && !validities.empty())
+    sentences.push_back(fmt::format("validity.csv has the ranges of all {} curves.", curves.size()));
+  return sentences;
+}
+
+Table validity_table(const Results& results) {
+  Table table{{"curve", "metric", "model", "within tolerance up to", "share of the limit", "limit by", "first miss",
+               "points within"}};
+  for (const Validity& found : validity_of(results)) {
+    if (table.rows.size() == most_rows) break;
+    const auto share = found.share_of_limit();
+    table.rows.push_back({found.curve.label, found.metric, found.model,
+                          found.up_to != nullptr ? x_of(results, found.up_to) : "none",
+                          share ? fmt::format("{:.0f}%", 100 * *share) : "", share ? found.limit->source : "",
+                          x_of(results, found.fails_at), fmt::format("{} of {}", found.within, found.compared)});
+  }
+  return table.without_empty_columns();
+}
+
+Table limit_table(const Results& results) {
+  const Unit unit = results.system.metrics.front().unit;
+  Table table{{"at", "source", results.system.load, "interval", "bottleneck"}};
+  for (const PointResult& point : results.points) {
+    for (const std::string& source : results.sources()) {
+      const auto interval = source == simulation ? point.interval(limit_metric) : std::nullopt;
+      const auto value = interval ? interval->value : point.predicted(source, limit_metric);
+      const auto busiest = point.table(source, tables::bottleneck);
+      table.rows.push_back(
+          {results.label(point), source, value ? format_quantity(*value, unit, interval ? 4 : 5) : "none",
+           interval
+               ? fmt::format("{} to {}", format_quantity(interval->low, unit), format_quantity(interval->high, unit))
+               : "",
+           busiest.empty() ? "" : busiest.front().item});
+    }
+  }
+  return table.without_empty_columns();
+}
+
+}  // namespace weft

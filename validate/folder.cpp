@@ -1,0 +1,43 @@
+#include "validate/folder.hpp"
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace weft {
+
+// A receipt is made before its file and never removed, so a crash or a second process cannot find a file without one.
+Path Folder::receipt(const Path& name) const {
+  return records() / "written" / fmt::format("{:016x}", stable_hash(name.string()));
+}
+
+Path Folder::receipt(const Path& name, std::string_view content) const {
+  return receipt(name) += fmt::format("-{:016x}", stable_hash(content));
+}
+
+void Folder::claim(const std::vector<Path>& names) const {
+  if (exists(path_) && !is_directory(path_))
+    refuse("{}: is a file, and results need a folder; choose another with -o", path_.string());
+  for (const Path& name : names)
+    if (exists(symlink_status(path_ / name)) && !exists(receipt(name)))
+      refuse("{}: weft did not write this file, and will not overwrite it; move it, or choose another folder with -o",
+             (path_ / name).string());
+}
+
+void Folder::write(const Path& name, std::string_view content) const {
+  const Path file = path_ / name;
+  const bool is_there = is_regular_file(file);
+  const std::string old = is_there ? read_file(file, std::string::npos) : "";
+  if (is_there && old == content) return;
+  claim({name});
+  if (is_there && !exists(receipt(name, old))) {
+    Path kept;
+    for (int number = 1; kept.empty() || exists(kept); ++number)
+      kept = Path(file).replace_extension(fmt::format("edited-{}{}", number, file.extension().string()));
+    rename(file, kept);
+  }
+  write_file(receipt(name), "");
+  write_file(receipt(name, content), "");
+  write_file(file, content, records());
+}
+
+}  // namespace weft

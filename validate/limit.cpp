@@ -1,0 +1,188 @@
+#include "validate/limit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace weft {
+namespace {
+
+/// Enough to tell a steady state from a growing backlog, which is all that a search for saturation asks.
+constexpr Ratio rough = 0.25;
+
+const Estimate* first_with(const Estimates& estimates, std::initializer_list<Status> statuses) {
+  for (const auto& [name, estimate] : estimates.metrics)
+    if (std::ranges::find(statuses, estimate.status) != statuses.end()) return &estimate;
+  return nullptr;
+}
+
+bool is_stuck(Status status) { return status == Status::saturated || status == Status::deadlocked; }
+
+class LimitSearch {
+ public:
+  LimitSearch(const Goal& goal, const Values& start, const Oracle& oracle, Effort effort)
+      : goal_(&goal), start_(&start), oracle_(&oracle), effort_(effort) {}
+
+  Estimates find(const std::function<bool(const Values&)>& admits) {
+    const Parameter& along = *goal_->along;
+    const Limit::Kind kind = goal_->system->limit.kind;
+    const auto* given = std::get_if<double>(&start_->at(along.key));
+    SearchSpace space{given != nullptr ? *given : std::clamp(1.0, along.range.low, along.range.high), along.range,
+                      along.kind == Kind::integer, effort_.precision, &along == goal_->load && !goal_->until};
+    if (admits) space.admits = [&](double value) { return admits(at(value)); };
+    Found found = !goal_->until && kind == Limit::Kind::peak
+                      ? find_peak(space,
+                                  [&](double value) {
+                                    return interval_of(ask(value, effort_.precision), goal_->system->limit.metric);
+                                  })
+                      : find_crossing(space, [&](double value) { return side_of(value); });
+    if (!found.limit)
+      return {
+          {{limit_metric,
+            {answered_ ? Status::imprecise : Status::failed, samples_, {}, answered_ ? no_limit(found) : refusal_}}}};
+
+    if (!goal_->until && kind == Limit::Kind::saturation && !space.is_integer && !is_steady(seen_.at(found.within))) {
+      if (found.within < found.past)
+        found.limit->low *= 1 - effort_.blind_spot;
+      else
+        found.limit->high = std::min(along.range.high, found.limit->high * (1 + effort_.blind_spot));
+      found.limit->value = (found.limit->low + found.limit->high) / 2;
+    }
+    const Status status =
+        found.limit->half_width() <= 2 * effort_.precision * found.limit->value ? Status::converged : Status::imprecise;
+    return {{{limit_metric, {status, samples_, found.limit}}}, bottleneck(found)};
+  }
+
+ private:
+  [[nodiscard]] Values at(double value) const {
+    Values values = *start_;
+    values[goal_->along->key] = value;
+    return values;
+  }
+
+  const Estimates& ask(double value, Ratio precision) {
+    const Estimates& estimates = seen_[value] = (*oracle_)(at(value), precision);
+    if (const Estimate* failed = first_with(estimates, {Status::failed})) refusal_ = failed->note;
+    if (!estimates.metrics.empty()) samples_ += estimates.metrics.begin()->second.samples;
+    return estimates;
+  }
+
+  std::optional<Interval> interval_of(const Estimates& estimates, const std::string& metric) {
+    const auto found = estimates.metrics.find(metric);
+    if (found == estimates.metrics.end()) return {};
+    if (!found->second.interval && !is_stuck(found->second.status)) return {};
+    answered_ = true;
+    return found->second.interval.value_or(Interval{infinity, infinity, infinity});
+  }
+
+  [[nodiscard]] bool is_steady(const Estimates& estimates) const {
+    return std::ranges::none_of(goal_->system->metrics, [&](const Metric& metric) {
+      const auto found = estimates.metrics.find(metric.name);
+      return metric.headline && found != estimates.metrics.end() && found->second.status == Status::imprecise;
+    });
+  }
+
+  std::optional<Side> side_of(double value) {
+    if (goal_->until)
+      return side_of(value, goal_->until->metric.name, goal_->until->value, goal_->until->metric.more_is_better);
+    const Limit& limit = goal_->system->limit;
+    if (limit.kind == Limit::Kind::halving) {
+      Values unloaded = at(value);
+      unloaded[goal_->load->key] = goal_->load->range.low;
+      if (!best_ || goal_->along != goal_->load)
+        best_ = interval_of((*oracle_)(unloaded, 4 * effort_.precision), limit.metric);
+      return best_ ? side_of(value, limit.metric, best_->value / 2, true) : std::nullopt;
+    }
+    const Estimates& estimates = ask(value, rough);
+    if (estimates.metrics.empty() || first_with(estimates, {Status::failed}) != nullptr) return {};
+    answered_ = true;
+    return Side{first_with(estimates, {Status::saturated, Status::deadlocked}) != nullptr};
+  }
+
+  /// Asks for more precision only while the target lies inside the interval.
+  std::optional<Side> side_of(double value, const std::string& metric, double target, bool more_is_better) {
+    std::optional<Side> side;
+    for (const double factor : {8.0, 2.0, 0.5}) {
+      const auto interval = interval_of(ask(value, std::min(0.5, factor * effort_.precision)), metric);
+      if (!interval) return {};
+      side = {more_is_better ? interval->value < target : interval->value > target,
+              interval->low == interval->high || !interval->contains(target)};
+      if (side->is_sure) break;
+    }
+    return side;
+  }
+
+  [[nodiscard]] std::string no_limit(const Found& found) const {
+    const Parameter& along = *goal_->along;
+    const std::string range = fmt::format("{} from {} to {}", along.key, format_quantity(found.within, along.unit),
+                                          format_quantity(found.past, along.unit));
+    const Limit& limit = goal_->system->limit;
+    if (goal_->until)
+      return fmt::format("no limit in the range: the target is {} for {}",
+                         found.all_past ? "never met" : "met throughout", range);
+    if (limit.kind == Limit::Kind::peak)
+      return fmt::format("no limit in the range: {} {} for {}", limit.metric,
+                         found.all_past ? "only falls" : "does not fall", range);
+    if (limit.kind == Limit::Kind::halving)
+      return fmt::format("no limit in the range: {} stays {} half for {}", limit.metric,
+                         found.all_past ? "under" : "above", range);
+    return fmt::format("{} for {}", found.all_past ? "saturated throughout" : "no limit in the range: stable", range);
+  }
+
+  /// The busiest resource at the limit, or else the largest term, or else the metric that runs away.
+  [[nodiscard]] std::vector<Detail> bottleneck(const Found& found) const {
+    for (const char* table : {tables::bottleneck, tables::terms}) {
+      for (const double value : {found.past, found.within}) {
+        std::vector<Detail> rows;
+        std::ranges::copy_if(seen_.at(value).details, std::back_inserter(rows),
+                             [&](const Detail& row) { return row.table == table; });
+        if (!rows.empty()) return {with_bottleneck(rows).back()};
+      }
+    }
+    for (const auto& [name, estimate] : seen_.at(found.past).metrics)
+      if (is_stuck(estimate.status)) return {{tables::bottleneck, name, "utilisation", Unit::ratio, 1}};
+    return {};
+  }
+
+  const Goal* goal_;
+  const Values* start_;
+  const Oracle* oracle_;
+  Effort effort_;
+  std::map<double, Estimates> seen_;
+  std::optional<Interval> best_;
+  std::uint64_t samples_ = 0;
+  bool answered_ = false;
+  std::string refusal_ = "it gives no value to search on";
+};
+
+}  // namespace
+
+std::string Goal::in_words() const {
+  if (until)
+    return fmt::format("{} at which {} reaches {}", along->key, until->metric.name,
+                       format_quantity(until->value, until->metric.unit));
+  switch (system->limit.kind) {
+    case Limit::Kind::halving:
+      return fmt::format("{} at which {} has fallen to half", along->key, system->limit.metric);
+    case Limit::Kind::peak: return fmt::format("{} past which {} falls", along->key, system->limit.metric);
+    case Limit::Kind::saturation: break;
+  }
+  return fmt::format("last stable {}", along->key);
+}
+
+Estimates as_estimates(const Prediction& prediction) {
+  Estimates result{{}, prediction.details};
+  if (!prediction.refusal.empty()) result.metrics[""] = {.note = prediction.refusal};
+  for (const auto& [metric, value] : prediction.metrics)
+    result.metrics[metric] =
+        std::isinf(value) ? Estimate{Status::saturated} : Estimate{Status::exact, 0, Interval::around(value, 0)};
+  return result;
+}
+
+Estimates find_limit(const Goal& goal, const Values& start, const Oracle& oracle, Effort effort,
+                     const std::function<bool(const Values&)>& admits) {
+  return LimitSearch(goal, start, oracle, effort).find(admits);
+}
+
+}  // namespace weft

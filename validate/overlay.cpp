@@ -1,0 +1,55 @@
+#include "validate/overlay.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace weft {
+namespace {
+
+/// The shortest of system and title that tells the runs apart, or else the title with a number.
+std::string name_among(const std::vector<Results>& runs, const Results& run) {
+  if (std::ranges::count(runs, run.system.name, [](const Results& other) { return other.system.name; }) == 1)
+    return run.system.name;
+  if (std::ranges::count(runs, run.title, &Results::title) == 1) return run.title;
+  return fmt::format("{} ({})", run.title, &run - runs.data() + 1);
+}
+
+void merge(Results& together, const Results& run, const std::string& name) {
+  for (const Metric& metric : run.system.metrics) {
+    auto& metrics = together.system.metrics;
+    const auto known = std::ranges::find(metrics, metric.name, &Metric::name);
+    (known != metrics.end() ? *known : metrics.emplace_back(metric)).headline |= metric.headline;
+  }
+  for (const ModelSummary& model : run.models)
+    if (std::ranges::find(together.models, model.name, &ModelSummary::name) == together.models.end())
+      together.models.push_back(model);
+  const auto x = run.x_axis();
+  for (const PointCurve& curve : curves_of(run)) {
+    for (const PointResult* point : curve.points)
+      together.points.emplace_back(*point).coordinates = {
+          curve.label.empty() ? name : fmt::format("{}, {}", name, curve.label),
+          x ? point->coordinates[*x] : point->load};
+  }
+}
+
+}  // namespace
+
+std::vector<Results> overlays_of(const std::vector<Results>& runs) {
+  std::vector<Results> overlays;
+  for (const Results& run : runs) {
+    const Axis x = run.x_axis() ? run.axes[*run.x_axis()] : Axis{run.system.load, run.load_unit};
+    auto together = std::ranges::find_if(
+        overlays, [&](const Results& other) { return other.axes[1].key == x.key && other.axes[1].unit == x.unit; });
+    if (together == overlays.end())
+      together = overlays.insert(
+          together,
+          {.title = run.title, .axes = {{"case"}, x}, .confidence = run.confidence, .validation = run.validation});
+    else if (together->title.find(run.title) == std::string::npos)
+      together->title += " | " + run.title;
+    merge(*together, run, name_among(runs, run));
+  }
+  return overlays;
+}
+
+}  // namespace weft
