@@ -19,7 +19,7 @@ using Outcomes = std::map<std::string, Results>;
 
 constexpr const char* how_judged =
     "The verdict sets the simulation against the paper: `holds` if its whole interval lies in the stated range, "
-    "`fails` if none of it does, and `unclear` otherwise.";
+    "`fails` if none of it does, and `unclear` otherwise. Where the data are lost, it speaks of what stands in.";
 
 Results carry_out(const Experiment& experiment, const Options& options, const Folder& folder) {
   const Stopwatch watch;

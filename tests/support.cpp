@@ -11,7 +11,7 @@ Results results_of(const Workspace& here, const std::string& command, const std:
   const Ending ending = here.command(command, scenario, flags);
   INFO(ending.errors);
   REQUIRE(ending.succeeded());
-  return read_results(here / "out");
+  return read_results(here / (command == "saturate" ? "out/saturation" : "out"));
 }
 
 }  // namespace
@@ -55,6 +55,10 @@ Results Workspace::run(const std::string& scenario, Words flags) const {
 
 Results Workspace::predict(const std::string& scenario, Words flags) const {
   return results_of(*this, "predict", scenario, std::move(flags));
+}
+
+Results Workspace::saturate(const std::string& scenario, Words flags) const {
+  return results_of(*this, "saturate", scenario, std::move(flags));
 }
 
 double limit_of(const PointResult& point, const std::string& model) {

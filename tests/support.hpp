@@ -68,6 +68,12 @@ class Workspace : public ScratchFolder {
   // Each requires success, and draws no report.
   Results run(const std::string& scenario, Words flags = {}) const;
   Results predict(const std::string& scenario, Words flags = {}) const;
+  Results saturate(const std::string& scenario, Words flags = {}) const;
+
+  /// Runs a bash script here, in which `$0` is the program.
+  Ending shell(const std::string& script) const {
+    return run_program({"bash", "-c", script, WEFT_PROGRAM}, path()).value();
+  }
 };
 
 inline Results run(const std::string& scenario) { return Workspace().run(scenario); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -19,13 +20,14 @@ constexpr std::size_t most_parts = 8;
 /// With one curve a colour stands for a source. With several it stands for a curve, and the pattern for the source.
 class Legend {
  public:
-  Legend(Plot& plot, const std::vector<PointCurve>& curves) : plot_(&plot), alone_(curves.size() == 1) {
-    for (std::size_t i = 0; !alone_ && i < curves.size(); ++i)
-      plot.traces.push_back({.style = Style::bars, .colour = i, .label = curves[i].label});
-  }
+  Legend(Plot& plot, const std::vector<PointCurve>& curves)
+      : plot_(&plot), curves_(&curves), alone_(curves.size() == 1) {}
 
   void add(Trace trace, std::size_t curve, std::size_t source, const std::string& name) {
     if (trace.points.empty()) return;
+    if (!alone_ && named_.insert(curve).second)
+      plot_->traces.insert(plot_->traces.begin() + std::ssize(named_) - 1,
+                           {.style = Style::bars, .colour = curve, .label = (*curves_)[curve].label});
     trace.colour = alone_ ? source : curve;
     trace.pattern = source == 0 ? 0 : source - 1;
     if (trace.style == Style::saturated) trace.pattern = curve;
@@ -36,7 +38,9 @@ class Legend {
 
  private:
   Plot* plot_;
+  const std::vector<PointCurve>* curves_;
   bool alone_;
+  std::set<std::size_t> named_;  ///< The curves in the legend, where they come first.
 };
 
 /// What a reader of the figure alone must know of its numbers: that they are synthetic, or a reconstruction.
@@ -196,7 +200,10 @@ std::vector<Plot> Figures::throughput() const {
   std::vector<Plot> plots;
   for (const Part& part : parts_) {
     Plot& plot = plots.emplace_back(blank("throughput", part, {"throughput", Unit::per_second}));
-    plot.x = {"offered_rate", Unit::per_second, x_.logarithmic};
+    const bool along_load = x_.label == results_->system.load;
+    plot.from_zero = true;
+    plot.y.logarithmic = along_load && x_.logarithmic;
+    if (along_load) plot.x = {"offered_rate", Unit::per_second, x_.logarithmic};
     Legend legend(plot, part);
     for (std::size_t curve = 0; curve < part.size(); ++curve) {
       Trace all{Style::line};
@@ -206,9 +213,10 @@ std::vector<Plot> Figures::throughput() const {
         const auto offered = point->interval("offered_rate");
         const auto delivered = point->interval("throughput");
         if (!offered || !delivered) continue;
-        all.add(offered->value, offered->value);
-        accepted.points.push_back({offered->value, *delivered});
-        if (point->is_saturated()) overloaded.add(offered->value, delivered->value);
+        const double x = along_load ? offered->value : x_of(*point);
+        all.add(x, offered->value);
+        accepted.points.push_back({x, *delivered});
+        if (point->is_saturated()) overloaded.add(x, delivered->value);
       }
       legend.add(all, curve, 2, "all that is offered");
       legend.add(accepted, curve, 0, "accepted");

@@ -37,10 +37,8 @@ class LimitSearch {
                                     return interval_of(ask(value, effort_.precision), goal_->system->limit.metric);
                                   })
                       : find_crossing(space, [&](double value) { return side_of(value); });
-    if (!found.limit)
-      return {
-          {{limit_metric,
-            {answered_ ? Status::imprecise : Status::failed, samples_, {}, answered_ ? no_limit(found) : refusal_}}}};
+    if (!answered_) return {{{limit_metric, {.note = refusal_.empty() ? "it gives no value to search on" : refusal_}}}};
+    if (!found.limit) return {{{limit_metric, {Status::imprecise, samples_, {}, no_limit(found)}}}};
 
     if (!goal_->until && kind == Limit::Kind::saturation && !space.is_integer && !is_steady(seen_.at(found.within))) {
       if (found.within < found.past)
@@ -70,7 +68,10 @@ class LimitSearch {
 
   std::optional<Interval> interval_of(const Estimates& estimates, const std::string& metric) {
     const auto found = estimates.metrics.find(metric);
-    if (found == estimates.metrics.end()) return {};
+    if (found == estimates.metrics.end()) {
+      if (refusal_.empty()) refusal_ = "it does not give " + metric;
+      return {};
+    }
     if (!found->second.interval && !is_stuck(found->second.status)) return {};
     answered_ = true;
     return found->second.interval.value_or(Interval{infinity, infinity, infinity});
@@ -153,7 +154,7 @@ class LimitSearch {
   std::optional<Interval> best_;
   std::uint64_t samples_ = 0;
   bool answered_ = false;
-  std::string refusal_ = "it gives no value to search on";
+  std::string refusal_;
 };
 
 }  // namespace

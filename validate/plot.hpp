@@ -54,7 +54,7 @@ struct Plot {
   PlotAxis x{};
   PlotAxis y{};
   std::optional<Ratio> band{};  ///< Shaded from minus this to plus this.
-  bool from_zero = false;       ///< Whether a linear y axis starts at zero.
+  bool from_zero = false;       ///< Or else a y axis of wide span turns logarithmic.
   std::vector<Trace> traces{};
   std::vector<Cell> cells{};  ///< If there are any, this is a heat map whose colours are full at four times the band.
   std::string note{};         ///< A line under the title.

@@ -69,7 +69,7 @@ class FittedAxis {
         fmt::format("set {0}label {1}\nset {0}range [{2}:{3}]\n", name,
                     quoted(unit.empty() ? axis_.label : fmt::format("{} ({})", axis_.label, unit)), low, high);
     if (logarithmic()) {
-      text += fmt::format("set logscale {}\n", name);
+      text += fmt::format("set logscale {0}\nset format {0} '%g'\n", name);
       if (high < 300 * low) text += fmt::format("set {}tics ({})\n", name, one_two_five(low, high));
     }
     if (axis_.categories.empty()) return text;
@@ -173,7 +173,7 @@ std::pair<FittedAxis, FittedAxis> fitted_axes(const Plot& plot) {
   if (plot.band) {
     y.include(1.5 * *plot.band);
     y.include(-1.5 * *plot.band);
-  } else if (plot.y.unit != Unit::ratio) {
+  } else if (plot.y.unit != Unit::ratio && !plot.from_zero) {
     y.go_logarithmic_if_wide();
   }
   if (plot.from_zero) y.start_at_zero();

@@ -98,7 +98,7 @@ std::string format_estimate(const Estimate& estimate, Unit unit) {
   return estimate.status == Status::converged ? text : fmt::format("{} ({})", text, name_of(estimate.status));
 }
 
-std::string format_error(Ratio error) { return fmt::format("{:+.1f}%", 100 * error); }
+std::string format_error(Ratio error) { return std::abs(error) < 5e-4 ? "0.0%" : fmt::format("{:+.1f}%", 100 * error); }
 
 Table comparison_table(const Results& results, const Metric& metric) {
   const bool simulated = std::ranges::any_of(

@@ -2,8 +2,8 @@
 
 namespace weft::shared_memory {
 
-Machine::Machine(const Parameters& given, const Fabric& fabric, Engine& engine)
-    : parameters(given),
+Machine::Machine(Parameters given, const Fabric& fabric, Engine& engine)
+    : parameters(std::move(given)),
       paths(parameters, fabric),
       hosts(fabric.nodes),
       agenda(engine),

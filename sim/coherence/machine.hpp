@@ -25,7 +25,7 @@ struct Access {
 /// The nodes' caches and memories, and the fibres between them: what a protocol works on.
 class Machine {
  public:
-  Machine(const Parameters& given, const Fabric& fabric, Engine& engine);
+  Machine(Parameters given, const Fabric& fabric, Engine& engine);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   virtual ~Machine() = default;

@@ -92,7 +92,7 @@ std::string fight(Architecture architecture, std::uint64_t seed, std::uint64_t a
     std::uint64_t begun = 0;
     std::uint64_t ended = 0;
     const Program program{[&](NodeId node) { return Access{node, random.below(lines), random.chance(0.4)}; },
-                          [&](NodeId) { return begun < accesses && ++begun > 0; }};
+                          [&](NodeId) { return begun++ < accesses; }};
     start_processors(machine, *machine.protocol, program, random, [&](const Access&, Seconds) { ++ended; });
     machine.agenda.run();
     machine.check_at_rest();

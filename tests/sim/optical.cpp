@@ -132,6 +132,29 @@ TEST_CASE("every destination gets one copy, or is lost to the limit on loops") {
   }
 }
 
+namespace {
+
+/// When each packet passed or was lost, and whether it was lost.
+using Ends = std::map<Slot, std::pair<Ticks, bool>>;
+
+Ends trying_every_loop(std::vector<Port> ports, const std::vector<std::pair<Ticks, Needs>>& packets, Ticks loop,
+                       std::optional<std::size_t> max_loops) {
+  Ends ends;
+  for (Ticks now = 0; ends.size() < packets.size(); ++now) {
+    for (Slot slot = 0; slot < packets.size(); ++slot) {
+      const Ticks waited = now - packets[slot].first;
+      const Needs& needs = packets[slot].second;
+      if (waited < 0 || waited % loop != 0 || ends.contains(slot)) continue;
+      const bool free = std::ranges::all_of(needs, [&](std::size_t port) { return ports[port].free_at() <= now; });
+      for (const std::size_t port : free ? needs : Needs{}) ports[port].take(now);
+      if (free || max_loops == static_cast<std::size_t>(waited / loop)) ends[slot] = {now, !free};
+    }
+  }
+  return ends;
+}
+
+}  // namespace
+
 TEST_CASE("skipping the tries that must fail changes no packet's time") {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);
@@ -144,25 +167,13 @@ TEST_CASE("skipping the tries that must fail changes no packet's time") {
       packets.emplace_back(now, Needs{random.below<std::uint16_t>(3)});
       if (packets.back().second[0] < 2 && random.chance(0.3)) packets.back().second.push_back(2);
     }
-    std::map<Slot, std::pair<Ticks, bool>> fast;
+    Ends fast;
     Switch node(ports, {loop, max_loops,
                         [&](Slot slot, MessageId, Needs& needs) { return !(needs = packets[slot].second).empty(); },
                         [&](const Switch::Passage& passage) { fast[passage.packet] = {passage.end, passage.lost}; }});
     for (Slot slot = 0; slot < packets.size(); ++slot) node.expect(packets[slot].first, slot, slot);
     node.run_before(end_of_time);
-
-    std::map<Slot, std::pair<Ticks, bool>> plain;
-    for (Ticks now = 0; plain.size() < packets.size(); ++now) {
-      for (Slot slot = 0; slot < packets.size(); ++slot) {
-        const Ticks waited = now - packets[slot].first;
-        const Needs& needs = packets[slot].second;
-        if (waited < 0 || waited % loop != 0 || plain.contains(slot)) continue;
-        const bool free = std::ranges::all_of(needs, [&](std::size_t port) { return ports[port].free_at() <= now; });
-        for (const std::size_t port : free ? needs : Needs{}) ports[port].take(now);
-        if (free || max_loops == static_cast<std::size_t>(waited / loop)) plain[slot] = {now, !free};
-      }
-    }
-    REQUIRE(fast == plain);
+    REQUIRE(fast == trying_every_loop(ports, packets, loop, max_loops));
   }
 }
 

@@ -1,0 +1,111 @@
+#include <unistd.h>
+
+#include "app/describe.hpp"
+#include "core/text.hpp"
+#include "tests/support.hpp"
+#include "validate/result_files.hpp"
+
+namespace weft {
+namespace {
+
+/// What a browser makes of the report: each figure that is drawn, what it would fetch, and the headings' texts.
+std::string as_rendered(const Workspace& here) {
+  here.write("probe.html", here.read("out/report.html") + R"(<script>
+    const all = selector => [...document.querySelectorAll(selector)];
+    const drawn = all('figure').filter(f => f.querySelector('svg').getBBox().width > 100).map(f => `drawn ${f.id};`);
+    const fetched = all('[src], link[href], a[href]').length;
+    document.body.textContent = drawn.join('') + `fetches ${fetched};` + all('h1, svg text').map(e => `[${e.textContent.trim()}]`).join('');
+  </script>)");
+  Words command{"chromium",
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--user-data-dir=" + (here / "profile").string(),
+                "--host-resolver-rules=MAP * ~NOTFOUND",
+                "--dump-dom",
+                "file://" + (here / "probe.html").string()};
+  if (geteuid() == 0) command.emplace_back("--no-sandbox");
+  const auto ending = run_program(command);
+  if (!ending) fmt::print("SKIPPED: chromium is not installed\n");
+  return ending ? ending->output : "";
+}
+
+}  // namespace
+
+TEST_CASE("each system's report shows its plots in a browser, and its terms add up") {
+  for (const System& system : all_systems()) {
+    CAPTURE(system.description.name);
+    const Workspace here;
+    REQUIRE(here.command("run", example_scenario(system), {"--set", "run.max_samples=2e4"}).succeeded());
+    const Results results = read_results(here / "out");
+    const std::string page = as_rendered(here);
+    CHECK_THAT(page, has("fetches 0;"));
+    for (const Metric& metric : results.headlines())
+      CHECK_THAT(page, has("drawn " + metric.name + ";") && has("drawn " + metric.name + "-error;"));
+
+    const std::string whole = results.metric("latency") != nullptr ? "latency" : "access_time";
+    const PointResult& point = results.points.at(1);
+    for (const std::string& source : results.sources()) {
+      CAPTURE(source);
+      const auto simulated = point.interval(whole);
+      const auto total = source == simulation && simulated ? simulated->value : point.predicted(source, whole);
+      double sum = 0;
+      for (const Detail& term : point.table(source, tables::terms)) sum += term.value;
+      if (total) CHECK_THAT(sum, WithinRel(*total, 1e-9));
+    }
+  }
+}
+
+TEST_CASE("a title stays text in HTML, SVG and PDF") {
+  const std::string title = R"(a_b "c" 'd' <i>&amp; `touch ran` $(touch ran) x^2 \n 5%)";
+  const Workspace here;
+  REQUIRE(here.command("run", "system: queue\nsweep: {rate: [200, 400]}",
+                       {"--set", "title=" + title, "--format", "pdf,png"})
+              .succeeded());
+  // The page's heading, and then the first plot's. A dump of the page escapes all but quotes.
+  const std::string shown = "[" + replaced(xml_escaped(title), "&quot;", "\"") + "]";
+  const std::string page = as_rendered(here);
+  CHECK_THAT(page, has("fetches 0;" + shown));
+  CHECK(page.rfind(shown) > page.find(shown));
+  CHECK_THAT(here.shell("pdftotext out/plots/wait.pdf -").output, has(title));
+  CHECK(here.read("out/plots/wait.png").starts_with("\x89PNG"));
+  CHECK(here.shell("cd out/plots && gnuplot wait.gp && find ../.. -name ran").output.empty());
+}
+
+TEST_CASE("without gnuplot the results are written, and the message names the package") {
+  const Workspace here;
+  here.write("s.yaml", "system: queue");
+  const Ending ending = here.shell("PATH=/nowhere $0 run s.yaml -o out");
+  CHECK(ending.succeeded());
+  CHECK_THAT(ending.errors, has("gnuplot-nox"));
+  CHECK(read_results(here / "out").points.at(0).interval("wait"));
+}
+
+TEST_CASE("the report tells how far a model holds, and which term is to blame") {
+  const Workspace here;
+  const Ending ending =
+      here.command("run", "system: wormhole-clusters\nsweep: {heterogeneity: [0, 0.1], rate: [200, 400, 700, 1100]}");
+  const auto says = has("published is within 5% up to rate = 400 /s, which is 42% of saturation") &&
+                    has("most of all in the term concentrator wait");
+  CHECK_THAT(ending.output, says);
+  const std::string report = here.read("out/report.html");
+  CHECK_THAT(report.substr(0, report.find("<svg")), says);
+  for (const char* plot : {"latency-map-published", "terms-published", "throughput", "percentiles", "channels"})
+    CHECK(exists(here / "out/plots" / (plot + std::string(".svg"))));
+}
+
+TEST_CASE("runs of different systems are overlaid") {
+  const Workspace here;
+  for (const std::string system : {"wormhole-clusters", "multicore-clusters"}) {
+    here.write(system + ".yaml", "system: " + system + "\nsweep: {rate: [100, 200]}");
+    REQUIRE(here.weft({"run", system + ".yaml", "--no-report"}).succeeded());
+  }
+  REQUIRE(here.weft({"report", "results/wormhole-clusters", "results/multicore-clusters", "-o", "both"}).succeeded());
+  CHECK_THAT(here.read("both/plots/latency.gp"), has("title 'wormhole-clusters'") && has("title 'multicore-clusters'"));
+}
+
+}  // namespace weft
