@@ -40,7 +40,7 @@ weft_folder(platforms PUBLIC weft_core PRIVATE Boost::graph pugixml::pugixml)
 weft_folder(analytic PUBLIC weft_core weft_platforms PRIVATE Eigen3::Eigen PkgConfig::muParser)
 weft_folder(sim PUBLIC weft_core weft_platforms PRIVATE PkgConfig::SimGrid)
 weft_folder(validate PUBLIC weft_core PRIVATE nlohmann_json::nlohmann_json)
-weft_folder(app PUBLIC weft_analytic weft_sim weft_validate
+weft_folder(app PUBLIC weft_analytic weft_sim weft_validate CLI11::CLI11
             PRIVATE PkgConfig::YamlCpp nlohmann_json::nlohmann_json spdlog::spdlog)
 target_include_directories(weft_core SYSTEM PUBLIC ${PCG_INCLUDE_DIR})
 target_compile_definitions(weft_app PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
@@ -48,7 +48,8 @@ weft_gather_system_headers(weft_app)
 weft_embed_scenarios()
 
 add_executable(weft app/main.cpp)
-target_link_libraries(weft PRIVATE weft_app CLI11::CLI11)
+target_link_libraries(weft PRIVATE weft_app)
+include(cmake/Install.cmake)
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 if(BUILD_TESTING)

@@ -5,6 +5,7 @@
 
 #include "app/commands.hpp"
 #include "app/log.hpp"
+#include "app/man_page.hpp"
 #include "app/workers.hpp"
 #include "core/errors.hpp"
 #include "core/process.hpp"
@@ -16,6 +17,9 @@ class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "weft " WEFT_VERSION);
+    app_.add_flag_callback(
+            "--man", [this] { throw CLI::CallForVersion(man_page(app_), 0); }, "Print the man page")
+        ->trigger_on_parse();
     app_.require_subcommand(1);
     CLI::App& run = scenario_command("run", "Simulate and predict every point, and compare", run_command);
     add_report_flags(run);

@@ -39,6 +39,11 @@ void wormhole() {
   show_ratio("its time", longer.time / fast.time);
   show_ratio("its memory", longer.memory / fast.memory);
   show("messages, 50 times past saturation", at("rate: 46550", 2e6, 1));
+  // A flit takes 1 µs on every channel, so that is a cycle.
+  show("messages, one 8-port 5-tree at 0.1 flits per node and cycle",
+       at("clusters: 1, levels: 5, buffer_flits: 4, rate: 3125, inner: {bandwidth: 256 MB/s, network_latency: 0, "
+          "switch_latency: 0}",
+          2e6));
   show("messages, 16,384 nodes", at("levels: 4, rate: 30", 2e6, 1));
 }
 
@@ -116,14 +121,33 @@ void table() {
   show_ratio("time of ten times the trace", show("points, ten times as long", sweep("10.avt")).time / once.time);
 }
 
+void campaigns() {
+  const auto sweep = [](const char* command, const char* system, double points, double samples, int jobs) {
+    return command_cost(
+        command,
+        fmt::format("system: {}\nsweep: {{rate: {{from: 100, to: 700, points: {}}}}}\nrun: {{samples: {}}}", system,
+                    points, samples),
+        points, jobs);
+  };
+  const Cost one = show("points of 1,024 nodes, one job", sweep("run", "wormhole-clusters", 20, 1e6, 1));
+  show_ratio("two jobs over one",
+             show("points, two jobs", sweep("run", "wormhole-clusters", 20, 1e6, 2)).rate() / one.rate());
+  const Cost few = show("points of a queue, 1,000", sweep("run", "queue", 1000, 1e4, 1));
+  show_ratio("time of ten times the points",
+             show("points, 10,000", sweep("run", "queue", 10'000, 1e4, 1)).time / few.time);
+  show("predictions of 10,000 wormhole points", sweep("predict", "wormhole-clusters", 10'000, 2, 1));
+  show("a whole run of one point of 65,536 nodes",
+       command_cost("run", "system: wormhole-clusters\nparameters: {levels: 5, rate: 8}", 1));
+}
+
 struct Benchmark {
   std::string_view name;
   void (*run)();
 };
 
-constexpr std::array benchmarks{Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore},
-                                Benchmark{"shared-memory", shared_memory}, Benchmark{"optical", optical},
-                                Benchmark{"table", table}};
+constexpr std::array benchmarks{
+    Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore}, Benchmark{"shared-memory", shared_memory},
+    Benchmark{"optical", optical},   Benchmark{"table", table},         Benchmark{"campaigns", campaigns}};
 
 }  // namespace
 }  // namespace weft

@@ -23,14 +23,17 @@ std::ifstream open_for_reading(const Path& path) {
 
 std::string read_file(const Path& path, std::size_t limit) {
   std::ifstream file = open_for_reading(path);
-  std::string content;
-  std::array<char, 1U << 16U> block{};
-  while (file.read(block.data(), block.size()).gcount() > 0) {
-    content.append(block.data(), static_cast<std::size_t>(file.gcount()));
-    if (content.size() > limit)
+  const auto check_size = [&](std::uintmax_t size) {
+    if (size > limit)
       refuse("{}: is larger than the limit of {}", path.string(),
              format_quantity(static_cast<Bytes>(limit), Unit::bytes));
-  }
+  };
+  // A pipe's size shows only as it is read.
+  if (is_regular_file(path)) check_size(file_size(path));
+  std::string content;
+  std::array<char, 1U << 16U> block{};
+  while (file.read(block.data(), block.size()).gcount() > 0)
+    check_size(content.append(block.data(), static_cast<std::size_t>(file.gcount())).size());
   return content;
 }
 

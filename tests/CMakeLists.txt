@@ -4,6 +4,7 @@ include(Catch)
 set(WEFT_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real traces and platforms, without which some tests skip")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_executable(weft-tests ${sources})
 target_link_libraries(weft-tests PRIVATE weft_app Catch2::Catch2WithMain PkgConfig::SimGrid)
 target_include_directories(weft-tests PRIVATE ${PROJECT_SOURCE_DIR})
@@ -11,5 +12,11 @@ target_compile_definitions(weft-tests PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>"
                            WEFT_DATA="${WEFT_DATA}")
 # The tests' own code takes long to optimise and little time to run.
 target_compile_options(weft-tests PRIVATE -O0)
-add_dependencies(weft-tests weft)
+add_dependencies(weft-tests weft man)
 catch_discover_tests(weft-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 1200)
+
+# Only the preset `fuzz` can link this.
+add_executable(weft-fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/parsers.cpp)
+target_link_libraries(weft-fuzz PRIVATE weft_app -fsanitize=fuzzer)
+target_include_directories(weft-fuzz PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(weft-fuzz PRIVATE WEFT_SOURCE="${PROJECT_SOURCE_DIR}")

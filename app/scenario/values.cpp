@@ -104,6 +104,10 @@ Sweep automatic_sweep(const Node& node, const Parameter& load, Limit::Kind limit
 }
 
 Sweep sweep_from(const Node& node, const Parameter& parameter, const Path& folder) {
+  const std::string& first =
+      node.type == Node::Type::list && !node.children.empty() ? node.children[0].text : node.text;
+  if (parameter.kind != Kind::file && (first.find(", ") != std::string::npos || first.find(';') != std::string::npos))
+    refuse("several values go in brackets, with commas between them: [1, 2]");
   Sweep sweep{parameter.key, node.place};
   if (node.type == Node::Type::map) {
     if (!parameter.is_numeric()) refuse("expected a list, as a range needs a number");

@@ -10,6 +10,7 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
+#include "app/scenario/typing.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 
@@ -45,6 +46,10 @@ class Builder : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { add({.place = place(mark)}, anchor); }
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& text) override {
+    if (!open_.empty()) {
+      Open& parent = open_.back();
+      parent.scalars.push_back({text, mark.pos, place(mark), parent.node.type == Node::Type::map && !parent.key});
+    }
     add({.place = place(mark), .text = text}, anchor);
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -72,6 +77,7 @@ class Builder : public YAML::EventHandler {
     YAML::anchor_t anchor;
     std::optional<Node> key{};
     std::vector<Node> merged{};
+    std::vector<TypedScalar> scalars{};
   };
 
   void count(std::size_t nodes, const std::string& at) {
@@ -92,6 +98,7 @@ class Builder : public YAML::EventHandler {
   void close() {
     Open closed = std::move(open_.back());
     open_.pop_back();
+    check_commas(closed.scalars);
     // A map's own keys win over merged ones, and an earlier merge over a later.
     auto& children = closed.node.children;
     std::set<std::string> keys;
@@ -146,7 +153,7 @@ class Builder : public YAML::EventHandler {
 
 Node parse_yaml(const std::string& text, const std::string& origin) {
   Builder builder(origin);
-  std::istringstream stream(text);
+  std::istringstream stream(with_plain_layout(text, origin));
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {

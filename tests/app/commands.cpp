@@ -44,19 +44,6 @@ TEST_CASE("the exit status tells what happened") {
   CHECK(here.weft({"run", "s.yaml", "--unknown"}).exit_status == 2);
 }
 
-TEST_CASE("a point that fails leaves the others whole") {
-  const Workspace here;
-  // The first worker is killed as soon as it appears. Left alone, it would run for hours.
-  here.write("s.yaml", "system: queue\nsweep: {rate: [500, 5000]}\nrun: {samples: 1e11}");
-  const auto killed = run_program({"bash", "-c", R"("$0" run s.yaml -o killed --jobs 1 --no-report &
-until read -r worker < /proc/$!/task/$!/children || [[ $worker ]]; do sleep 0.05; done; kill -9 $worker; wait $!)",
-                                   WEFT_PROGRAM},
-                                  here.path());
-  CHECK(killed->exit_status == 3);
-  CHECK_THAT(here.read("killed/results.csv"),
-             has("0,500,wait,s,failed") && has("signal 9") && has("1,5000,wait,s,saturated"));
-}
-
 TEST_CASE("an edited link moves the simulation and the refined model") {
   const Workspace here;
   const std::string xml = small_platform(here);

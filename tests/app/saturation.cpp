@@ -56,7 +56,8 @@ TEST_CASE("a search reaches a target from either side") {
 }
 
 TEST_CASE("shared memory and the table have limits of their own kind") {
-  const std::string memory = "system: shared-memory\nparameters: {nodes: 4, cache_size: 16 kB}\nrun: {precision: 3%}\n";
+  const std::string memory =
+      "system: shared-memory\nparameters: {nodes: 4, cache_size: 128 kB}\nrun: {precision: 3%}\n";
   const double share = limit_in(memory).interval("limit")->value;
   const Results ends = run(memory + fmt::format("sweep: {{share: [1e-9, {}]}}", share));
   CHECK_THAT(ends.points[1].interval("mips")->value / ends.points[0].interval("mips")->value, WithinAbs(0.5, 0.04));

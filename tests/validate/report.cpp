@@ -89,11 +89,10 @@ TEST_CASE("the report tells how far a model holds, and which term is to blame") 
   const Workspace here;
   const Ending ending =
       here.command("run", "system: wormhole-clusters\nsweep: {heterogeneity: [0, 0.1], rate: [200, 400, 700, 1100]}");
-  const auto says = has("published is within 5% up to rate = 400 /s, which is 42% of saturation") &&
-                    has("most of all in the term concentrator wait");
-  CHECK_THAT(ending.output, says);
   const std::string report = here.read("out/report.html");
-  CHECK_THAT(report.substr(0, report.find("<svg")), says);
+  for (const std::string& text : {ending.output, report.substr(0, report.find("<svg"))})
+    CHECK_THAT(text, has("published is within 5% up to rate = 400 /s, which is 42% of saturation") &&
+                         has("most of all in the term concentrator wait"));
   for (const char* plot : {"latency-map-published", "terms-published", "throughput", "percentiles", "channels"})
     CHECK(exists(here / "out/plots" / (plot + std::string(".svg"))));
 }

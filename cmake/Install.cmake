@@ -1,0 +1,22 @@
+include(GNUInstallDirs)
+
+add_custom_command(OUTPUT weft.1.gz COMMAND weft --man > weft.1 COMMAND gzip -9nf weft.1 DEPENDS weft)
+add_custom_target(man ALL DEPENDS weft.1.gz)
+
+install(TARGETS weft)
+install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md TYPE DOC)
+install(FILES ${PROJECT_BINARY_DIR}/weft.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES scripts/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME weft)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The weft developers")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Simulates a scenario on SimGrid, and plots each model's error.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, slurm-client")
+include(CPack)

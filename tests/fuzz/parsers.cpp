@@ -1,0 +1,123 @@
+#include "tests/fuzz/parsers.hpp"
+
+#include "app/describe.hpp"
+#include "app/scenario/points.hpp"
+#include "app/scenario/reader.hpp"
+#include "app/study.hpp"
+#include "core/availability_log.hpp"
+#include "core/errors.hpp"
+#include "core/memory_trace.hpp"
+#include "platforms/fibre_map.hpp"
+#include "platforms/formats.hpp"
+#include "platforms/platform.hpp"
+#include "validate/findings.hpp"
+#include "validate/result_files.hpp"
+#include "validate/user_predictions.hpp"
+
+namespace weft {
+namespace {
+
+constexpr char between_files = '\f';
+constexpr std::array stored_files{"run.json", "results.csv", "details.csv"};
+
+constexpr const char* rich_scenario = R"(weft: 1
+x-fast: &fast {bandwidth: 10Gbps, network_latency: 0.02 µs}
+system: wormhole-clusters
+parameters: {clusters: 2, speeds: [1, 1.5]}
+cases: {a: {inner: *fast}, b: {outer: {<<: *fast, switch_latency: 1e-8}}}
+sweep: {flit_size: [256B, 1 KiB], rate: {from: 1 /s, to: 2 kHz, points: 3, scale: log}}
+models: {mine: {latency: part / (1 - rate * part), part: flit_size / inner.bandwidth}}
+validate: {require: [mine], up_to: 75%}
+)";
+
+std::string shipped(const Path& name) { return read_file(WEFT_SOURCE / ("scenarios" / name)); }
+
+const Results& some_results() {
+  static const Results results = [] {
+    Study study(parse_scenario("system: queue\nsweep: {service: [constant, exponential], rate: [200, 500]}", "s.yaml"));
+    study.predict();
+    for (PointResult& point : study.results().points)
+      point.simulated.metrics["wait"] = {Status::converged, 100, Interval::around(5e-4, 1e-5)};
+    return study.results();
+  }();
+  return results;
+}
+
+Parser scenarios() {
+  std::vector<std::string> samples{rich_scenario};
+  for (const System& system : all_systems()) samples.push_back(example_scenario(system));
+  return {"scenario", ".yaml", samples, [](const Path& file) {
+            Scenario scenario = read_scenario(file);
+            for (Sweep& sweep : scenario.sweeps) sweep.values.resize(std::min<std::size_t>(sweep.values.size(), 3));
+            static_cast<void>(points_of(scenario));
+            static_cast<void>(scenario.resolved_json());
+          }};
+}
+
+/// The files of a results folder, as one text.
+Parser results_folders() {
+  const ScratchFolder scratch;
+  write_results(some_results(), Folder(scratch.path()));
+  std::string sample;
+  for (const char* name : stored_files) sample += read_file(scratch / name) + between_files;
+  return {"results", ".txt", {sample}, [](const Path& file) {
+            std::ifstream whole = open_for_reading(file);
+            for (const char* name : stored_files) {
+              std::string part;
+              std::getline(whole, part, between_files);
+              write_file(file.parent_path() / name, part);
+            }
+            static_cast<void>(findings(read_results(file.parent_path())));
+          }};
+}
+
+}  // namespace
+
+bool Parser::accepts(std::string_view text) const {
+  static const ScratchFolder scratch;
+  const Path file = scratch / ("input" + extension);
+  write_file(file, text);
+  try {
+    read(file);
+  } catch (const InputError&) {
+    return false;
+  }
+  return true;
+}
+
+const std::vector<Parser>& all_parsers() {
+  const System& queue = system_named("queue");
+  const auto availability = [](const Path& file) { static_cast<void>(read_availability(file, 1)); };
+  static const std::vector<Parser> parsers{
+      scenarios(),
+      results_folders(),
+      {"predictions",
+       ".csv",
+       {"service,rate,metric,predicted,unit\nconstant,200,wait,125,us\n",
+        "Title\nRate;Service;Wait (µs)\n0,5 k/s;exponential;inf\n"},
+       [](const Path& file) {
+         Results results = some_results();
+         join_predictions(results, "mine", file);
+       }},
+      {"availability",
+       ".csv",
+       {"name,start,end\na,2024-02-29T23:59:00Z,2024-03-01T01:00:00+01:00\n", "0,add,a\n30,join,b\n60,remove,a\n",
+        "a;3/25/2024 11:59 PM;26 Mar 2024 00:01:30\n", "a\t1\t0 60\nb\t2\t30 50 40 120\n"},
+       availability},
+      {"memory-trace",
+       ".trace",
+       {"# note\n0 w 10000\n3 r 0x1f08\n", "cpu;op;address\r\n1;Read;FF\r\n"},
+       [](const Path& file) { read_memory_trace(file, 4, [](const MemoryReference&) {}); }},
+      {"graphml",
+       ".graphml",
+       {shipped("shared-memory/campus.graphml"),
+        R"(<graphml><key id="y" for="node" attr.name="Latitude"/><key id="x" for="node" attr.name="Longitude"/><graph>
+<node id="a"><data key="y">48.8</data><data key="x">2.3</data></node>
+<node id="b"><data key="y">52</data><data key="x">-1</data></node><edge source="a" target="b"/></graph></graphml>)"},
+       [](const Path& file) { static_cast<void>(read_graphml(file, {}, 64)); }},
+      {"platform", ".xml", {simgrid_xml(queue.platform(defaults_of(queue.parameters)))}, check_simgrid_xml},
+  };
+  return parsers;
+}
+
+}  // namespace weft
