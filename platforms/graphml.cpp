@@ -130,6 +130,8 @@ class Reader {
           refuse("{}: {}: there is no node {}", xml_.place(edge), end, excerpt(edge.attribute(end).value()));
       edges_.push_back(edge);
     }
+    // Boost insists on it, and people leave it out.
+    if (graph_.attribute("edgedefault").empty()) graph_.append_attribute("edgedefault") = "undirected";
     std::stringstream text;
     xml_.root().print(text, "", pugi::format_raw);
     try {

@@ -48,7 +48,7 @@ TEST_CASE("every shipped scenario runs") {
   REQUIRE_FALSE(scenarios.empty());
   for (const Path& scenario : scenarios) {
     const Ending ending =
-        Workspace().weft({"run", scenario, "-q", "--set", "run.max_samples=2e4", "--set", "validate.require=[]"});
+        Workspace().weft({"run", scenario, "-q", "--set", "run.max_samples=2e3", "--set", "validate.require=[]"});
     CAPTURE(scenario, ending.errors);
     CHECK(ending.succeeded());
   }

@@ -6,6 +6,6 @@ parameters:
   contention: output
 sweep:
   fanout: [1, 2, 4]
-  remote_share: [0, 5%, 10%, 20%, 30%]
+  remote_share: [0, 5%, 10%, 15%, 20%]
 run:
   precision: 2%

@@ -29,13 +29,12 @@ Machine::Machine(const Parameters& parameters, const Fabric& fabric, std::size_t
   // Refuses a stay in the delay line that outlasts the clock.
   static_cast<void>(scale_.ticks(parameters.loop_delay * static_cast<double>(parameters.max_loops.value_or(1))));
   for (std::size_t node = 0; node <= master(); ++node) {
-    switches_.emplace_back(
-        ports_of(node),
-        Switch::Rules{scale_.ticks(parameters.loop_delay), parameters.max_loops,
-                      [this, node](Slot slot, MessageId id, Needs& ports) { return needs(node, slot, id, ports); },
-                      [this, node](const Switch::Passage& passage) {
-                        node == master() ? leave_master(passage) : leave_slave(node, passage);
-                      }});
+    switches_.emplace_back(ports_of(node),
+                           Switch::Rules{scale_.ticks(parameters.loop_delay), parameters.max_loops,
+                                         [this, node](Slot slot, Needs& ports) { needs(node, slot, ports); },
+                                         [this, node](const Switch::Passage& passage) {
+                                           node == master() ? leave_master(passage) : leave_slave(node, passage);
+                                         }});
   }
   if (parameters.remote_share > 0 && reach != Reach::units)
     lookahead_ = tuning_ + std::ranges::min(trunks_, {}, &Wire::delay).delay;
@@ -65,9 +64,8 @@ std::vector<Port> Machine::ports_of(std::size_t node) const {
   return ports;
 }
 
-bool Machine::needs(std::size_t node, Slot slot, MessageId id, Needs& ports) {
+void Machine::needs(std::size_t node, Slot slot, Needs& ports) {
   const Packet& packet = packets_[slot];
-  if (packet.id != id) return false;
   const bool shared = parameters_.contention == Contention::whole_switch;
   if (shared) ports.push_back(tuner);
   // Behind one tuner, a trunk with wavelengths enough is never in the way.
@@ -88,7 +86,6 @@ bool Machine::needs(std::size_t node, Slot slot, MessageId id, Needs& ports) {
     std::ranges::sort(ports);
     ports.erase(std::ranges::unique(ports).begin(), ports.end());
   }
-  return true;
 }
 
 void Machine::transmit(Slot slot, Ticks time) {

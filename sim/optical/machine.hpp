@@ -63,7 +63,7 @@ class Machine : private EventSource {
   }
   [[nodiscard]] std::size_t master() const { return slaves_; }
   [[nodiscard]] std::vector<Port> ports_of(std::size_t node) const;
-  bool needs(std::size_t node, Slot slot, MessageId id, Needs& ports);
+  void needs(std::size_t node, Slot slot, Needs& ports);
   void transmit(Slot slot, Ticks time);
   void leave_slave(std::size_t slave, const Switch::Passage& passage);
   void leave_master(const Switch::Passage& passage);

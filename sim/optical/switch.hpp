@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -59,8 +60,7 @@ class Switch {
   struct Rules {
     Ticks loop_delay;
     std::optional<std::size_t> max_loops;
-    /// False if the slot no longer holds the packet with this id.
-    std::function<bool(Slot, MessageId, Needs&)> needs;
+    std::function<void(Slot, Needs&)> needs;
     std::function<void(const Passage&)> ended;
   };
 
@@ -74,6 +74,8 @@ class Switch {
   [[nodiscard]] const std::vector<Port>& ports() const { return ports_; }
 
  private:
+  struct Circle;
+
   struct Event {
     enum Kind : std::uint8_t { arrival, retry, last_chance_gone };
 
@@ -81,6 +83,7 @@ class Switch {
     MessageId id;
     Slot packet;
     Kind kind;
+    Circle* circle = nullptr;  ///< Of a packet that is, or was, in the delay line.
 
     bool operator>(const Event& other) const {
       return std::tie(time, id, kind) > std::tie(other.time, other.id, other.kind);
@@ -94,20 +97,26 @@ class Switch {
       Ticks arrival;
     };
 
+    Needs needs;
     std::map<std::pair<Ticks, MessageId>, Rider> by_phase;
     std::pair<Ticks, MessageId> next_try{-1, 0};
   };
 
   [[nodiscard]] Ticks free_at(const Needs& needs) const;
   void pass(const Event& event, const Needs& needs, Ticks arrival);
-  void arrive(const Event& event, const Needs& needs);
-  void revisit(const Event& event, const Needs& needs);
+  void arrive(const Event& event);
+  void retry(const Event& event);
+  /// Takes the packet out of its circle, if it is still there.
+  void leave(const Event& event);
+  Circle& circle_for(const Needs& needs);
   void plan_next_try(Circle& circle, Ticks from);
 
   std::vector<Port> ports_;
   Rules rules_;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
-  std::map<Needs, Circle> circles_;
+  std::map<Needs, Circle*> circles_;
+  std::deque<Circle> pool_;  ///< An empty circle is used again, never freed, as old events point to it.
+  std::vector<Circle*> unused_;
   std::size_t circling_ = 0;
 };
 

@@ -168,8 +168,7 @@ TEST_CASE("skipping the tries that must fail changes no packet's time") {
       if (packets.back().second[0] < 2 && random.chance(0.3)) packets.back().second.push_back(2);
     }
     Ends fast;
-    Switch node(ports, {loop, max_loops,
-                        [&](Slot slot, MessageId, Needs& needs) { return !(needs = packets[slot].second).empty(); },
+    Switch node(ports, {loop, max_loops, [&](Slot slot, Needs& needs) { needs = packets[slot].second; },
                         [&](const Switch::Passage& passage) { fast[passage.packet] = {passage.end, passage.lost}; }});
     for (Slot slot = 0; slot < packets.size(); ++slot) node.expect(packets[slot].first, slot, slot);
     node.run_before(end_of_time);

@@ -61,12 +61,13 @@ TEST_CASE("the refined wormhole model is within 5% on latency and on saturation"
   CAPTURE(parameters);
   const std::string fabric = wormhole("parameters: {" + parameters + "}\n");
   const double limit = limit_of(predict(fabric).points[0], "refined");
-  const Results near =
-      run(fabric + fmt::format("sweep: {{rate: [{}, {}]}}\nrun: {{precision: 10%}}", limit / 1.05, limit / 0.95));
+  const Results near = run(fabric + fmt::format("sweep: {{rate: [{}, {}]}}\nrun: {{precision: 10%, max_samples: 1e6}}",
+                                                limit / 1.05, limit / 0.95));
   CHECK(near.points[0].estimate("latency")->status != Status::saturated);
   CHECK(near.points[1].estimate("latency")->status == Status::saturated);
   for (const PointResult& point :
-       run(fabric + fmt::format("sweep: {{rate: [{}, {}]}}", 0.4 * limit, 0.75 * limit)).points)
+       run(fabric + fmt::format("sweep: {{rate: [{}, {}]}}\nrun: {{max_samples: 1e6}}", 0.4 * limit, 0.75 * limit))
+           .points)
     CHECK_THAT(error_of(point, "refined", "latency"), WithinAbs(0, 0.05));
 }
 
