@@ -31,16 +31,16 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
     // One seed for all probes, so that neighbours differ by their values more than by chance.
     RunSettings settings = start.settings;
     const Ratio precision = settings.precision;
-    settings.seed = seed_of(system, start.values, scenario.run_settings().seed);
+    settings.seed = seed_of(system, *start.values, scenario.run_settings().seed);
     const double budget = std::min(4 * samples_to_show_overload / (precision * precision),
                                    static_cast<double>(settings.samples.value_or(settings.max_samples)));
     settings.max_samples = static_cast<std::uint64_t>(budget);
     settings.samples = seeks_peak ? std::optional(settings.max_samples / 10 + 2) : std::nullopt;
     const Oracle simulated = [&](const Values& values, Ratio wanted) {
       settings.precision = wanted;
-      return simulator->run({{values, settings, ""}}).front();
+      return simulator->run({{&values, settings, ""}}).front();
     };
-    found[0] = find_limit(goal, start.values, simulated,
+    found[0] = find_limit(goal, *start.values, simulated,
                           {precision, std::min(0.5, std::sqrt(samples_to_show_overload / budget))}, admits);
   }
 
@@ -52,7 +52,7 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
       return as_estimates(predictor.predict(model, {values}));
     };
     found.push_back(
-        find_limit(goal, start.values, predicted, {seeks_peak ? model_peak_precision : model_precision}, admits));
+        find_limit(goal, *start.values, predicted, {seeks_peak ? model_peak_precision : model_precision}, admits));
   }
   return found;
 }

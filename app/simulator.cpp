@@ -29,22 +29,21 @@ std::string outline(const Description& system, const Estimates& estimates) {
 
 std::size_t Simulator::count_missing(const std::vector<Job>& jobs) {
   return static_cast<std::size_t>(
-      std::ranges::count_if(jobs, [&](const Job& job) { return !stored(store_.key_of(job.values, job.settings)); }));
+      std::ranges::count_if(jobs, [&](const Job& job) { return !stored(store_.key_of(*job.values, job.settings)); }));
 }
 
 std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs) {
   struct Missing {
-    const Job* job;
-    std::string key;
-    Path platform;
+    std::size_t index;
+    const Path* platform;
   };
   std::vector<Missing> missing;
   std::vector<std::string> keys;
   for (const Job& job : jobs) {
     if (interrupted()) break;
-    const Path& platform = platforms_.file_for(job.values);
-    if (!stored(keys.emplace_back(store_.key_of(job.values, job.settings))))
-      missing.push_back({&job, keys.back(), platform});
+    const Path& platform = platforms_.file_for(*job.values);
+    if (!stored(keys.emplace_back(store_.key_of(*job.values, job.settings))))
+      missing.push_back({keys.size() - 1, &platform});
   }
   if (missing.size() < keys.size())
     log::info(fmt::format("{} of {} points are stored already", keys.size() - missing.size(), jobs.size()));
@@ -53,19 +52,20 @@ std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs) {
   std::map<std::string, std::string> failures;
   Progress progress(missing.size());
   const auto simulate = [&](std::size_t i) {
-    const Job& job = *missing[i].job;
-    Engine engine(missing[i].platform);
-    return encode(system_->simulate(job.values, fabric_of(*system_, job.values, &engine), job.settings, engine));
+    const Job& job = jobs[missing[i].index];
+    Engine engine(*missing[i].platform);
+    return encode(system_->simulate(*job.values, fabric_of(*system_, *job.values, &engine), job.settings, engine));
   };
   run_workers(missing.size(), workforce_.workers, simulate, [&](std::size_t i, const WorkerResult& result) {
-    const auto& [job, key, platform] = missing[i];
+    const Job& job = jobs[missing[i].index];
+    const std::string& key = keys[missing[i].index];
     if (result.output)
       store_.keep(key, *result.output);
     else
       failures[key] = result.failure;
-    log::debug(fmt::format("{}: seed {}, platform {}", job->label, job->settings.seed, platform.string()));
+    log::debug(fmt::format("{}: seed {}, platform {}", job.label, job.settings.seed, missing[i].platform->string()));
     progress.step(
-        fmt::format("{}: {}", job->label,
+        fmt::format("{}: {}", job.label,
                     result.output ? outline(system_->description, decode_estimates(*result.output)) : "failed"));
   });
 

@@ -7,7 +7,7 @@ namespace weft {
 
 /// One simulation: a value that gives a value.
 struct Job {
-  Values values;
+  const Values* values;
   RunSettings settings;  ///< With the point's own seed.
   std::string label;
 };

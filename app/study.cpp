@@ -83,8 +83,8 @@ void Study::place_points(Simulator* simulator, std::size_t workers) {
   settings.precision = std::max(settings.precision, placing_precision);
   settings.samples.reset();
   for (std::size_t i = 0; i < points_.size(); ++i)
-    if (curves.emplace(start_of(points_[i].values), starts.size()).second)
-      starts.push_back({start_of(points_[i].values), settings, results_.label(results_.points[i], axis)});
+    if (const auto [curve, is_new] = curves.emplace(start_of(points_[i].values), starts.size()); is_new)
+      starts.push_back({&curve->first, settings, results_.label(results_.points[i], axis)});
   const auto found =
       search_limits(scenario_, starts, {&scenario_.system->description, &load, &load}, simulator, workers);
   if (interrupted()) return points_.clear();
@@ -114,7 +114,7 @@ std::vector<Job> Study::jobs() const {
   for (std::size_t i = 0; i < points_.size(); ++i) {
     settings.seed = results_.points[i].seed;
     const std::string label = results_.label(results_.points[i]);
-    all.push_back({points_[i].values, settings, label.empty() ? fmt::format("point {}", i) : label});
+    all.push_back({&points_[i].values, settings, label.empty() ? fmt::format("point {}", i) : label});
   }
   return all;
 }

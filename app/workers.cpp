@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 
+#include <malloc.h>
 #include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -54,6 +55,7 @@ int work(const std::function<std::string()>& job) {
 
 void run_workers(std::size_t count, std::size_t at_once, const std::function<std::string(std::size_t)>& job,
                  const std::function<void(std::size_t, const WorkerResult&)>& finished) {
+  malloc_trim(0);  // Every page that this process keeps costs each worker time and memory.
   std::map<pid_t, std::pair<std::size_t, std::unique_ptr<Child>>> running;
   for (std::size_t next = 0; (next < count || !running.empty()) && !interrupted();) {
     if (next < count && running.size() < at_once) {

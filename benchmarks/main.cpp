@@ -15,11 +15,11 @@ namespace weft {
 namespace {
 
 Cost show(std::string_view what, const Cost& cost) {
-  fmt::print("  {:<58}{:>12.0f} /s{:>8.2f} s{:>7.0f} MB\n", what, cost.rate(), cost.time, cost.memory / 1e6);
+  fmt::print("  {:<62}{:>12.1f} /s{:>8.2f} s{:>7.0f} MB\n", what, cost.rate(), cost.time, cost.memory / 1e6);
   return cost;
 }
 
-void show_ratio(std::string_view what, double ratio) { fmt::print("  {:<58}{:>12.2f} ×\n", what, ratio); }
+void show_ratio(std::string_view what, double ratio) { fmt::print("  {:<62}{:>12.2f} ×\n", what, ratio); }
 
 Cost point(std::string_view system, std::string_view parameters, double samples, int rounds = 3) {
   return simulation_cost(

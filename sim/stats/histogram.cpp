@@ -9,7 +9,8 @@
 namespace weft {
 namespace {
 constexpr std::size_t most_sections = 16;
-}
+constexpr std::uint64_t bins_per_octave = 256;
+}  // namespace
 
 void Histogram::open_section() {
   if (sections_.size() == most_sections) {
@@ -18,8 +19,21 @@ void Histogram::open_section() {
     sections_.resize(most_sections / 2);
     section_size_ *= 2;
   }
-  sections_.emplace_back(bins);
+  sections_.emplace_back(extremes_.size());
   room_ = section_size_;
+}
+
+void Histogram::widen_to(std::uint64_t key) {
+  const std::uint64_t octave = key - key % bins_per_octave;
+  const std::uint64_t before = extremes_.empty() ? 0 : first_key_ - std::min(first_key_, octave);
+  first_key_ = extremes_.empty() ? octave : first_key_ - before;
+  const std::size_t bins = std::max(before + extremes_.size(), octave + bins_per_octave - first_key_);
+  const auto widen = [&](auto& row) {
+    row.insert(row.begin(), before, {});
+    row.resize(bins);
+  };
+  std::ranges::for_each(sections_, widen);
+  widen(extremes_);
 }
 
 std::pair<std::size_t, Seconds> Histogram::locate(const Counts& cumulative, Ratio share) const {
@@ -32,7 +46,7 @@ std::pair<std::size_t, Seconds> Histogram::locate(const Counts& cumulative, Rati
 }
 
 Interval Histogram::percentile(Ratio share, Ratio confidence) const {
-  Counts cumulative(bins);
+  Counts cumulative(extremes_.size());
   for (const Counts& section : sections_) std::ranges::transform(section, cumulative, cumulative.begin(), std::plus{});
   std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
   const auto [bin, value] = locate(cumulative, share);

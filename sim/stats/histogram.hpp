@@ -18,7 +18,8 @@ class Histogram {
     --room_;
     // The leading bits of a double are a logarithmic scale.
     const std::uint64_t key = std::bit_cast<std::uint64_t>(std::clamp(value, smallest, largest)) >> shift;
-    const std::size_t bin = key - first_key;
+    if (key - first_key_ >= extremes_.size()) widen_to(key);
+    const std::size_t bin = key - first_key_;
     ++sections_.back()[bin];
     extremes_[bin].least = std::min(extremes_[bin].least, value);
     extremes_[bin].most = std::max(extremes_[bin].most, value);
@@ -33,8 +34,6 @@ class Histogram {
   static constexpr Seconds smallest = 0x1p-44;
   static constexpr Seconds largest = 0x1p24;
   static constexpr unsigned shift = 44;
-  static constexpr std::uint64_t first_key = std::bit_cast<std::uint64_t>(smallest) >> shift;
-  static constexpr std::size_t bins = (std::bit_cast<std::uint64_t>(largest) >> shift) - first_key + 1;
 
   using Counts = std::vector<std::uint64_t>;
   struct Extremes {
@@ -43,10 +42,12 @@ class Histogram {
   };
 
   void open_section();
+  void widen_to(std::uint64_t key);
   [[nodiscard]] std::pair<std::size_t, Seconds> locate(const Counts& cumulative, Ratio share) const;
 
   std::vector<Counts> sections_;  ///< Consecutive stretches of the run, which serve as batches.
-  std::vector<Extremes> extremes_ = std::vector<Extremes>(bins);
+  std::vector<Extremes> extremes_;
+  std::uint64_t first_key_ = 0;  ///< The bins cover only the powers of two that the values span.
   std::uint64_t section_size_ = 256;
   std::uint64_t room_ = 0;
 };
