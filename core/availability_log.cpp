@@ -15,7 +15,7 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t most_records = 10'000'000;
+constexpr std::size_t largest_file = 500'000'000;
 
 enum class Change { join, leave, interval };
 
@@ -42,7 +42,6 @@ class Records {
   explicit Records(const Path& file) : file_(file.string()) {}
 
   void add(const std::string& machine, Change change, std::string_view start, std::string_view end, std::size_t line) {
-    if (++count_ > most_records) refuse("the trace passes the limit of {} events or intervals", most_records);
     const Timestamp first = timeline_.add(start, line);
     machines_[machine].push_back({change, first, change == Change::interval ? timeline_.add(end, line) : first, line});
   }
@@ -112,7 +111,6 @@ class Records {
   std::string file_;
   Timeline timeline_;
   std::map<std::string, std::vector<Record>> machines_;
-  std::size_t count_ = 0;
 };
 
 Cells words_of(std::string_view line) {
@@ -234,6 +232,7 @@ void read_csv(const Path& file, Records& records) {
 }  // namespace
 
 AvailabilityLog read_availability(const Path& file, Seconds unit) {
+  check_size(file, largest_file);
   Records records(file);
   (is_avt(file) ? read_avt : read_csv)(file, records);
   return records.log(unit);

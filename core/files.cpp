@@ -12,6 +12,15 @@
 namespace weft {
 namespace {
 constexpr std::size_t longest_line = std::size_t{1} << 24U;
+
+[[noreturn]] void refuse_size(const Path& path, std::size_t limit) {
+  refuse("{}: is larger than the limit of {}", path.string(), format_quantity(static_cast<Bytes>(limit), Unit::bytes));
+}
+
+}  // namespace
+
+void check_size(const Path& path, std::size_t limit) {
+  if (is_regular_file(path) && file_size(path) > limit) refuse_size(path, limit);
 }
 
 std::ifstream open_for_reading(const Path& path) {
@@ -23,17 +32,12 @@ std::ifstream open_for_reading(const Path& path) {
 
 std::string read_file(const Path& path, std::size_t limit) {
   std::ifstream file = open_for_reading(path);
-  const auto check_size = [&](std::uintmax_t size) {
-    if (size > limit)
-      refuse("{}: is larger than the limit of {}", path.string(),
-             format_quantity(static_cast<Bytes>(limit), Unit::bytes));
-  };
-  // A pipe's size shows only as it is read.
-  if (is_regular_file(path)) check_size(file_size(path));
+  check_size(path, limit);
   std::string content;
   std::array<char, 1U << 16U> block{};
+  // A pipe's size shows only as it is read.
   while (file.read(block.data(), block.size()).gcount() > 0)
-    check_size(content.append(block.data(), static_cast<std::size_t>(file.gcount())).size());
+    if (content.append(block.data(), static_cast<std::size_t>(file.gcount())).size() > limit) refuse_size(path, limit);
   return content;
 }
 

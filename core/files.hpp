@@ -13,6 +13,9 @@ using Path = std::filesystem::path;
 /// Refuses, with the cause, a file that cannot be read.
 [[nodiscard]] std::ifstream open_for_reading(const Path& path);
 
+/// Refuses a file of more than `limit` bytes.
+void check_size(const Path& path, std::size_t limit);
+
 /// Refuses a file of more than `limit` bytes without reading it all.
 [[nodiscard]] std::string read_file(const Path& path, std::size_t limit = std::size_t{1} << 30U);
 

@@ -5,6 +5,9 @@
 namespace weft {
 namespace {
 
+constexpr std::size_t sampled_points = 500;
+constexpr std::size_t prime_stride = 1'000'003;
+
 Value coordinate_of(const Parameter& parameter, const Value& value, const Path& folder) {
   if (std::holds_alternative<double>(value)) return value;
   if (value == Value{}) return parameter.absent;
@@ -25,38 +28,57 @@ std::string place_of(const Scenario& scenario, const Case& active, const std::st
   return scenario.sweeps.empty() ? scenario.file.string() + ":1" : scenario.sweeps.front().place;
 }
 
-std::vector<Point> points_of_case(const Scenario& scenario, const Case& active) {
-  Point first{values_of(active.settings), {}};
-  first.values.merge(values_of(scenario.parameters));
-  first.values.merge(defaults_of(scenario.system->parameters));
-  if (!scenario.cases.empty()) first.coordinates.emplace_back(active.name);
-  std::vector<Point> points{first};
-  for (const Sweep& sweep : scenario.sweeps) {
-    std::vector<Point> longer;
-    for (const Point& point : points) {
-      for (const Value& value : sweep.values) {
-        longer.push_back(point);
-        longer.back().values[sweep.key] = value;
-        longer.back().coordinates.push_back(
-            coordinate_of(scenario.system->parameter(sweep.key), value, scenario.file.parent_path()));
-      }
-    }
-    points = std::move(longer);
+/// The points of one case, each made when it is asked for.
+class Grid {
+ public:
+  Grid(const Scenario& scenario, const Case& active) : scenario_(&scenario), first_{values_of(active.settings), {}} {
+    first_.values.merge(values_of(scenario.parameters));
+    first_.values.merge(defaults_of(scenario.system->parameters));
+    if (!scenario.cases.empty()) first_.coordinates.emplace_back(active.name);
+    for (const Sweep& sweep : scenario.sweeps) size_ *= sweep.values.size();
   }
-  return points;
-}
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  [[nodiscard]] Point operator[](std::size_t index) const {
+    Point point = first_;
+    std::size_t stride = size_;
+    for (const Sweep& sweep : scenario_->sweeps) {
+      stride /= sweep.values.size();
+      const Value& value = point.values[sweep.key] = sweep.values[index / stride % sweep.values.size()];
+      point.coordinates.push_back(
+          coordinate_of(scenario_->system->parameter(sweep.key), value, scenario_->file.parent_path()));
+    }
+    return point;
+  }
+
+ private:
+  const Scenario* scenario_;
+  Point first_;
+  std::size_t size_ = 1;
+};
 
 }  // namespace
 
 std::vector<Point> points_of(const Scenario& scenario) {
-  std::vector<Point> points;
+  const std::vector<Case> cases = scenario.cases.empty() ? std::vector<Case>(1) : scenario.cases;
   Faults faults;
-  for (const Case& active : scenario.cases.empty() ? std::vector<Case>(1) : scenario.cases) {
-    for (Point& point : points_of_case(scenario, active)) {
-      for (const auto& [key, reason] : scenario.system->objections(point.values))
-        faults.add(place_of(scenario, active, key), key, reason);
-      points.push_back(std::move(point));
-    }
+  const auto checked = [&](Point point, const Case& active) {
+    for (const auto& [key, reason] : scenario.system->objections(point.values))
+      faults.add(place_of(scenario, active, key), key, reason);
+    return point;
+  };
+  // A sample of a large sweep comes first, so that its refusal is quick.
+  for (const Case& active : cases) {
+    const Grid grid(scenario, active);
+    for (std::size_t i = 0; i < std::min(grid.size(), sampled_points); ++i)
+      checked(grid[grid.size() - 1 - i * prime_stride % grid.size()], active);
+  }
+  faults.refuse_if_any();
+  std::vector<Point> points;
+  for (const Case& active : cases) {
+    const Grid grid(scenario, active);
+    for (std::size_t i = 0; i < grid.size(); ++i) points.push_back(checked(grid[i], active));
   }
   faults.refuse_if_any();
   return points;

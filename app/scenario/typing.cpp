@@ -33,7 +33,10 @@ bool is_bare_title(std::string_view line) {
 }  // namespace
 
 std::string with_plain_layout(const std::string& text, const std::string& origin) {
-  std::istringstream lines(text.starts_with("\uFEFF") ? text.substr(3) : text);
+  if (text.find('\0') != std::string::npos) return text;  // UTF-16, which the parser reads itself.
+  // Text that was pasted from a web page brings no-break spaces.
+  std::istringstream lines(replaced(replaced(replaced(text, "\r\n", "\n"), "\r", "\n"), "\u00A0", " "));
+  if (text.starts_with("\uFEFF")) lines.ignore(3);
   std::string result;
   std::size_t by_tab = 0;
   std::size_t by_space = 0;

@@ -33,6 +33,8 @@ TEST_CASE("a scenario reads the same however it was typed") {
       {"\n", "\r\n"},
       {"\n", "  # note\n\t\n"},
       {"  ", "\t"},
+      {"\n", "\r"},
+      {" ", "\u00A0"},
       {": ", ":\t"},
       {"system: wormhole-clusters", "SYSTEM: Wormhole-Clusters"},
       {"flit_size: 256 B", "Flit Size: 256B"},
@@ -70,6 +72,8 @@ TEST_CASE("what is ambiguous in a scenario is refused with its line and cause") 
 TEST_CASE("input past a limit is refused in little memory") {
   const auto [making, cause] = GENERATE(table<std::string, std::string>({
       {"truncate -s 5G s.yaml", "limit of 1 MB"},
+      {"echo '{system: dynamic-table, parameters: {churn: trace, trace: t}}' > s.yaml; truncate -s 5G t",
+       "limit of 500 MB"},
       {"ln -s /dev/zero s.yaml", "limit of 1 MB"},
       {"printf '[%.0s' {1..100000} > s.yaml", "limit of 32 levels"},
       {"(echo 'x-0: &0 [a, a]'; for i in {1..25}; do echo \"x-$i: &$i [*$((i-1)), *$((i-1))]\"; done) > s.yaml",
