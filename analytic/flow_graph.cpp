@@ -37,8 +37,9 @@ std::vector<Colour> bundle_numbers(const Fabric& fabric, const std::vector<Turns
   std::vector<Colour> colours;
   colours.reserve(fabric.channels.size());
   for (const Channel& channel : fabric.channels)
-    colours.push_back(mixed(mixed(mixed(rounded(channel.bandwidth), rounded(channel.overhead)), rounded(channel.delay)),
-                            (channel.into_store ? 1U : 0U) + (channel.into_gateway ? 2U : 0U)));
+    colours.push_back(
+        mixed(mixed(mixed(rounded(channel.bandwidth), rounded(channel.overhead)), rounded(channel.delay)),
+              (channel.into_store ? 1U : 0U) + (channel.into_gateway ? 2U : 0U) + (channel.is_fat_pipe ? 4U : 0U)));
   for (std::size_t before = 0, count = renumber(colours); count > before;
        before = std::exchange(count, renumber(colours))) {
     const std::vector<Colour> old = colours;
@@ -92,6 +93,7 @@ void FlowGraph::add_transfer(MessageLatency& latency, Flow flow, Seconds time) c
 
 MessageLatency FlowGraph::transfer(const std::vector<Seconds>& times) const {
   MessageLatency latency{.internal_share = births.internal / births.total()};
+  add_transfer(latency, births, time_off_channels);
   for (std::size_t i = 0; i < bundles.size(); ++i) add_transfer(latency, bundles[i].flow * bundles[i].count, times[i]);
   return latency;
 }

@@ -65,7 +65,8 @@ struct FlowGraph {
   std::vector<Turn> turns;
   std::vector<std::string> groups;
   std::size_t most_hops;
-  Flow births;  ///< In the whole fabric.
+  Flow births;                    ///< In the whole fabric.
+  Seconds time_off_channels = 0;  ///< What a message spends on average on links that the turns leave out.
 };
 
 }  // namespace weft

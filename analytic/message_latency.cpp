@@ -22,8 +22,9 @@ Prediction MessageLatency::prediction(const std::string& store) const {
     result.metrics.insert({{"external_latency", external.total()}, {store + "_wait", external.store_wait}});
   if (std::isfinite(all.total())) {
     result.metrics["internal_share"] = internal_share;
-    result.details = {term("source wait", all.source_wait), term("blocking", all.blocking),
-                      term(store + " wait", all.store_wait), term("transfer", all.transfer)};
+    result.details = {term("source wait", all.source_wait), term("blocking", all.blocking)};
+    if (!store.empty()) result.details.push_back(term(store + " wait", all.store_wait));
+    result.details.push_back(term("transfer", all.transfer));
   } else {
     for (auto& [metric, value] : result.metrics) value = infinity;
   }

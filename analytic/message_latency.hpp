@@ -25,7 +25,7 @@ struct MessageLatency {
   LatencyTerms external{};
   Ratio internal_share = 0;
 
-  /// The metrics and the terms. `store` is the system's word for its stores, as in `concentrator_wait`.
+  /// The metrics and the terms. `store` is the system's word for its stores, as in `concentrator_wait`, if it has any.
   [[nodiscard]] Prediction prediction(const std::string& store) const;
 };
 

@@ -80,7 +80,7 @@ Curve store_and_forward_model(FlowGraph graph, Bytes message_size, const std::st
   std::vector<Seconds> hops;
   for (const auto& bundle : graph.bundles) {
     times.push_back(bundle.channel.occupancy(message_size));
-    hops.push_back(times.back() + bundle.channel.delay);
+    hops.push_back(bundle.channel.sending_time(message_size) + bundle.channel.delay);
   }
   const MessageLatency lone = graph.transfer(hops);
   const std::vector<Seconds> spacings = spacings_of(graph, times);

@@ -72,21 +72,34 @@ std::vector<Turns::Turn> Turns::sorted() const {
   return result;
 }
 
-Turns turns_by_routes(const Fabric& fabric, const Traffic& traffic) {
-  Turns turns;
-  Route route;
+void follow_routes(const Fabric& fabric, const Traffic& traffic, const RouteVisitor& visit) {
   const NodeId size = traffic.cluster_size;
-  for (NodeId from = 0; from < traffic.senders(); ++from) {
-    const double speed = traffic.speeds[from / size];
-    for (NodeId to = 0; to < traffic.senders(); ++to) {
-      if (to == from) continue;
-      route.clear();
-      fabric.routing->extend(route, from, to);
-      turns.add_route(route, from / size == to / size
-                                 ? Flow{.internal = speed * traffic.inside_share / (size - 1)}
-                                 : Flow{.external = speed * (1 - traffic.inside_share) / (traffic.senders() - size)});
+  Route route;
+  const auto follow = [&](NodeId from, NodeId to, double weight) {
+    route.clear();
+    fabric.routing->extend(route, from, to);
+    visit(route, from / size == to / size ? Flow{.internal = weight} : Flow{.external = weight});
+  };
+  for (const auto& [from, to, weight] : traffic.streams) follow(from, to, weight);
+  if (std::ranges::max(traffic.speeds) == 0) return;
+  for (NodeId to = 0; to < traffic.senders(); ++to) {
+    for (NodeId from = 0; from < traffic.senders(); ++from) {
+      const Ratio share = from / size == to / size ? traffic.inside_share / (size - 1)
+                                                   : (1 - traffic.inside_share) / (traffic.senders() - size);
+      if (from != to) follow(from, to, traffic.speeds[from / size] * share);
     }
   }
+}
+
+void add_stream_turns(Turns& turns, const Fabric& fabric, const Traffic& traffic) {
+  Traffic streams = traffic;
+  std::ranges::fill(streams.speeds, 0);
+  follow_routes(fabric, streams, [&](const Route& route, Flow flow) { turns.add_route(route, flow); });
+}
+
+Turns turns_by_routes(const Fabric& fabric, const Traffic& traffic) {
+  Turns turns;
+  follow_routes(fabric, traffic, [&](const Route& route, Flow flow) { turns.add_route(route, flow); });
   return turns;
 }
 

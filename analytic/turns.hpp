@@ -25,7 +25,7 @@ struct Flow {
 };
 
 /// Stands for a channel where a message is born or delivered.
-inline constexpr ChannelId outside = ~ChannelId{0};
+inline constexpr ChannelId outside = no_channel;
 
 /// How many messages go from each channel to each next one.
 class Turns {
@@ -48,10 +48,18 @@ class Turns {
   std::unordered_map<std::uint64_t, Flow> flows_;
 };
 
-/// Follows every route. It takes the square of the senders, and fits any fabric.
+using RouteVisitor = std::function<void(Route&, Flow)>;
+
+/// Visits each route that carries traffic. What is spread evenly takes the square of the senders.
+void follow_routes(const Fabric& fabric, const Traffic& traffic, const RouteVisitor& visit);
+
+/// Adds the turns of the single streams alone.
+void add_stream_turns(Turns& turns, const Fabric& fabric, const Traffic& traffic);
+
+/// Follows every route, and so fits any fabric.
 [[nodiscard]] Turns turns_by_routes(const Fabric& fabric, const Traffic& traffic);
 
-/// Adds the same for a multi-cluster's trees, by counting, in time linear in their size.
+/// Adds the same for what is spread evenly over a multi-cluster's trees, by counting, in time linear in their size.
 /// `traffic` is between nodes, and `ports` gives the channels among which a node's traffic is shared next to the trees.
 void add_tree_turns(
     Turns& turns, const MultiCluster& trees, const Traffic& traffic,

@@ -51,10 +51,8 @@ Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
   for (const Seconds next : std::set<Seconds>(crossings.begin(), crossings.end()))
     add_pace(std::exchange(threshold, next), next, crossings, paces, following);
   for (std::size_t i = 0; i < paces.size(); ++i) {
-    const auto& bundle = graph.bundles[i];
-    const bool frees_at_once = bundle.channel.into_store || bundle.endings.total() >= nearly_one * bundle.flow.total();
-    bodies.push_back(Moments::constant(frees_at_once ? crossings[i] : hops[i])
-                         .then({following * paces[i].mean, following * following * paces[i].square}));
+    bodies.push_back(
+        Moments::constant(crossings[i]).then({following * paces[i].mean, following * following * paces[i].square}));
   }
 }
 
@@ -343,6 +341,8 @@ class Solver {
 };
 
 }  // namespace
+
+MessageLatency lone_worms(const FlowGraph& graph, const Worms& worms) { return Unloaded(graph, worms).lone; }
 
 Curve wormhole_model(FlowGraph graph, const Worms& worms, const std::string& store) {
   return [unloaded = Unloaded(std::move(graph), worms), store](PerSecond rate) {

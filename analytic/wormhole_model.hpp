@@ -13,6 +13,9 @@ struct Worms {
   std::size_t buffer_flits;
 };
 
+/// The mean latency of a message that meets no other.
+[[nodiscard]] MessageLatency lone_worms(const FlowGraph& graph, const Worms& worms);
+
 /// The route-aware model of wormhole switching, along the rate of messages.
 [[nodiscard]] Curve wormhole_model(FlowGraph graph, const Worms& worms, const std::string& store);
 

@@ -98,6 +98,7 @@ Exit run_command(const Options& options) {
   const Stopwatch watch;
   const Shard shard = parse_shard(options.shard.empty() ? "1/1" : options.shard);
   Study study = study_of(options);
+  for (const std::string& caution : study.cautions()) log::warn("Warning: " + one_line(caution));
   const Folder folder = claimed_folder(folder_of(options), options);
   Simulator simulator(study.scenario(), folder, options.workforce);
   const InterruptGuard guard;
@@ -162,8 +163,9 @@ Exit report_command(const Options& options) {
 Exit check_command(const Options& options) {
   const Study study = study_of(options);
   const std::size_t count = study.points().size();
-  fmt::print("{}: fine, {} point{} of {}\n", options.scenario.string(), count, count == 1 ? "" : "s",
-             study.scenario().system->description.name);
+  fmt::print("{}: {}, {} point{} of {}\n", options.scenario.string(), study.cautions().empty() ? "fine" : "can run",
+             count, count == 1 ? "" : "s", study.scenario().system->description.name);
+  for (const std::string& caution : study.cautions()) fmt::print("Warning: {}\n", one_line(caution));
   return Exit::done;
 }
 

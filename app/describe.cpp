@@ -52,7 +52,10 @@ std::string describe(const System& system) {
 
 std::string example_scenario(const System& system) {
   const Description& about = system.description;
-  std::string text = fmt::format("weft: 1\ntitle: A first look at {0}\nsystem: {0}\nparameters:\n", about.name);
+  std::string text = fmt::format("weft: 1\ntitle: A first look at {0}\nsystem: {0}\n", about.name);
+  if (system.survey)
+    text += fmt::format("{:<36} # Put the path of your SimGrid file here\n", "platform: weft:tapered-tree.xml");
+  text += "parameters:\n";
   for (const Parameter& parameter : system.parameters)
     if (!parameter.preset.empty() && !about.example.starts_with(parameter.key + ":"))
       text += fmt::format("  {:<34} # {}\n", parameter.key + ": " + parameter.preset, parameter.help);

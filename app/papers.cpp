@@ -2,9 +2,9 @@
 
 #include "analytic/expression.hpp"
 #include "app/scenario/yaml.hpp"
+#include "app/shipped.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "shipped_files.hpp"
 
 namespace weft {
 namespace {
@@ -68,9 +68,9 @@ Paper paper_of(const Node& root) {
 std::vector<Paper> papers_named(const std::string& name) {
   std::vector<Paper> papers;
   std::vector<std::string> authors;
-  for (const auto& [path, text] : shipped_files) {
+  for (const std::string& path : shipped_paths()) {
     if (!path.ends_with(".claims")) continue;
-    Paper paper = paper_of(parse_yaml(std::string(text), std::string(path)));
+    Paper paper = paper_of(parse_yaml(shipped_file(path), path));
     authors.push_back(paper.author);
     if (name.empty() || lower_case(name).starts_with(paper.author) || same_name(name, paper.system->description.name))
       papers.push_back(std::move(paper));
@@ -80,12 +80,6 @@ std::vector<Paper> papers_named(const std::string& name) {
            suggestion(name, authors));
   std::ranges::sort(papers, {}, &Paper::system);
   return papers;
-}
-
-std::string shipped_file(const std::string& path) {
-  for (const auto& [name, text] : shipped_files)
-    if (name == path) return std::string(text);
-  refuse("scenarios/{} was not built into weft", path);
 }
 
 }  // namespace weft

@@ -27,7 +27,4 @@ struct Paper {
 /// All of them, or the one with this first author or system.
 [[nodiscard]] std::vector<Paper> papers_named(const std::string& name);
 
-/// The text of a file under `scenarios/`, which the program carries with it.
-[[nodiscard]] std::string shipped_file(const std::string& path);
-
 }  // namespace weft

@@ -7,12 +7,6 @@
 
 namespace weft {
 
-/// The fabric of a point, with its link times from a loaded file if there is one.
-[[nodiscard]] Fabric fabric_of(const System& system, const Values& values, const LoadedPlatform* file);
-
-/// Refuses a file under `platform:` that SimGrid cannot load, or that does not fit the scenario.
-void check_platform(const Scenario& scenario, const std::vector<Point>& points);
-
 /// Keeps the platform file of each fabric in a results folder, named after its content.
 class PlatformFiles {
  public:

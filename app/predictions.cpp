@@ -5,10 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "app/platform_files.hpp"
+#include "app/scenario/points.hpp"
 #include "app/wire.hpp"
-#include "app/workers.hpp"
-#include "sim/engine.hpp"
 #include "validate/limit.hpp"
 
 namespace weft {
@@ -69,7 +67,7 @@ Prediction Predictor::predict(std::size_t model, const Question& question) {
   const System& system = *scenario_->system;
   if (std::string key = platform_fingerprint(system, question.values); key != fabric_key_) {
     prepared_.assign(scenario_->models.size(), {});
-    fabric_ = fabric_of(system, question.values, file_);
+    fabric_ = scenario_->fabric(question.values, file_);
     fabric_key_ = std::move(key);
   }
   Values values = question.values;
@@ -92,11 +90,9 @@ Prediction Predictor::predict_with_limit(std::size_t model, const Question& ques
 }
 
 std::vector<std::vector<Prediction>> predict(const Scenario& scenario, const std::vector<Question>& questions) {
-  if (!scenario.platform) return predict_on(scenario, questions, nullptr);
-  return decode_predictions(run_isolated(scenario.platform->string(), [&] {
-    const Engine engine(*scenario.platform);
-    return encode(predict_on(scenario, questions, &engine));
-  }));
+  if (!scenario.edits_links()) return predict_on(scenario, questions, nullptr);
+  return decode_predictions(scenario.loaded_platform->with_engine(
+      [&](const LoadedPlatform& file) { return encode(predict_on(scenario, questions, &file)); }));
 }
 
 }  // namespace weft

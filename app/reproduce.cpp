@@ -5,6 +5,7 @@
 #include "app/output.hpp"
 #include "app/papers.hpp"
 #include "app/scenario/reader.hpp"
+#include "app/shipped.hpp"
 #include "app/study.hpp"
 #include "app/workers.hpp"
 #include "core/csv.hpp"

@@ -45,7 +45,7 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
   }
 
   // Only now, as a process that has an engine cannot fork another.
-  const auto engine = scenario.platform ? std::make_unique<Engine>(*scenario.platform) : nullptr;
+  const auto engine = scenario.edits_links() ? std::make_unique<Engine>(scenario.loaded_platform->loadable()) : nullptr;
   Predictor predictor(scenario, engine.get());
   for (std::size_t model = 0; model < scenario.models.size(); ++model) {
     const Oracle predicted = [&](const Values& values, Ratio /*wanted*/) {

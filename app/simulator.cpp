@@ -54,7 +54,7 @@ std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs) {
   const auto simulate = [&](std::size_t i) {
     const Job& job = jobs[missing[i].index];
     Engine engine(*missing[i].platform);
-    return encode(system_->simulate(*job.values, fabric_of(*system_, *job.values, &engine), job.settings, engine));
+    return encode(system_->simulate(*job.values, scenario_->fabric(*job.values, &engine), job.settings, engine));
   };
   run_workers(missing.size(), workforce_.workers, simulate, [&](std::size_t i, const WorkerResult& result) {
     const Job& job = jobs[missing[i].index];

@@ -22,7 +22,11 @@ struct Workforce {
 class Simulator {
  public:
   Simulator(const Scenario& scenario, const Folder& folder, Workforce workforce)
-      : system_(scenario.system), platforms_(scenario, folder), store_(scenario, folder), workforce_(workforce) {}
+      : scenario_(&scenario),
+        system_(scenario.system),
+        platforms_(scenario, folder),
+        store_(scenario, folder),
+        workforce_(workforce) {}
 
   /// A job whose worker dies has every metric `failed`. One that an interrupt left undone has no metrics.
   [[nodiscard]] std::vector<Estimates> run(const std::vector<Job>& jobs);
@@ -36,6 +40,7 @@ class Simulator {
     return workforce_.force ? std::nullopt : store_.find(key);
   }
 
+  const Scenario* scenario_;
   const System* system_;
   PlatformFiles platforms_;
   Store store_;

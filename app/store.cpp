@@ -38,8 +38,8 @@ std::string Store::key_of(const Values& values, const RunSettings& settings) {
     if (parameter.kind == Kind::file)
       text += fmt::format("\n{}={}", parameter.key, digest_of_file(format_exact(values.at(parameter.key))));
   return digest_of(fmt::format("{}\n{}\n{} {} {} {} {}\n{} {}", text,
-                               scenario_->platform ? digest_of_file(*scenario_->platform) : "", settings.seed,
-                               settings.precision, settings.confidence, settings.max_samples,
+                               scenario_->platform ? digest_of_file(scenario_->loaded_platform->loadable()) : "",
+                               settings.seed, settings.precision, settings.confidence, settings.max_samples,
                                settings.samples.value_or(0), WEFT_VERSION, Engine::simgrid_version()));
 }
 

@@ -7,6 +7,7 @@
 
 #include "app/predictions.hpp"
 #include "app/saturation.hpp"
+#include "app/scenario/faults.hpp"
 #include "app/workers.hpp"
 #include "core/errors.hpp"
 
@@ -28,21 +29,25 @@ std::optional<double> best_limit(const std::vector<Estimates>& by_source, std::s
   return {};
 }
 
-void check_named_files(const System& system, const std::vector<Point>& points) {
-  const auto bears_on_files = [](const Parameter& parameter) {
-    return parameter.kind == Kind::file || parameter.kind == Kind::text || parameter.kind == Kind::choice ||
-           parameter.role != Role::plain;
-  };
-  std::set<std::string> checked;
+/// One of each group of points that agree on the parameters that `counts` picks.
+std::vector<const Point*> distinct(const System& system, const std::vector<Point>& points,
+                                   bool (*counts)(const Parameter&)) {
+  std::set<std::string> seen;
+  std::vector<const Point*> firsts;
   for (const Point& point : points)
-    if (checked.insert(fingerprint(system, point.values, bears_on_files)).second) system.check_files(point.values);
+    if (seen.insert(fingerprint(system, point.values, counts)).second) firsts.push_back(&point);
+  return firsts;
+}
+
+bool bears_on_files(const Parameter& parameter) {
+  return parameter.kind == Kind::file || parameter.kind == Kind::text || parameter.kind == Kind::choice ||
+         parameter.role != Role::plain;
 }
 
 }  // namespace
 
 Study::Study(Scenario scenario) : scenario_(std::move(scenario)), points_(points_of(scenario_)) {
-  check_named_files(*scenario_.system, points_);
-  check_platform(scenario_, points_);
+  check_files();
   const System& system = *scenario_.system;
   const RunSettings settings = scenario_.run_settings();
   results_ = {.title = scenario_.title,
@@ -56,6 +61,29 @@ Study::Study(Scenario scenario) : scenario_(std::move(scenario)), points_(points
                              .simgrid_version = Engine::simgrid_version(),
                              .scenario = scenario_.resolved_json()}};
   list_points();
+}
+
+void Study::check_files() {
+  const System& system = *scenario_.system;
+  const std::vector<const Point*> kinds = distinct(system, points_, bears_on_files);
+  for (const Point* point : kinds) system.check_files(point->values);
+  if (!scenario_.platform) return;
+  std::vector<const Values*> shapes;
+  for (const Point* point :
+       distinct(system, points_, [](const Parameter& parameter) { return parameter.role == Role::shape; }))
+    shapes.push_back(&point->values);
+  scenario_.loaded_platform = std::make_shared<UserPlatform>(*scenario_.platform, system, shapes);
+  if (!system.survey) return;
+
+  Faults faults;
+  for (const Point* point : kinds) {
+    const Fabric& fabric = scenario_.loaded_platform->surveyed(point->values);
+    const Objections misfits = system.misfits(point->values, fabric);
+    for (const auto& [key, reason] : misfits) faults.add(place_of(scenario_, *point, key), key, reason);
+    if (misfits.empty()) cautions_.insert(system.caution(point->values, fabric));
+  }
+  faults.refuse_if_any();
+  cautions_.erase("");
 }
 
 void Study::list_points() {

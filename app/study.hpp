@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "app/simulator.hpp"
 
 namespace weft {
@@ -12,6 +14,8 @@ class Study {
 
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
+  /// What may go wrong on the user's platform, though it can run.
+  [[nodiscard]] const std::set<std::string>& cautions() const { return cautions_; }
   [[nodiscard]] Results& results() { return results_; }
 
   /// Turns a sweep that is `auto` into loads, by searching for each curve's limit. Without a simulator the models do.
@@ -22,9 +26,11 @@ class Study {
   void predict();
 
  private:
+  void check_files();
   void list_points();
   Scenario scenario_;
   std::vector<Point> points_;
+  std::set<std::string> cautions_;
   Results results_;
   std::vector<Detail> searched_limits_;  ///< By point, where the simulation has placed it.
 };

@@ -6,6 +6,7 @@
 #include "analytic/model.hpp"
 #include "core/description.hpp"
 #include "core/run_settings.hpp"
+#include "platforms/link.hpp"
 #include "sim/engine.hpp"
 #include "validate/results.hpp"
 
@@ -18,10 +19,15 @@ struct System {
   std::vector<Model<Values>> models;
 
   std::function<Objections(const Values&)> objections;
-  std::function<Platform(const Values&)> platform;
-  std::function<Fabric(const Values&, const Platform&)> fabric;
-  std::function<void(const Values&)> check_files;
-  std::function<Estimates(const Values&, const Fabric&, const RunSettings&, Engine&)> simulate;
+  // A system either lays out a platform of its own…
+  std::function<Platform(const Values&)> platform{};
+  std::function<Fabric(const Values&, const Platform&)> fabric{};
+  // …or takes the user's as it is, and then says what does not fit it, and what to beware of.
+  std::function<Fabric(const Values&, const Directory&)> survey{};
+  std::function<Objections(const Values&, const Fabric&)> misfits{};
+  std::function<std::string(const Values&, const Fabric&)> caution{};
+  std::function<void(const Values&)> check_files{};
+  std::function<Estimates(const Values&, const Fabric&, const RunSettings&, Engine&)> simulate{};
 
   [[nodiscard]] const Parameter& parameter(std::string_view key) const { return *find_parameter(parameters, key); }
 };

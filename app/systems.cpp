@@ -7,7 +7,7 @@
 namespace weft {
 namespace {
 
-/// `platform`, `fabric`, `check_files` and `simulate` are found in the namespace of the system's parameters.
+/// The functions are found in the namespace of the system's parameters.
 template <class Parameters>
 System assemble(const Description& description, const std::vector<Model<Parameters>>& models) {
   std::vector<Model<Values>> plain_models;
@@ -17,7 +17,7 @@ System assemble(const Description& description, const std::vector<Model<Paramete
                               return model.prepare(filled_in<Parameters>(values), built);
                             },
                             model.measured});
-  return {
+  System system{
       .description = description,
       .parameters = declarations_of<Parameters>(),
       .models = plain_models,
@@ -28,9 +28,6 @@ System assemble(const Description& description, const std::vector<Model<Paramete
             else
               return Objections{};
           },
-      .platform = [](const Values& values) { return platform(filled_in<Parameters>(values)); },
-      .fabric = [](const Values& values,
-                   const Platform& built) { return fabric(filled_in<Parameters>(values), built); },
       .check_files =
           [](const Values& values) {
             if constexpr (requires(Parameters parameters) { check_files(parameters); })
@@ -39,6 +36,23 @@ System assemble(const Description& description, const std::vector<Model<Paramete
       .simulate = [](const Values& values, const Fabric& built, const RunSettings& settings,
                      Engine& engine) { return simulate(filled_in<Parameters>(values), built, settings, engine); },
   };
+  if constexpr (requires(Parameters parameters) { platform(parameters); }) {
+    system.platform = [](const Values& values) { return platform(filled_in<Parameters>(values)); };
+    system.fabric = [](const Values& values, const Platform& built) {
+      return fabric(filled_in<Parameters>(values), built);
+    };
+  } else {
+    system.survey = [](const Values& values, const Directory& file) {
+      return survey(filled_in<Parameters>(values), file);
+    };
+    system.misfits = [](const Values& values, const Fabric& built) {
+      return misfits(filled_in<Parameters>(values), built);
+    };
+    system.caution = [](const Values& values, const Fabric& built) {
+      return caution(filled_in<Parameters>(values), built);
+    };
+  }
+  return system;
 }
 
 }  // namespace
@@ -51,6 +65,7 @@ const std::vector<System>& all_systems() {
       assemble(shared_memory::description(), shared_memory::models()),
       assemble(optical_switch::description(), optical_switch::models()),
       assemble(dynamic_table::description(), dynamic_table::models()),
+      assemble(network::description(), network::models()),
   };
   return systems;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/outcome.hpp"
+#include "platforms/fabric.hpp"
 
 namespace weft {
 
@@ -17,5 +18,9 @@ namespace weft {
 
 [[nodiscard]] std::string encode(const std::vector<std::vector<Prediction>>& predictions);
 [[nodiscard]] std::vector<std::vector<Prediction>> decode_predictions(const std::string& bytes);
+
+/// For a fabric whose routing is a `RouteTable`.
+[[nodiscard]] std::string encode_surveyed(const Fabric& fabric);
+[[nodiscard]] Fabric decode_surveyed(std::string_view bytes);
 
 }  // namespace weft

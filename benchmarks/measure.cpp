@@ -9,6 +9,7 @@
 #include "app/platform_files.hpp"
 #include "app/progress.hpp"
 #include "app/scenario/reader.hpp"
+#include "app/study.hpp"
 #include "app/workers.hpp"
 #include "core/errors.hpp"
 #include "core/process.hpp"
@@ -69,13 +70,14 @@ Count counting(const std::string& item) {
 Cost simulation_cost(const std::string& scenario, int rounds, const Count& count) {
   const ScratchFolder scratch;
   const Folder folder(scratch.path());
-  const Scenario read = parse_scenario(scenario, "benchmark");
-  const Values values = points_of(read).front().values;
+  const Study study(parse_scenario(scenario, "benchmark"));
+  const Scenario& read = study.scenario();
+  const Values& values = study.points().front().values;
   const Path file = run_isolated("benchmark", [&] { return PlatformFiles(read, folder).file_for(values).string(); });
   return measure(
       [&] {
         Engine engine(file);
-        const Fabric fabric = fabric_of(*read.system, values, &engine);
+        const Fabric fabric = read.fabric(values, &engine);
         return timed([&] { return count(read.system->simulate(values, fabric, read.run_settings(), engine)); });
       },
       rounds);

@@ -23,7 +23,8 @@ endfunction()
 
 # Writes shipped_files.hpp with the text of the scenarios, so that `weft reproduce` needs no file beside the program.
 function(weft_embed_scenarios)
-  file(GLOB names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenarios scenarios/*/*.yaml scenarios/*/*.claims)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenarios scenarios/*/*.yaml scenarios/*/*.claims
+       scenarios/*/*.xml)
   foreach(name IN LISTS names)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scenarios/${name})
     file(READ scenarios/${name} text)

@@ -19,6 +19,11 @@ inline constexpr std::array status_names{"converged", "imprecise", "saturated", 
   return status_names.at(static_cast<std::size_t>(status));
 }
 
+/// Whether messages pile up without end.
+[[nodiscard]] constexpr bool is_stuck(Status status) {
+  return status == Status::saturated || status == Status::deadlocked;
+}
+
 struct Interval {
   double value = 0;
   double low = 0;

@@ -37,9 +37,10 @@ enum class Kind { quantity, integer, list, choice, file, text };
 /// What a parameter bears on, beyond the results.
 enum class Role {
   plain,
-  shape,   ///< The platform's structure.
-  link,    ///< The platform's link speeds and delays, which a user's platform file overrides.
-  method,  ///< How the result is computed. It does not enter the seed.
+  shape,    ///< The platform's structure.
+  link,     ///< The platform's link speeds and delays, which a user's platform file overrides.
+  traffic,  ///< Who sends to whom.
+  method,   ///< How the result is computed. It does not enter the seed.
 };
 
 /// The one declaration from which a key is parsed, checked, described and documented.

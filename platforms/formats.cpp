@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <set>
+#include <utility>
 
 #include <boost/range/iterator_range.hpp>
 #include <pugixml.hpp>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "platforms/fabric.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/xml_file.hpp"
 
@@ -16,6 +19,9 @@ namespace weft {
 namespace {
 
 constexpr std::size_t largest_platform_file = 500'000'000;
+
+constexpr std::string_view declarations =
+    R"(<?xml version='1.0'?><!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">)";
 
 constexpr std::string_view preamble = R"(<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
@@ -26,6 +32,10 @@ constexpr std::string_view preamble = R"(<?xml version='1.0'?>
 )";
 
 constexpr std::array sharing_names{"SPLITDUPLEX", "SHARED", "FATPIPE"};
+
+std::string dot_string(const std::string& name) {
+  return '"' + replaced(replaced(name, "\\", "\\\\"), "\"", "\\\"") + '"';
+}
 
 /// Finds the first element that makes a link change over time.
 class ProfileFinder : public pugi::xml_tree_walker {
@@ -75,21 +85,39 @@ std::string simgrid_xml(const Platform& platform) {
 
 std::string graphviz(const Platform& platform) {
   const auto& graph = platform.graph;
-  const auto quoted = [](const std::string& name) {
-    return '"' + replaced(replaced(name, "\\", "\\\\"), "\"", "\\\"") + '"';
-  };
   std::string dot = "digraph platform {\nrankdir=BT;\nedge [dir=none];\n";
   for (const VertexId id : boost::make_iterator_range(vertices(graph))) {
-    dot += fmt::format("{} [label={}{}];\n", id, quoted(graph[id].name), graph[id].cores == 0 ? ", shape=box" : "");
+    dot += fmt::format("{} [label={}{}];\n", id, dot_string(graph[id].name), graph[id].cores == 0 ? ", shape=box" : "");
     for (const auto edge : boost::make_iterator_range(out_edges(id, graph)))
       dot += fmt::format("{} -> {} [tooltip={}];\n", id, target(edge, graph),
-                         quoted(platform.links[graph[edge].link].name));
+                         dot_string(platform.links[graph[edge].link].name));
   }
   return dot + "}\n";
 }
 
-void check_simgrid_xml(const Path& file) {
+std::string graphviz(const Fabric& fabric) {
+  const auto hosts = static_cast<NodeId>(fabric.nodes.size());
+  std::string dot = "digraph routes {\n";
+  for (NodeId host = 0; host < hosts; ++host)
+    dot += fmt::format("{} [label={}];\n", host, dot_string(fabric.nodes[host]));
+  for (ChannelId channel = 0; channel < fabric.channels.size(); ++channel)
+    dot += fmt::format("{} [label={}, shape=box];\n", hosts + channel, dot_string(fabric.channels[channel].name));
+  std::set<std::pair<NodeId, NodeId>> arrows;
+  for (NodeId to = 0; to < hosts; ++to) {
+    for (NodeId from = 0; from < hosts; ++from) {
+      NodeId last = from;
+      for (const ChannelId channel : fabric.route(from, to))
+        arrows.emplace(std::exchange(last, hosts + channel), hosts + channel);
+      if (from != to) arrows.emplace(last, to);
+    }
+  }
+  for (const auto& [from, to] : arrows) dot += fmt::format("{} -> {};\n", from, to);
+  return dot + "}\n";
+}
+
+std::string checked_simgrid_xml(const Path& file) {
   const XmlFile xml(file, "platform", largest_platform_file);
+  if (xml.text().find('\0') != std::string::npos) refuse("{}: is not UTF-8 text; save it as UTF-8", file.string());
   pugi::xml_node root = xml.root();
   if (root.attribute("version").as_double() < 4)
     refuse("{}: format version {} is too old; convert the file with simgrid_update_xml", xml.place(root),
@@ -97,6 +125,11 @@ void check_simgrid_xml(const Path& file) {
   if (ProfileFinder finder; !root.traverse(finder))
     refuse("{}: {}: weft does not follow profiles that change over time; remove it", xml.place(finder.last),
            finder.profile);
+  // SimGrid's parser takes no byte-order mark, and insists on the two lines that people leave out. No line moves.
+  const std::string& text = xml.text();
+  const std::string_view before = std::string_view(text).substr(0, static_cast<std::size_t>(root.offset_debug() - 1));
+  return std::string(declarations) + std::string(static_cast<std::size_t>(std::ranges::count(before, '\n')), '\n') +
+         text.substr(before.size());
 }
 
 }  // namespace weft

@@ -6,12 +6,16 @@
 
 namespace weft {
 
+struct Fabric;
 struct Platform;
 
 [[nodiscard]] std::string simgrid_xml(const Platform& platform);
 [[nodiscard]] std::string graphviz(const Platform& platform);
+/// For a platform of which only the routes are known: hosts and channels, and which leads to which.
+[[nodiscard]] std::string graphviz(const Fabric& fabric);
 
-/// Refuses, with its line, what SimGrid would abort on or weft would ignore in a user's platform file.
-void check_simgrid_xml(const Path& file);
+/// A user's platform file as SimGrid can load it. Refuses, with its line, what SimGrid would abort on or weft would
+/// ignore.
+[[nodiscard]] std::string checked_simgrid_xml(const Path& file);
 
 }  // namespace weft

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/units.hpp"
 
@@ -27,6 +30,19 @@ void check_times(const Link& link);
 /// Stands for "takes no time" where SimGrid needs a number.
 inline constexpr BytesPerSecond boundless_bandwidth = 1e30;
 
+/// All the hosts and links of a platform file, and the routes between the hosts.
+struct Directory {
+  struct Host {
+    std::string name;
+    std::uint32_t zone;
+  };
+
+  std::vector<Host> hosts;  ///< In the file's order.
+  std::vector<Link> links;  ///< Each way of a split-duplex link is a shared link of its own.
+  /// Sets `links` to those from one host to another, and returns the route's whole latency.
+  std::function<Seconds(std::size_t from, std::size_t to, std::vector<std::uint32_t>& links)> route;
+};
+
 /// What a platform file says, once SimGrid has loaded it.
 class LoadedPlatform {
  public:
@@ -38,6 +54,7 @@ class LoadedPlatform {
   [[nodiscard]] virtual std::optional<Link> link(const std::string& name) const = 0;
   /// A property of the outermost zone.
   [[nodiscard]] virtual std::optional<std::string> property(const std::string& key) const = 0;
+  [[nodiscard]] virtual Directory directory() const = 0;
 };
 
 }  // namespace weft

@@ -16,6 +16,7 @@ class XmlFile {
   XmlFile(const Path& path, const std::string& root_name, std::size_t limit);
 
   [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
+  [[nodiscard]] const std::string& text() const { return text_; }
   /// "file:line"
   [[nodiscard]] std::string place(const pugi::xml_node& node) const { return place(node.offset_debug()); }
 

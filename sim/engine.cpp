@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <csignal>
+#include <unordered_map>
 
 #include <simgrid/kernel/resource/Model.hpp>
+#include <simgrid/kernel/routing/NetPoint.hpp>
 #include <simgrid/s4u/Actor.hpp>
 #include <simgrid/s4u/Comm.hpp>
 #include <simgrid/s4u/Engine.hpp>
@@ -67,6 +69,20 @@ s4u::Engine* start_engine() {
   return engine;
 }
 
+/// A zone's hosts come in the order of their declaration, and then its zones in theirs.
+void add_hosts(const s4u::NetZone& zone, std::vector<const s4u::Host*>& hosts) {
+  std::vector<s4u::Host*> own = zone.get_all_hosts();
+  std::erase_if(own, [&](const s4u::Host* host) { return host->get_englobing_zone() != &zone; });
+  std::ranges::sort(own, {}, [](const s4u::Host* host) { return host->get_netpoint()->id(); });
+  hosts.insert(hosts.end(), own.begin(), own.end());
+  for (const s4u::NetZone* child : zone.get_children()) add_hosts(*child, hosts);
+}
+
+Link plain_link(const s4u::Link& link) {
+  const bool fat = link.get_sharing_policy() == s4u::Link::SharingPolicy::FATPIPE;
+  return {link.get_name(), link.get_bandwidth(), link.get_latency(), fat ? Sharing::fat_pipe : Sharing::shared};
+}
+
 }  // namespace
 
 Gate::Gate() {
@@ -90,9 +106,37 @@ std::optional<Link> Engine::link(const std::string& name) const {
   const s4u::Link* half = engine_->link_by_name_or_null(name + "_UP");
   const s4u::Link* found = half != nullptr ? half : engine_->link_by_name_or_null(name);
   if (found == nullptr) return {};
-  const bool fat = found->get_sharing_policy() == s4u::Link::SharingPolicy::FATPIPE;
-  const Sharing whole = fat ? Sharing::fat_pipe : Sharing::shared;
-  return Link{name, found->get_bandwidth(), found->get_latency(), half != nullptr ? Sharing::split_duplex : whole};
+  Link result = plain_link(*found);
+  result.name = name;
+  if (half != nullptr) result.sharing = Sharing::split_duplex;
+  return result;
+}
+
+Directory Engine::directory() const {
+  Directory result;
+  std::vector<const s4u::Host*> hosts;
+  add_hosts(*engine_->get_netzone_root(), hosts);
+  std::unordered_map<const s4u::NetZone*, std::uint32_t> zones;
+  for (const s4u::Host* host : hosts)
+    result.hosts.push_back(
+        {host->get_name(), zones.try_emplace(host->get_englobing_zone(), zones.size()).first->second});
+  std::unordered_map<const s4u::Link*, std::uint32_t> numbers;
+  for (const s4u::Link* link : engine_->get_all_links()) {
+    if (link->get_sharing_policy() == s4u::Link::SharingPolicy::WIFI)
+      refuse("link {}: weft does not model WIFI links", link->get_name());
+    numbers.emplace(link, result.links.size());
+    result.links.push_back(plain_link(*link));
+  }
+  result.route = [hosts, numbers, found = std::vector<s4u::Link*>()](std::size_t from, std::size_t to,
+                                                                     std::vector<std::uint32_t>& links) mutable {
+    Seconds latency = 0;
+    found.clear();
+    hosts[from]->route_to(hosts[to], found, &latency);
+    links.resize(found.size());
+    std::ranges::transform(found, links.begin(), [&](const s4u::Link* link) { return numbers.at(link); });
+    return latency;
+  };
+  return result;
 }
 
 std::optional<std::string> Engine::property(const std::string& key) const {

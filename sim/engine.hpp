@@ -52,6 +52,7 @@ class Engine : public LoadedPlatform {
 
   [[nodiscard]] std::optional<Link> link(const std::string& name) const override;
   [[nodiscard]] std::optional<std::string> property(const std::string& key) const override;
+  [[nodiscard]] Directory directory() const override;
 
   /// Runs `source` as a resource model, to its end.
   void run(EventSource& source);

@@ -1,5 +1,7 @@
 #include "sim/message_run.hpp"
 
+#include "core/clusters.hpp"
+
 namespace weft {
 namespace {
 
@@ -17,14 +19,25 @@ enum Columns : Column {
   column_count
 };
 
-/// The senders, and the messages that the wires' delays can hold.
-double crowd(const Fabric& fabric, const Timing& timing, const Traffic& traffic, PerSecond rate) {
+/// The senders, and the messages that their bursts and the wires' delays can hold.
+double crowd(const Timing& timing, const Traffic& traffic, PerSecond rate) {
   double wires = 0;
-  Seconds longest_delay = 0;
-  for (const Lane& lane : timing.lanes) wires += static_cast<double>(lane.delay) / static_cast<double>(lane.crossing);
-  for (const Channel& channel : fabric.channels) longest_delay = std::max(longest_delay, channel.delay);
-  const double by_rate = rate * traffic.total() * longest_delay * static_cast<double>(timing.most_hops);
-  return traffic.senders() + std::min({wires, by_rate, 1e5});
+  for (const Lane& lane : timing.lanes)
+    wires += lane.is_fat_pipe ? infinity : static_cast<double>(lane.delay) / static_cast<double>(lane.crossing);
+  const double by_rate = rate * traffic.total() * timing.slowest_trip / timing.scale.per_second();
+  const double in_bursts = traffic.bursts ? traffic.senders() * traffic.bursts->messages : 0;
+  return traffic.senders() + std::min(std::min(wires, by_rate) + in_bursts, 1e5);
+}
+
+Estimates deadlocked(const Fabric& fabric, const Route& cycle, std::uint64_t born) {
+  Estimates result{.details = {{tables::bottleneck, fabric.label(cycle.front()), "utilisation", Unit::ratio, 1}}};
+  for (const Metric& metric : message_metrics())
+    result.metrics[metric.name] = {
+        Status::deadlocked,
+        born,
+        {},
+        metric.headline ? "worms wait for each other on " + fabric.cycle_in_words(cycle) : ""};
+  return result;
 }
 
 }  // namespace
@@ -33,24 +46,25 @@ MessageRun::MessageRun(const Fabric& fabric, const Timing& timing, Switching& sw
                        PerSecond rate, const RunSettings& settings)
     : fabric_(&fabric),
       switching_(&switching),
+      timing_(&timing),
       scale_(timing.scale),
-      slowest_trip_(timing.slowest_trip),
       cluster_size_(traffic.cluster_size),
       sources_(traffic, rate, settings.seed),
       clock_(timing.scale),
       loop_(settings, {.columns = column_count, .headlines = {{latency}}, .ranked = latency}, traffic.senders(),
-            crowd(fabric, timing, traffic, rate)),
+            crowd(timing, traffic, rate)),
       meter_(fabric, switching, timing.scale) {}
 
 std::optional<Seconds> MessageRun::advance() {
-  if (loop_.done()) return {};
-  for (std::size_t i = 0; i < arrivals_per_step && !loop_.done(); ++i) send_next();
+  if (done()) return {};
+  for (std::size_t i = 0; i < arrivals_per_step && !done(); ++i) send_next();
+  if (loop_.done()) deadlock_ = switching_->deadlock();
   return loop_.now();
 }
 
 void MessageRun::send_next() {
   const Birth birth = sources_.next();
-  const Ticks now = clock_.advance(birth.gap, static_cast<double>(loop_.in_system() + 1) * slowest_trip_);
+  const Ticks now = clock_.advance(birth.gap, static_cast<double>(loop_.in_system() + 1) * timing_->slowest_trip);
   const MessageId id = loop_.begin(birth.gap);
   route_.clear();
   fabric_->routing->extend(route_, birth.from, birth.to);
@@ -61,6 +75,7 @@ void MessageRun::send_next() {
   sample[busiest_held] = meter_.follow_busiest(now);
   if (id == next_choice_) {
     meter_.choose_busiest(now);
+    deadlock_ = switching_->deadlock();
     next_choice_ += id / 8 + 1000;
   }
   if (warming_up_ && !loop_.measurement().warming_up()) {
@@ -68,6 +83,7 @@ void MessageRun::send_next() {
     warming_up_ = false;
   }
 
+  if (timing_->defers_flight) sample[transfer] = scale_.seconds(timing_->take_out_flight(route_));
   switching_->send(id, now, route_);
   for (const Delivery& delivery : switching_->deliveries) record(delivery);
   switching_->deliveries.clear();
@@ -77,17 +93,19 @@ void MessageRun::record(const Delivery& delivery) {
   const auto sample = loop_.sample(delivery.id);
   const Ticks total = delivery.time - delivery.birth;
   const Waits& waits = delivery.waits;
-  sample[latency] = scale_.seconds(total);
+  const Seconds flight = sample[transfer];
+  sample[latency] = flight + scale_.seconds(total);
   sample[source_wait] = scale_.seconds(waits.source);
   sample[blocking] = scale_.seconds(waits.blocking);
   sample[store_wait] = scale_.seconds(waits.store);
-  sample[transfer] = scale_.seconds(total - waits.source - waits.blocking - waits.store);
+  sample[transfer] += scale_.seconds(total - waits.source - waits.blocking - waits.store);
   sample[internal_latency] = sample[is_internal] * sample[latency];
   sample[external_latency] = sample[is_external] * sample[latency];
-  loop_.end(delivery.id, scale_.seconds(delivery.time - clock_.now()));
+  loop_.end(delivery.id, flight + scale_.seconds(delivery.time - clock_.now()));
 }
 
 Estimates MessageRun::estimates(const std::string& store) const {
+  if (!deadlock_.empty()) return deadlocked(*fabric_, deadlock_, loop_.born());
   Estimates result = loop_.flow(switching_->travelling());
   result.metrics.insert({{"latency", loop_.estimate({latency})},
                          {"latency_p50", loop_.percentile(0.5)},
@@ -98,9 +116,9 @@ Estimates MessageRun::estimates(const std::string& store) const {
                          {"external_latency", loop_.estimate({external_latency, is_external})},
                          {"internal_share", loop_.estimate({is_internal})},
                          {store + "_wait", loop_.estimate({store_wait, is_external})}});
-  loop_.add_terms(
-      result,
-      {{"source wait", source_wait}, {"blocking", blocking}, {store + " wait", store_wait}, {"transfer", transfer}});
+  loop_.add_terms(result, {{"source wait", source_wait}, {"blocking", blocking}});
+  if (!store.empty()) loop_.add_terms(result, {{store + " wait", store_wait}});
+  loop_.add_terms(result, {{"transfer", transfer}});
   std::ranges::copy(meter_.details(clock_.now(), loop_.now()), std::back_inserter(result.details));
   return result;
 }

@@ -17,17 +17,18 @@ class MessageRun : public EventSource {
 
   std::optional<Seconds> advance() override;
 
-  /// `store` is what the system calls the stores on the way: its metric is `<store>_wait`.
+  /// `store` is what the system calls the stores on the way: its metric is `<store>_wait`. Empty if it has none.
   [[nodiscard]] Estimates estimates(const std::string& store) const;
 
  private:
+  [[nodiscard]] bool done() const { return loop_.done() || !deadlock_.empty(); }
   void send_next();
   void record(const Delivery& delivery);
 
   const Fabric* fabric_;
   Switching* switching_;
+  const Timing* timing_;
   TickScale scale_;
-  double slowest_trip_;
   NodeId cluster_size_;
   Sources sources_;
   ArrivalClock clock_;
@@ -36,6 +37,7 @@ class MessageRun : public EventSource {
   MessageId next_choice_ = 0;
   bool warming_up_ = true;
   Route route_;
+  Route deadlock_;
 };
 
 }  // namespace weft

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <queue>
+
 #include <boost/random/discrete_distribution.hpp>
 
 #include "core/random.hpp"
@@ -21,9 +23,21 @@ class Sources {
   Birth next();
 
  private:
-  Traffic traffic_;
+  using Due = std::pair<Seconds, NodeId>;
+
+  Birth next_in_bursts();
+  NodeId destination_of(NodeId from);
+  /// From one message of a bursty sender to its next.
+  Seconds pause_of(NodeId sender, bool is_on);
+
+  Traffic traffic_;  ///< With its streams by sender, and each sender's weights summed up.
+  PerSecond rate_;
   Seconds mean_gap_;
-  boost::random::discrete_distribution<NodeId> cluster_;
+  std::vector<std::size_t> first_streams_;               ///< By sender.
+  std::vector<double> weights_;                          ///< By sender: all that it sends.
+  boost::random::discrete_distribution<NodeId> origin_;  ///< Of senders if there are streams, and else of clusters.
+  std::priority_queue<Due, std::vector<Due>, std::greater<>> due_;  ///< Each bursty sender's next message.
+  Seconds now_ = 0;
   Random random_;
 };
 

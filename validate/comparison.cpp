@@ -47,6 +47,8 @@ Comparison compare(const Estimate* simulated, std::optional<double> predicted, R
   if (simulated->status == Status::saturated && (model_saturated || !simulated->interval))
     return model_saturated ? Comparison{.verdict = Verdict::holds, .note = "both are saturated"}
                            : Comparison{.verdict = Verdict::fails, .note = "only the simulation is saturated"};
+  if (simulated->status == Status::deadlocked && !model_saturated)
+    return {.verdict = Verdict::fails, .note = "the simulation deadlocks"};
   if (!simulated->interval) return {.note = "no simulated value"};
   if (model_saturated) return {.verdict = Verdict::fails, .note = "only the model is saturated"};
   return compare_values(*simulated->interval, *predicted, tolerance);

@@ -110,8 +110,7 @@ Trace Figures::simulated(const PointCurve& curve, const std::string& metric, Sty
 Trace Figures::saturated(const PointCurve& curve, const std::string& metric) const {
   Trace trace{Style::saturated};
   for (const PointResult* point : curve.points)
-    if (const Estimate* estimate = point->estimate(metric);
-        estimate != nullptr && estimate->status == Status::saturated)
+    if (const Estimate* estimate = point->estimate(metric); estimate != nullptr && is_stuck(estimate->status))
       trace.add(x_of(*point), 0);
   return trace;
 }

@@ -33,7 +33,9 @@ std::string limit_sentence(const Results& results, const PointCurve& curve) {
   std::string text;
   const auto first = std::ranges::find_if(curve.points, &PointResult::is_saturated);
   if (first != curve.points.end()) {
-    text = fmt::format("The simulation is saturated at {}", place_of(results, *first));
+    const Estimate* headline = (*first)->estimate(results.headlines().front().name);
+    const bool deadlocks = headline != nullptr && headline->status == Status::deadlocked;
+    text = fmt::format("The simulation is {} at {}", deadlocks ? "deadlocked" : "saturated", place_of(results, *first));
     if (first != curve.points.begin()) text += fmt::format(", and stable at {}", x_of(results, *std::prev(first)));
     for (const Detail& busiest : (*first)->table(simulation, tables::bottleneck))
       text += fmt::format(". The bottleneck is {}", busiest.item);

@@ -17,8 +17,6 @@ const Estimate* first_with(const Estimates& estimates, std::initializer_list<Sta
   return nullptr;
 }
 
-bool is_stuck(Status status) { return status == Status::saturated || status == Status::deadlocked; }
-
 class LimitSearch {
  public:
   LimitSearch(const Goal& goal, const Values& start, const Oracle& oracle, Effort effort)

@@ -39,11 +39,12 @@ Description description_of(const Json& json) {
                      .assumptions = json.at("assumptions"),
                      .load = json.at("load")};
   const Json& limit = json.at("limit");
-  system.limit = {static_cast<Limit::Kind>(std::ranges::find(limit_names, limit.at("kind").get<std::string>()) -
-                                           limit_names.begin()),
-                  limit.at("metric")};
+  const auto* kind = std::ranges::find(limit_names, limit.at("kind").get<std::string>());
+  if (kind == limit_names.end()) refuse("unknown kind of limit");
+  system.limit = {static_cast<Limit::Kind>(kind - limit_names.begin()), limit.at("metric")};
   for (const Json& metric : json.at("metrics"))
     system.metrics.push_back({metric.at("name"), unit_of(metric.at("unit")), metric.at("help"), metric.at("headline")});
+  if (std::ranges::none_of(system.metrics, &Metric::headline)) refuse("has no headline metric");
   return system;
 }
 
@@ -56,7 +57,7 @@ Json json_of(const PointResult& point) {
 }
 
 PointResult point_of(const Json& json, std::size_t axes) {
-  PointResult point{.seed = json.at("seed"), .load = json.at("load")};
+  PointResult point{.seed = json.at("seed").get_ref<const Json::number_unsigned_t&>(), .load = json.at("load")};
   for (std::size_t axis = 0; axis < axes; ++axis) {
     const Json& value = json.at("at").at(axis);
     point.coordinates.push_back(value.is_number() ? Value(value.get<double>()) : Value(value.get<std::string>()));
@@ -116,7 +117,7 @@ Results read_manifest(const Path& file) {
     const Json json = Json::parse(text);
     if (json.at("format") > format_version)
       refuse("{}: has format {}, which needs a later release of weft", file.string(), json.at("format").dump());
-    return results_of(json);
+    return read_at(file.string(), [&] { return results_of(json); });
   } catch (const Json::exception& error) {
     refuse("{}: is damaged, or is not weft's: {}", file.string(), error.what());
   }

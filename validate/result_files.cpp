@@ -186,7 +186,8 @@ void take_result(const Results& results, PointResult& point, std::span<const std
     // The comparison's note is worked out again, and so is not kept.
     Estimate estimate;
     if (!row[simulated].empty()) estimate.interval = Interval{};
-    if (row[status] == name_of(Status::saturated)) estimate.status = Status::saturated;
+    for (const Status stuck : {Status::saturated, Status::deadlocked})
+      if (row[status] == name_of(stuck)) estimate.status = stuck;
     const std::string derived = compare(row[status].empty() ? nullptr : &estimate,
                                         point.predicted(model, row[metric_name]), results.validation.tolerance)
                                     .note;

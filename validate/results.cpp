@@ -19,8 +19,7 @@ void check_model_name(const std::string& name, const std::vector<ModelSummary>& 
 }
 
 bool PointResult::is_saturated() const {
-  return std::ranges::any_of(simulated.metrics,
-                             [](const auto& entry) { return entry.second.status == Status::saturated; });
+  return std::ranges::any_of(simulated.metrics, [](const auto& entry) { return is_stuck(entry.second.status); });
 }
 
 const Estimate* PointResult::estimate(std::string_view metric) const {

@@ -36,6 +36,7 @@ struct PointResult {
   [[nodiscard]] const Estimate* estimate(std::string_view metric) const;
   [[nodiscard]] std::optional<Interval> interval(std::string_view metric) const;
   [[nodiscard]] std::optional<double> predicted(std::string_view model, std::string_view metric) const;
+  /// Or deadlocked.
   [[nodiscard]] bool is_saturated() const;
   /// The details from a model, or from `simulation`.
   [[nodiscard]] std::vector<Detail> table(std::string_view source, std::string_view name) const;

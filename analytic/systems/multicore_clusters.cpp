@@ -3,9 +3,8 @@
 #include <utility>
 
 #include "analytic/queueing.hpp"
-#include "analytic/store_and_forward_model.hpp"
+#include "analytic/route_aware.hpp"
 #include "analytic/tree_distances.hpp"
-#include "analytic/wormhole_model.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
 
 namespace weft::multicore_clusters {
@@ -42,16 +41,13 @@ Prediction published(const Parameters& parameters) {
 }
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
-  FlowGraph graph(fabric, turns_of(parameters, fabric));
   // With room for one, a message holds its channel until it starts on the next: it is a worm of one flit.
-  if (parameters.buffer_packets == 1) return wormhole_model(std::move(graph), {1, parameters.message_size, 1}, store);
-  Curve curve = store_and_forward_model(std::move(graph), parameters.message_size, store);
-  if (!parameters.buffer_packets) return curve;
-  return [curve](PerSecond rate) {
-    Prediction prediction = curve(rate);
-    prediction.notes["latency"] = "buffers of two packets or more are taken as unlimited";
-    return prediction;
-  };
+  const Carriage carriage{1, parameters.message_size,
+                          parameters.buffer_packets == 1 ? parameters.buffer_packets : std::nullopt};
+  Curve curve =
+      route_aware_model(FlowGraph(fabric, turns_of(parameters, fabric)), carriage, parameters.traffic.arrivals, store);
+  return parameters.buffer_packets > 1 ? with_note(curve, "buffers of two packets or more are taken as unlimited")
+                                       : curve;
 }
 
 }  // namespace
@@ -59,13 +55,17 @@ Curve refined(const Parameters& parameters, const Fabric& fabric) {
 Turns turns_of(const Parameters& parameters, const Fabric& fabric) {
   const CoreRouting routing(parameters, fabric);
   const Traffic by_core = traffic(parameters);
+  Turns turns;
+  add_stream_turns(turns, fabric, by_core);
+  const double speed = by_core.speeds.front();
+  if (speed == 0) return turns;
   const auto chips = static_cast<NodeId>(parameters.chips);
   const auto cores = static_cast<NodeId>(parameters.cores);
-  const double per_neighbour = by_core.inside_share / (by_core.cluster_size - 1);
+  const double per_neighbour = speed * by_core.inside_share / (by_core.cluster_size - 1);
   // What one chip sends over the trees, and as much it receives.
-  const Flow remote = Flow{per_neighbour * (by_core.cluster_size - chips * cores), 1 - by_core.inside_share} * cores;
+  const Flow remote =
+      Flow{per_neighbour * (by_core.cluster_size - chips * cores), speed * (1 - by_core.inside_share)} * cores;
 
-  Turns turns;
   std::vector<std::vector<ChannelId>> ports(parameters.shape.nodes());
   for (NodeId chip = 0; chip < ports.size() * chips; ++chip) {
     for (NodeId other = chip - chip % chips; other < chip - chip % chips + chips; ++other)

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "analytic/queueing.hpp"
+#include "analytic/route_aware.hpp"
 #include "analytic/tree_distances.hpp"
-#include "analytic/wormhole_model.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"
 
 namespace weft::wormhole_clusters {
@@ -126,10 +126,13 @@ class Published {
 Curve published(const Parameters& parameters, const Fabric& /*fabric*/) { return Published(parameters); }
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
+  const Traffic load = traffic(parameters);
   Turns turns;
-  add_tree_turns(turns, MultiCluster(parameters.shape), traffic(parameters));
-  return wormhole_model(FlowGraph(fabric, turns),
-                        {parameters.message_flits, parameters.flit_size, parameters.buffer_flits}, store);
+  add_tree_turns(turns, MultiCluster(parameters.shape), load);
+  add_stream_turns(turns, fabric, load);
+  return route_aware_model(FlowGraph(fabric, turns),
+                           {parameters.message_flits, parameters.flit_size, parameters.buffer_flits},
+                           parameters.traffic.arrivals, store);
 }
 
 }  // namespace

@@ -84,6 +84,12 @@ std::vector<Point> points_of(const Scenario& scenario) {
   return points;
 }
 
+std::string place_of(const Scenario& scenario, const Point& point, const std::string& key) {
+  if (scenario.cases.empty()) return place_of(scenario, Case{}, key);
+  return place_of(scenario,
+                  *std::ranges::find(scenario.cases, std::get<std::string>(point.coordinates[0]), &Case::name), key);
+}
+
 std::string fingerprint(const System& system, const Values& values,
                         const std::function<bool(const Parameter&)>& counts) {
   std::string text = system.description.name;

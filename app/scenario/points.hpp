@@ -13,6 +13,9 @@ struct Point {
 /// The last swept key changes fastest. Refuses combinations that the system objects to.
 [[nodiscard]] std::vector<Point> points_of(const Scenario& scenario);
 
+/// "file:line" at which a point got its value of a key.
+[[nodiscard]] std::string place_of(const Scenario& scenario, const Point& point, const std::string& key);
+
 /// From the run's seed and the values that differ from the defaults, so that a new parameter changes no old result.
 [[nodiscard]] std::uint64_t seed_of(const System& system, const Values& values, std::uint64_t run_seed);
 

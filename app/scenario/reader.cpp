@@ -53,6 +53,8 @@ class Reader {
       folder_.clear();
       for (const std::string& setting : overrides) apply(setting);
       check_sweeps();
+      if (scenario_.system->survey && !scenario_.platform && !sections.contains("platform"))
+        faults_.add(root.place, "platform", "is missing; this system needs a SimGrid platform file");
       if (required_) read_required(*required_);
     }
     faults_.refuse_if_any();
@@ -82,7 +84,7 @@ class Reader {
     } else if (name == "title") {
       if (!node.is_blank()) scenario_.title = trimmed(text_of(node));
     } else if (name == "platform") {
-      scenario_.platform = folder_ / text_of(node);
+      scenario_.platform = (node.text.starts_with(shipped_prefix) ? Path() : folder_) / text_of(node);
     } else if (name == "run" || name == "validate") {
       read_controls(name, node);
     } else if (scenario_.system == nullptr) {
@@ -240,7 +242,7 @@ class Reader {
   void check_sweeps() {
     const auto check_against_platform = [&](const std::string& key, const std::string& place) {
       const Role role = scenario_.system->parameter(key).role;
-      if (scenario_.platform && (role == Role::link || role == Role::shape))
+      if (scenario_.edits_links() && (role == Role::link || role == Role::shape))
         faults_.add(place, key, "cannot vary, as the file under `platform:` sets it");
     };
     auto points = static_cast<double>(std::max<std::size_t>(1, scenario_.cases.size()));

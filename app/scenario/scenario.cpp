@@ -85,7 +85,9 @@ std::string Scenario::resolved_json() const {
     for (const auto& [name, text] : texts) json["models"][model][name] = text;
   put(json, control_declarations(), with_defaults(controls, control_declarations()));
   json["validate"]["require"] = required_models;
-  if (platform) json["platform"] = absolute(*platform).lexically_normal().string();
+  if (platform)
+    json["platform"] =
+        (platform->string().starts_with(shipped_prefix) ? *platform : absolute(*platform).lexically_normal()).string();
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/system.hpp"
+#include "app/user_platform.hpp"
 #include "core/files.hpp"
 
 namespace weft {
@@ -46,8 +47,16 @@ struct Scenario {
   Settings controls{};  ///< The keys under `run` and `validate`.
   std::vector<std::string> required_models{};
   std::optional<Path> platform{};
-  std::vector<Model<Values>> models{};  ///< The system's, and then the user's.
+  std::shared_ptr<const UserPlatform> loaded_platform{};  ///< That file, once a `Study` has read it.
+  std::vector<Model<Values>> models{};                    ///< The system's, and then the user's.
   std::map<std::string, std::vector<std::pair<std::string, std::string>>> formulas{};  ///< The user's, as typed.
+
+  /// Whether predictions need an engine, to read the link times of the file under `platform:`.
+  [[nodiscard]] bool edits_links() const { return platform && !system->survey; }
+  /// `file` is the platform that an engine has loaded, if any.
+  [[nodiscard]] Fabric fabric(const Values& values, const LoadedPlatform* file) const {
+    return system->survey ? loaded_platform->surveyed(values) : laid_out_fabric(*system, values, file);
+  }
 
   [[nodiscard]] RunSettings run_settings() const { return filled_in<RunSettings>(values_of(controls)); }
   [[nodiscard]] Validation validation() const;

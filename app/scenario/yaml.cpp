@@ -159,7 +159,8 @@ Node parse_yaml(const std::string& text, const std::string& origin) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    refuse("{}: this is not valid YAML: {}", builder.place(error.mark), one_line(error.msg));
+    refuse("{}: this is not valid YAML: {}{}", builder.place(error.mark), one_line(error.msg),
+           error.msg.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR) ? "; put a text that starts with * in quotes" : "");
   }
   return builder.document();
 }

@@ -55,16 +55,18 @@ Parameters Parameters::declare(ParameterReader& read) {
                                                .range = {1, 1e6},
                                                .absent = "unlimited",
                                                .help = "Buffer at the end of each channel into a switch"}),
+      .traffic = TrafficSettings::declare(read),
   };
 }
 
 Objections Parameters::objections() const {
-  if (Objections found = shape.objections(); !found.empty()) return found;
+  if (Objections found = shape.objections(traffic); !found.empty()) return found;
   if (shape.nodes() * chips > most_chips)
     return {{"chips", fmt::format("gives {} chips in all, and the limit is {}", shape.nodes() * chips, most_chips)}};
   if (shape.nodes() * cores_per_node() > most_cores)
     return {{"cores",
              fmt::format("gives {} cores in all, and the limit is {}", shape.nodes() * cores_per_node(), most_cores)}};
+  if (locality && traffic.pattern != Pattern::uniform) return {{"locality", "give either locality or traffic.pattern"}};
   if (shape.clusters == 1 && locality.value_or(1) < 1)
     return {{"locality", "must be 1, as no message can leave a lone cluster"}};
   return {};
@@ -80,11 +82,12 @@ Description description() {
       .summary = "Clusters of multi-core nodes, under store-and-forward switching",
       .paper =
           "Hamid, Walters and Wills, \"An Analytical Model of Multi-Core Multi-Cluster Architecture (MCMCA)\", 2015",
-      .assumptions = {"Each core sends Poisson messages of one size.",
-                      "A channel carries one whole message at a time, first come, first served.",
-                      "Nodes and transfer switches never fill.",
-                      "Routing is d-mod-k: up to the nearest common ancestor, then down.",
-                      "The networks inside a node take no time unless they are given speeds, as in the paper."},
+      .assumptions =
+          {"Messages have one size. Unless `traffic` says otherwise, each core sends them as a Poisson stream.",
+           "A channel carries one whole message at a time, first come, first served.",
+           "Nodes and transfer switches never fill.",
+           "Routing is d-mod-k: up to the nearest common ancestor, then down.",
+           "The networks inside a node take no time unless they are given speeds, as in the paper."},
       .metrics = metrics,
       .load = "rate",
       .example = "rate: {from: 200 /s, to: 2200 /s, points: 11}",

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/clusters.hpp"
+#include "core/traffic_settings.hpp"
 
 namespace weft::multicore_clusters {
 
@@ -26,6 +27,7 @@ struct Parameters {
   Bus between_chips;
   std::optional<Ratio> locality;
   std::optional<std::size_t> buffer_packets;
+  TrafficSettings traffic;
 
   static Parameters declare(ParameterReader& read);
   [[nodiscard]] Objections objections() const;

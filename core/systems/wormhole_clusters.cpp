@@ -34,11 +34,12 @@ Parameters Parameters::declare(ParameterReader& read) {
                                           .choices = {"message", "flit"},
                                           .role = Role::method,
                                           .help = "`flit` moves every flit as an event: same results, slowly"}),
+      .traffic = TrafficSettings::declare(read),
   };
 }
 
 Objections Parameters::objections() const {
-  Objections found = shape.objections();
+  Objections found = shape.objections(traffic);
   if (!speeds.empty() && speeds.size() != shape.clusters)
     found.push_back(
         {"speeds", fmt::format("expected {} speeds, one per cluster, got {}", shape.clusters, speeds.size())});
@@ -66,7 +67,8 @@ Description description() {
       .paper =
           "Javadi, Abawajy, Akbari and Nahavandi, \"Communication Network Analysis of the Enterprise Grid "
           "Systems\", 2007",
-      .assumptions = {"Each node sends Poisson messages of one length, to all other nodes alike.",
+      .assumptions = {"Messages have one length. Unless `traffic` says otherwise, each node sends them as a Poisson "
+                      "stream, to all others alike.",
                       "A channel serves claims first come, first served, and stays with a message until its last "
                       "flit has left the buffer at its end. There are no virtual channels.",
                       "Source queues, concentrators, dispatchers and destinations never fill, and pass flits on as "

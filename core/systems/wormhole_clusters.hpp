@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/clusters.hpp"
+#include "core/traffic_settings.hpp"
 
 namespace weft::wormhole_clusters {
 
@@ -19,6 +20,7 @@ struct Parameters {
   NetworkSpeeds outer;
   std::size_t buffer_flits;
   Granularity detail;
+  TrafficSettings traffic;
 
   static Parameters declare(ParameterReader& read);
   [[nodiscard]] Objections objections() const;

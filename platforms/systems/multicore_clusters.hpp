@@ -11,6 +11,7 @@ namespace weft::multicore_clusters {
 [[nodiscard]] Fabric fabric(const Parameters& parameters, const Platform& platform);
 /// Between cores.
 [[nodiscard]] Traffic traffic(const Parameters& parameters);
+inline void check_files(const Parameters& parameters) { static_cast<void>(traffic(parameters)); }
 
 /// Routes between cores. The channels inside the nodes come after the trees', and those that take no time are left out.
 class CoreRouting : public Routing {

@@ -24,7 +24,8 @@ Fabric fabric(const Parameters& parameters, const Platform& platform) {
 }
 
 Traffic traffic(const Parameters& parameters) {
-  return Traffic::uniform(parameters.cluster_speeds(), parameters.shape.nodes_per_cluster());
+  return Traffic::uniform(parameters.cluster_speeds(), parameters.shape.nodes_per_cluster())
+      .shaped_by(parameters.traffic);
 }
 
 }  // namespace weft::wormhole_clusters

@@ -24,6 +24,7 @@ class OpenLoop {
   void end(MessageId id, Seconds remaining);
 
   [[nodiscard]] Seconds now() const { return now_.time; }
+  [[nodiscard]] std::uint64_t born() const { return now_.born; }
   [[nodiscard]] std::uint64_t in_system() const { return now_.born - now_.gone; }
   [[nodiscard]] bool saturated() const { return saturated_; }
   [[nodiscard]] bool done() const { return saturated_ ? concluded_ : measurement_.done(); }

@@ -34,6 +34,15 @@ class Calendar {
     rise(size_, key);
   }
 
+  /// Calls `happen` with the slot and the time of each event up to and at `time`. It may push more.
+  template <class Happen>
+  void run_until(Ticks time, const Happen& happen) {
+    while (has_event_by(time)) {
+      const auto [when, slot] = pop();
+      happen(slot, when);
+    }
+  }
+
   [[nodiscard]] bool has_event_by(Ticks time) const { return static_cast<Ticks>(keys_[1] >> 64U) <= time; }
 
   Event pop() {

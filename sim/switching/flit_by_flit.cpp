@@ -10,20 +10,16 @@ namespace {
 
 class FlitByFlit : public Switching {
  public:
-  explicit FlitByFlit(const Timing& timing) : flits_(timing.flits), messages_(timing.most_hops) {
-    channels_.reserve(timing.lanes.size());
-    for (const Lane& lane : timing.lanes) channels_.push_back({lane});
-  }
+  explicit FlitByFlit(const Timing& timing)
+      : flits_(timing.flits), channels_(timing.states<ChannelState>()), messages_(timing.most_hops) {}
 
   void run_until(Ticks time) override {
     while (!events_.empty() && events_.top().time <= time) {
       const Event event = events_.top();
       events_.pop();
       now_ = event.time;
-      if (event.is_arrival)
-        flit_arrives(event.slot, event.hop);
-      else
-        flit_has_crossed(event.slot, event.hop);
+
+      flit_has_crossed(event.slot, event.hop);
     }
   }
 
@@ -51,22 +47,14 @@ class FlitByFlit : public Switching {
     std::uint64_t rank;
     Slot slot;
     std::uint16_t hop;
-    bool is_arrival;
 
-    bool operator>(const Event& other) const {
-      return std::tie(time, rank, is_arrival) > std::tie(other.time, other.rank, other.is_arrival);
-    }
+    bool operator>(const Event& other) const { return std::tie(time, rank) > std::tie(other.time, other.rank); }
   };
 
   ChannelState& channel(Slot slot, std::size_t hop) { return channels_[messages_.hops(slot)[hop].channel]; }
   bool ends_in_store(Slot slot, std::size_t hop) {
     return hop + 1 == messages_[slot].hops || channel(slot, hop).lane.into_store;
   }
-  void schedule(Ticks delay, Slot slot, std::size_t hop, bool is_arrival) {
-    events_.push(
-        {now_ + delay, tie_rank(messages_[slot].delivery.id), slot, static_cast<std::uint16_t>(hop), is_arrival});
-  }
-
   void launch(MessageId id, Ticks now, std::span<const ChannelId> route) override {
     now_ = now;
     claim(messages_.add(id, now, route));
@@ -105,7 +93,7 @@ class FlitByFlit : public Switching {
     if (!ends_in_store(slot, k) && hops[k].started - hops[k + 1].started == lane.buffer) return;
     hops[k].crossing = true;
     ++hops[k].started;
-    schedule(lane.crossing, slot, k, false);
+    events_.push({now_ + lane.crossing, tie_rank(messages_[slot].delivery.id), slot, static_cast<std::uint16_t>(k)});
     if (k == 0 || ends_in_store(slot, k - 1)) return;
     if (hops[k].started == flits_)
       release(channel(slot, k - 1));
@@ -118,10 +106,7 @@ class FlitByFlit : public Switching {
     hop.crossing = false;
     if (hop.started == flits_ && ends_in_store(slot, k)) release(channel(slot, k));
     try_to_start(slot, k);
-    if (const Ticks delay = channel(slot, k).lane.delay; delay > 0)
-      schedule(delay, slot, k, true);
-    else
-      flit_arrives(slot, k);
+    flit_arrives(slot, k);
   }
 
   void flit_arrives(Slot slot, std::size_t k) {

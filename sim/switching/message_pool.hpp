@@ -61,7 +61,9 @@ class MessagePool {
   }
 
   [[nodiscard]] Message& operator[](Slot slot) { return messages_[slot]; }
+  [[nodiscard]] const Message& operator[](Slot slot) const { return messages_[slot]; }
   [[nodiscard]] Hop* hops(Slot slot) { return &hops_[slot * stride_]; }
+  [[nodiscard]] const Hop* hops(Slot slot) const { return &hops_[slot * stride_]; }
   [[nodiscard]] std::size_t size() const { return messages_.size() - free_.size(); }
 
   void join(WaitingLine& line, Slot slot) {

@@ -1,6 +1,7 @@
 // With buffers that never fill, a message's start on a channel is known as soon as it claims it.
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/switching/message_pool.hpp"
 
@@ -9,16 +10,14 @@ namespace {
 
 class StoreAndForward : public Switching {
  public:
-  explicit StoreAndForward(const Timing& timing) : messages_(timing.most_hops) {
-    channels_.reserve(timing.lanes.size());
-    for (const Lane& lane : timing.lanes) channels_.push_back({lane});
+  explicit StoreAndForward(const Timing& timing)
+      : channels_(timing.states<ChannelState>()), messages_(timing.most_hops) {
+    for (ChannelState& channel : channels_)
+      if (channel.lane.is_fat_pipe) channel.lane.delay += std::exchange(channel.lane.crossing, 0);
   }
 
   void run_until(Ticks time) override {
-    while (claims_.has_event_by(time)) {
-      const auto [when, slot] = claims_.pop();
-      claim(slot, when);
-    }
+    claims_.run_until(time, [this](Slot slot, Ticks when) { claim(slot, when); });
   }
 
   [[nodiscard]] std::size_t travelling() const override { return messages_.size(); }

@@ -9,20 +9,19 @@ namespace {
 
 class LimitedBuffers : public Switching {
  public:
-  explicit LimitedBuffers(const Timing& timing) : messages_(timing.most_hops) {
-    channels_.reserve(timing.lanes.size());
-    for (const Lane& lane : timing.lanes) channels_.push_back({lane, lane.buffer});
+  explicit LimitedBuffers(const Timing& timing)
+      : channels_(timing.states<ChannelState>()), messages_(timing.most_hops) {
+    for (ChannelState& channel : channels_) channel.room = channel.lane.buffer;
   }
 
   void run_until(Ticks time) override {
-    while (events_.has_event_by(time)) {
-      const auto [when, slot] = events_.pop();
+    events_.run_until(time, [this](Slot slot, Ticks when) {
       now_ = when;
       if (messages_[slot].crossing)
         has_crossed(slot);
       else
         arrive(slot);
-    }
+    });
   }
 
   [[nodiscard]] std::size_t travelling() const override { return messages_.size(); }
@@ -31,7 +30,7 @@ class LimitedBuffers : public Switching {
  private:
   struct ChannelState {
     Lane lane;
-    std::int32_t room;
+    std::int32_t room = 0;
     bool busy = false;
     Usage usage{};
     WaitingLine line{};

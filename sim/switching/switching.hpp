@@ -15,22 +15,35 @@ using MessageId = std::uint64_t;
 /// A channel, in ticks, for flits of one size.
 struct Lane {
   Ticks crossing = 1;
-  Ticks delay = 0;
+  Ticks delay = 0;          ///< Wormhole switching leaves it to `Timing::take_out_flight`.
   std::int32_t buffer = 1;  ///< Flits that may have started on it and not yet on the next.
   bool into_store = false;
   bool into_gateway = false;
   bool single_feeder = false;
+  bool is_fat_pipe = false;
 };
 
 /// A fabric in ticks, for messages of one size. Under store-and-forward a message is one flit.
 struct Timing {
   [[nodiscard]] static Timing of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std::size_t buffer);
 
+  /// Wires hold no worm. Takes the fat pipes out of a route, and returns the time that they and all delays add.
+  Ticks take_out_flight(Route& route) const;
+
+  /// One state per lane, for a switching rule.
+  template <class State>
+  [[nodiscard]] std::vector<State> states() const {
+    std::vector<State> all(lanes.size());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].lane = lanes[i];
+    return all;
+  }
+
   TickScale scale;
   std::vector<Lane> lanes;
   std::int32_t flits;
   std::size_t most_hops;
-  double slowest_trip = 0;  ///< In ticks. No lone message takes longer.
+  double slowest_trip = 0;     ///< In ticks. No lone message takes longer.
+  bool defers_flight = false;  ///< Whether routes go through `take_out_flight`.
 };
 
 /// Where a message's header stood still.
@@ -83,6 +96,8 @@ class Switching {
   /// Messages whose time of delivery is not yet known.
   [[nodiscard]] virtual std::size_t travelling() const = 0;
   [[nodiscard]] virtual Usage usage(ChannelId channel, Ticks now) const = 0;
+  /// Channels whose holders wait for each other for good, each for the next. Empty if there are none.
+  [[nodiscard]] virtual Route deadlock() const { return {}; }
 
   /// Grows as deliveries become known, which may be ahead of their time. The caller empties it.
   std::vector<Delivery> deliveries;

@@ -19,16 +19,11 @@ namespace {
 
 class Wormhole : public Switching {
  public:
-  explicit Wormhole(const Timing& timing) : last_flit_(timing.flits - 1), worms_(timing.most_hops) {
-    channels_.reserve(timing.lanes.size());
-    for (const Lane& lane : timing.lanes) channels_.push_back({lane});
-  }
+  explicit Wormhole(const Timing& timing)
+      : last_flit_(timing.flits - 1), channels_(timing.states<ChannelState>()), worms_(timing.most_hops) {}
 
   void run_until(Ticks time) override {
-    while (claims_.has_event_by(time)) {
-      const auto [when, slot] = claims_.pop();
-      claim(slot, when);
-    }
+    claims_.run_until(time, [this](Slot slot, Ticks when) { claim(slot, when); });
   }
 
   [[nodiscard]] std::size_t travelling() const override { return worms_.size(); }
@@ -38,13 +33,27 @@ class Wormhole : public Switching {
     return {channel.usage.held - std::max<Ticks>(0, channel.free_at - now), channel.usage.messages};
   }
 
+  // Each channel waits for one other at most, so a walk from it either ends or runs into a cycle.
+  [[nodiscard]] Route deadlock() const override {
+    std::vector<ChannelId> reached_from(channels_.size(), no_channel);
+    for (ChannelId first = 0; first < channels_.size(); ++first) {
+      ChannelId at = first;
+      for (; at != no_channel && reached_from[at] == no_channel; at = awaited_by(at)) reached_from[at] = first;
+      if (at == no_channel || reached_from[at] != first) continue;
+      Route cycle{at};
+      while (awaited_by(cycle.back()) != at) cycle.push_back(awaited_by(cycle.back()));
+      return cycle;
+    }
+    return {};
+  }
+
  private:
   struct alignas(64) ChannelState {
     Lane lane;
     Ticks free_at = 0;
     Usage usage{};
     WaitingLine line{};
-    bool release_unknown = false;
+    Slot holder = no_slot;  ///< The worm whose turn it is, while the end of that turn is unknown.
   };
 
   struct Hop {
@@ -58,7 +67,14 @@ class Wormhole : public Switching {
     std::uint16_t tail_hop = 0;  ///< The first hop on which the last flit's start is not yet known.
     bool in_store = true;        ///< Of the header.
     bool tail_in_store = true;
+    bool is_in_line = false;
   };
+
+  /// The channel for which the holder of this one stands in line.
+  [[nodiscard]] ChannelId awaited_by(ChannelId held) const {
+    const Slot slot = channels_[held].holder;
+    return slot != no_slot && worms_[slot].is_in_line ? worms_.hops(slot)[worms_[slot].hop].channel : no_channel;
+  }
 
   void launch(MessageId id, Ticks now, std::span<const ChannelId> route) override {
     claim(worms_.add(id, now, route), now);
@@ -79,11 +95,12 @@ class Wormhole : public Switching {
     Worm& worm = worms_[slot];
     worm.claimed = time;
     ChannelState& channel = channels_[worms_.hops(slot)[worm.hop].channel];
-    if (channel.release_unknown) {
+    worm.is_in_line = channel.holder != no_slot;
+    if (worm.is_in_line)
       worms_.join(channel.line, slot);
-      return false;
-    }
-    return channel.release_unknown = true;
+    else
+      channel.holder = slot;
+    return !worm.is_in_line;
   }
 
   void grant(Slot slot) {
@@ -102,7 +119,7 @@ class Wormhole : public Switching {
         deliveries.push_back(worms_.deliver(slot, worm.tail_ready));
         return;
       }
-      arrival = start + channel.lane.crossing + channel.lane.delay;
+      arrival = start + channel.lane.crossing;
       // Claims from a single feeder come in the order of its grants, so they need no event.
       if (!channels_[hops[worm.hop].channel].lane.single_feeder) {
         claims_.push(arrival, worm.delivery.id, slot);
@@ -127,7 +144,7 @@ class Wormhole : public Switching {
     if (!worm.tail_in_store) release(hops[k - 1], start);
     worm.tail_in_store = worm.in_store && worm.tail_hop == worm.hop;
     if (worm.tail_in_store) release(hops[k], start + lane.crossing);
-    worm.tail_ready = start + lane.crossing + lane.delay;
+    worm.tail_ready = start + lane.crossing;
     worm.buffered -= lane.buffer;
   }
 
@@ -136,10 +153,10 @@ class Wormhole : public Switching {
     channel.free_at = time;
     channel.usage.held += time - hop.header_start;
     ++channel.usage.messages;
-    if (channel.line.empty())
-      channel.release_unknown = false;
-    else
-      granted_.push_back(worms_.leave(channel.line));
+    channel.holder = channel.line.empty() ? no_slot : worms_.leave(channel.line);
+    if (channel.holder == no_slot) return;
+    worms_[channel.holder].is_in_line = false;
+    granted_.push_back(channel.holder);
   }
 
   std::int32_t last_flit_;

@@ -10,6 +10,7 @@
 #include "platforms/fibre_map.hpp"
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
+#include "platforms/traffic.hpp"
 #include "validate/findings.hpp"
 #include "validate/result_files.hpp"
 #include "validate/user_predictions.hpp"
@@ -115,7 +116,15 @@ const std::vector<Parser>& all_parsers() {
 <node id="a"><data key="y">48.8</data><data key="x">2.3</data></node>
 <node id="b"><data key="y">52</data><data key="x">-1</data></node><edge source="a" target="b"/></graph></graphml>)"},
        [](const Path& file) { static_cast<void>(read_graphml(file, {}, 64)); }},
-      {"platform", ".xml", {simgrid_xml(queue.platform(defaults_of(queue.parameters)))}, check_simgrid_xml},
+      {"platform", ".xml", {simgrid_xml(queue.platform(defaults_of(queue.parameters)))}, checked_simgrid_xml},
+      {"matrix",
+       ".csv",
+       {"0,1,2.5\n1,0,1\n", "Title\nWeight;To;From\n0,5;a;B\n10%;2;0\n"},
+       [](const Path& file) {
+         const auto settings =
+             filled_in<TrafficSettings>({{"traffic.pattern", "matrix"}, {"traffic.file", file.string()}});
+         static_cast<void>(Traffic::uniform({1}, 3).shaped_by(settings, 1, {"a", "b", "c"}));
+       }},
   };
   return parsers;
 }

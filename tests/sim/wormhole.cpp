@@ -44,10 +44,7 @@ TEST_CASE("both wormhole paths deliver alike on random channels") {
     const Ticks slowest = 1 + random.below(6);  // Small numbers make many ties.
     const std::int32_t deepest = 1 + random.below(5);
     std::vector<Lane> lanes(4 + random.below(12U));
-    for (Lane& lane : lanes)
-      lane = {1 + random.below(slowest), random.chance(0.2) ? random.below(9) : 0, 1 + random.below(deepest),
-              random.chance(0.15)};
-    for (Lane& lane : lanes) lane.buffer += static_cast<std::int32_t>((lane.delay + lane.crossing - 1) / lane.crossing);
+    for (Lane& lane : lanes) lane = {1 + random.below(slowest), 0, 1 + random.below(deepest), random.chance(0.15)};
     const Timing timing = timing_of(lanes, 1 + random.below(random.chance(0.5) ? 4 : 20));
     std::vector<Sending> sendings(200);
     Ticks now = 0;

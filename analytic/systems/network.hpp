@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analytic/model.hpp"
+#include "core/systems/network.hpp"
+
+namespace weft::network {
+
+[[nodiscard]] std::vector<Model<Parameters>> models();
+
+/// Names a cycle on which the routes in use can deadlock. Empty if there is none.
+[[nodiscard]] std::string caution(const Parameters& parameters, const Fabric& fabric);
+
+}  // namespace weft::network

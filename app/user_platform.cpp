@@ -1,0 +1,53 @@
+#include "app/user_platform.hpp"
+
+#include "app/scenario/points.hpp"
+#include "app/shipped.hpp"
+#include "app/wire.hpp"
+#include "app/workers.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "platforms/formats.hpp"
+#include "platforms/platform.hpp"
+#include "sim/engine.hpp"
+
+namespace weft {
+
+UserPlatform::UserPlatform(const Path& file, const System& system, const std::vector<const Values*>& shapes)
+    : name_(file.string()), system_(&system) {
+  write_file(loadable(), name_.starts_with(shipped_prefix)
+                             ? shipped_file("network/" + name_.substr(shipped_prefix.size()))
+                             : checked_simgrid_xml(file));
+  for (const Values* values : shapes) {
+    if (system.survey) {
+      surveyed_[platform_fingerprint(system, *values)] = decode_surveyed(with_engine(
+          [&](const LoadedPlatform& loaded) { return encode_surveyed(system.survey(*values, loaded.directory())); }));
+    } else {
+      with_engine([&](const LoadedPlatform& loaded) {
+        static_cast<void>(laid_out_fabric(system, *values, &loaded));
+        return "";
+      });
+    }
+  }
+}
+
+const Fabric& UserPlatform::surveyed(const Values& values) const {
+  return surveyed_.at(platform_fingerprint(*system_, values));
+}
+
+std::string UserPlatform::with_engine(const std::function<std::string(const LoadedPlatform&)>& job) const {
+  try {
+    return run_isolated(name_, [&] { return job(Engine(loadable())); });
+  } catch (const InputError& error) {
+    // SimGrid names the line in the copy, which is the same in the original.
+    const std::string copy = absolute(loadable()).string();
+    refuse("{}", replaced(replaced(error.what(), ": Parse error at " + copy, ""), copy, name_));
+  }
+}
+
+Fabric laid_out_fabric(const System& system, const Values& values, const LoadedPlatform* file) {
+  Platform platform = system.platform(values);
+  if (file != nullptr) platform.adopt(*file);
+  return system.fabric(values, platform);
+}
+
+}  // namespace weft

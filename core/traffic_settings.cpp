@@ -1,0 +1,78 @@
+#include "core/traffic_settings.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace weft {
+namespace {
+
+Objections misfit(std::string_view need, std::size_t nodes, std::size_t below, std::size_t above) {
+  return {{"traffic.pattern", fmt::format("needs {} as the count of nodes, such as {} or {}, and there are {}", need,
+                                          below, above, nodes)}};
+}
+
+}  // namespace
+
+TrafficSettings TrafficSettings::declare(ParameterReader& read) {
+  return {
+      .pattern = read.choice<Pattern>({.key = "traffic.pattern",
+                                       .preset = "uniform",
+                                       .choices = {"uniform", "hotspot", "local", "shift", "transpose",
+                                                   "bit-complement", "bit-reverse", "random-permutation", "matrix"},
+                                       .role = Role::traffic,
+                                       .help = "Who sends to whom"}),
+      .hotspot = read.integer({.key = "traffic.hotspot",
+                               .preset = "0",
+                               .range = {0, 1e9},
+                               .role = Role::traffic,
+                               .help = "Under `hotspot`, the hot node's number"}),
+      .given_share = read.optional_quantity(
+          {.key = "traffic.share",
+           .unit = Unit::ratio,
+           .range = zero_to_one,
+           .help = "Of messages for the hot node (10% if absent), or under `local` for the own cluster (80%)"}),
+      .offset = read.integer({.key = "traffic.offset",
+                              .preset = "1",
+                              .range = {1, 1e9},
+                              .role = Role::traffic,
+                              .help = "Under `shift`, how many nodes further on each sends"}),
+      .seed = read.integer({.key = "traffic.seed",
+                            .preset = "1",
+                            .range = {.high = 0x1p53 - 1},
+                            .role = Role::traffic,
+                            .help = "Picks the `random-permutation`"}),
+      .file = read.file({.key = "traffic.file", .help = "Under `matrix`, a CSV of source,destination,weight"}),
+      .arrivals = read.choice<Arrivals>({.key = "traffic.arrivals",
+                                         .preset = "poisson",
+                                         .choices = {"poisson", "bursty"},
+                                         .help = "A bursty sender is on and off by turns, at the same mean rate"}),
+      .burst = read.quantity({.key = "traffic.burst",
+                              .preset = "10",
+                              .range = {1, 1e6},
+                              .help = "Under `bursty`, the mean number of messages while a sender is on"}),
+      .duty = read.quantity({.key = "traffic.duty",
+                             .unit = Unit::ratio,
+                             .preset = "10%",
+                             .range = {1e-6, 1},
+                             .help = "Under `bursty`, the share of the time for which it is on"}),
+  };
+}
+
+Objections TrafficSettings::objections(std::size_t nodes) const {
+  const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(std::max<std::size_t>(nodes, 4))));
+  const std::size_t power = std::bit_floor(nodes);
+  if (pattern == Pattern::transpose && side * side != nodes)
+    return misfit("a square number", nodes, side * side, (side + 1) * (side + 1));
+  if ((pattern == Pattern::bit_complement || pattern == Pattern::bit_reverse) && power != nodes)
+    return misfit("a power of two", nodes, power, 2 * power);
+  if (pattern == Pattern::hotspot && hotspot >= nodes)
+    return {{"traffic.hotspot", fmt::format("expected a node from 0 to {}, got {}", nodes - 1, hotspot)}};
+  if (pattern == Pattern::shift && offset % nodes == 0)
+    return {{"traffic.offset", fmt::format("takes each of the {} nodes to itself, so none would send", nodes)}};
+  if (pattern == Pattern::matrix && file.empty()) return {{"traffic.pattern", "`matrix` needs traffic.file"}};
+  return {};
+}
+
+}  // namespace weft

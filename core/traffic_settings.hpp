@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/description.hpp"
+#include "core/parameter.hpp"
+
+namespace weft {
+
+enum class Pattern {
+  uniform,
+  hotspot,
+  local,
+  shift,
+  transpose,
+  bit_complement,
+  bit_reverse,
+  random_permutation,
+  matrix
+};
+enum class Arrivals { poisson, bursty };
+
+/// The keys under `traffic`.
+struct TrafficSettings {
+  Pattern pattern;
+  std::size_t hotspot;
+  std::optional<Ratio> given_share;
+  std::size_t offset;
+  std::uint64_t seed;
+  std::string file;
+  Arrivals arrivals;
+  double burst;
+  Ratio duty;
+
+  static TrafficSettings declare(ParameterReader& read);
+  [[nodiscard]] Objections objections(std::size_t nodes) const;
+
+  [[nodiscard]] Ratio share() const { return given_share.value_or(pattern == Pattern::local ? 0.8 : 0.1); }
+};
+
+}  // namespace weft

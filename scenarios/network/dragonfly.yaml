@@ -1,0 +1,10 @@
+# A shift by one group sends each group's whole load over one global link.
+weft: 1
+title: A dragonfly, and its worst case
+system: network
+platform: dragonfly.xml
+cases:
+  uniform: {}
+  next group: {traffic: {pattern: shift, offset: 16}}
+sweep:
+  rate: [2 k/s, 4 k/s, 6 k/s, 8 k/s, 12 k/s, 16 k/s, 20 k/s]
