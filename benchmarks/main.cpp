@@ -121,6 +121,24 @@ void table() {
   show_ratio("time of ten times the trace", show("points, ten times as long", sweep("10.avt")).time / once.time);
 }
 
+void network() {
+  const ScratchFolder scratch;
+  write_file(scratch / "fat-tree-1024.xml", stock_fat_tree());
+  std::vector<std::pair<Path, PerSecond>> loads{{scratch / "fat-tree-1024.xml", 600}};
+  for (const auto& [name, rate] :
+       {std::pair{"cluster_fat_tree.xml", 5000}, {"cluster_dragonfly.xml", 200}, {"g5k.xml", 50}})
+    if (const Path file = WEFT_DATA / Path("platforms") / name; exists(file)) loads.emplace_back(file, rate);
+  for (const auto& [file, rate] : loads) {
+    const std::string name = file.stem().string();
+    const Cost ours = show(
+        "messages, " + name,
+        simulation_cost(fmt::format("system: network\nplatform: {}\nparameters: {{rate: {}}}\nrun: {{samples: 2e6}}",
+                                    file.string(), rate)));
+    const Cost stock = show("messages, Comm::sendto on " + name, sendto_cost(read_file(file), rate, 100'000));
+    show_ratio("network over Comm::sendto", ours.rate() / stock.rate());
+  }
+}
+
 void campaigns() {
   const auto sweep = [](const char* command, const char* system, double points, double samples, int jobs) {
     return command_cost(
@@ -146,8 +164,9 @@ struct Benchmark {
 };
 
 constexpr std::array benchmarks{
-    Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore}, Benchmark{"shared-memory", shared_memory},
-    Benchmark{"optical", optical},   Benchmark{"table", table},         Benchmark{"campaigns", campaigns}};
+    Benchmark{"wormhole", wormhole},  Benchmark{"multicore", multicore}, Benchmark{"shared-memory", shared_memory},
+    Benchmark{"optical", optical},    Benchmark{"table", table},         Benchmark{"network", network},
+    Benchmark{"campaigns", campaigns}};
 
 }  // namespace
 }  // namespace weft

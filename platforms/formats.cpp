@@ -116,8 +116,8 @@ std::string graphviz(const Fabric& fabric) {
 }
 
 std::string checked_simgrid_xml(const Path& file) {
-  const XmlFile xml(file, "platform", largest_platform_file);
-  if (xml.text().find('\0') != std::string::npos) refuse("{}: is not UTF-8 text; save it as UTF-8", file.string());
+  // As bytes, which is how SimGrid reads it, so that the elements' offsets are the file's.
+  const XmlFile xml(file, "platform", largest_platform_file, pugi::encoding_utf8);
   pugi::xml_node root = xml.root();
   if (root.attribute("version").as_double() < 4)
     refuse("{}: format version {} is too old; convert the file with simgrid_update_xml", xml.place(root),
@@ -125,11 +125,18 @@ std::string checked_simgrid_xml(const Path& file) {
   if (ProfileFinder finder; !root.traverse(finder))
     refuse("{}: {}: weft does not follow profiles that change over time; remove it", xml.place(finder.last),
            finder.profile);
-  // SimGrid's parser takes no byte-order mark, and insists on the two lines that people leave out. No line moves.
-  const std::string& text = xml.text();
-  const std::string_view before = std::string_view(text).substr(0, static_cast<std::size_t>(root.offset_debug() - 1));
-  return std::string(declarations) + std::string(static_cast<std::size_t>(std::ranges::count(before, '\n')), '\n') +
-         text.substr(before.size());
+  std::string text = xml.text();
+  const auto start_of = [](const pugi::xml_node& element) { return element.offset_debug() - 1; };
+  const auto blank_out = [&](std::ptrdiff_t from, std::ptrdiff_t to) {
+    std::replace_if(text.begin() + from, text.begin() + to, [](char c) { return c != '\n'; }, ' ');
+  };
+  // weft sets up the engine itself.
+  for (const pugi::xml_node config : root.children("config"))
+    if (config.next_sibling().type() == pugi::node_element)
+      blank_out(start_of(config), start_of(config.next_sibling()));
+  // SimGrid's parser takes no byte-order mark, and insists on two declarations that people leave out. No line moves.
+  blank_out(0, start_of(root));
+  return std::string(declarations) + text;
 }
 
 }  // namespace weft

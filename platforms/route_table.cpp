@@ -33,12 +33,13 @@ class Surveyor {
 
  private:
   const Route& route_between(std::size_t from, std::size_t to) {
-    const auto fault = [&](std::string_view what) {
-      refuse("{} from {} to {}", what, platform_->hosts[from].name, platform_->hosts[to].name);
-    };
     const Seconds latency = platform_->route(from, to, route_);
-    if (route_.empty()) fault("there is no route");
-    if (route_.size() > most_links_in_a_route) fault("there are more links than the limit of 10,000");
+    const std::string& source = platform_->hosts[from].name;
+    const std::string& destination = platform_->hosts[to].name;
+    if (route_.empty() && latency == 0)
+      refuse("there is no route from {} to {}; add one, or leave a host out with `hosts`", source, destination);
+    if (route_.size() > most_links_in_a_route)
+      refuse("the route from {} to {} passes the limit of {} links", source, destination, most_links_in_a_route);
     Seconds on_links = 0;
     for (ChannelId& hop : route_) {
       const Link& link = platform_->links[hop];
@@ -47,7 +48,8 @@ class Surveyor {
       hop = channel_of_link_[hop];
     }
     // In a Vivaldi zone, the distance between two hosts is a latency of its own.
-    if (latency - on_links > 1e-9 * latency) route_.insert(route_.begin() + 1, distance(latency - on_links));
+    if (latency - on_links > 1e-9 * latency)
+      route_.insert(route_.begin() + (route_.empty() ? 0 : 1), distance(latency - on_links));
     return route_;
   }
 
@@ -67,21 +69,14 @@ class Surveyor {
                                 .group = id,
                                 .bandwidth = link.bandwidth,
                                 .delay = link.latency,
-                                .single_feeder = true,
+
                                 .is_fat_pipe = link.sharing == Sharing::fat_pipe});
-    feeders_.push_back(no_channel);
+
     return id;
   }
 
   std::uint32_t enter(const Route& route) {
     table_->longest = std::max(table_->longest, route.size());
-    ChannelId before = no_channel;
-    for (const ChannelId channel : route) {
-      if (feeders_[channel] == no_channel) feeders_[channel] = before;
-      if (before == no_channel || before != feeders_[channel] || fabric_.channels[before].is_fat_pipe)
-        fabric_.channels[channel].single_feeder = false;
-      before = channel;
-    }
     std::uint32_t next = 0;
     for (const ChannelId channel : std::views::reverse(route)) {
       const auto [step, is_new] = known_steps_.try_emplace(std::uint64_t{channel} << 32U | next, table_->steps.size());
@@ -96,7 +91,6 @@ class Surveyor {
   std::shared_ptr<RouteTable> table_ = std::make_shared<RouteTable>();
   std::vector<ChannelId> channel_of_link_;
   std::map<Seconds, ChannelId> distances_;
-  std::vector<ChannelId> feeders_;  ///< By channel: the first that was seen to lead into it.
   std::unordered_map<std::uint64_t, std::uint32_t> known_steps_;  ///< Toward the current destination.
   Route route_;
 };

@@ -7,10 +7,11 @@
 
 namespace weft {
 
-XmlFile::XmlFile(const Path& path, const std::string& root_name, std::size_t limit)
+XmlFile::XmlFile(const Path& path, const std::string& root_name, std::size_t limit, pugi::xml_encoding encoding)
     : path_(path), text_(read_file(path, limit)) {
-  if (const auto parsed = document_.load_buffer(text_.data(), text_.size()); !parsed)
-    refuse("{}: malformed XML: {}", place(parsed.offset), lower_case(parsed.description()));
+  if (const auto parsed = document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, encoding); !parsed)
+    refuse("{}: malformed XML: {}", place(parsed.offset),
+           text_.find('\0') != std::string::npos ? "save it as UTF-8 text" : lower_case(parsed.description()));
   if (root().name() != root_name) refuse("{}: expected <{}>, got {}", place(root()), root_name, excerpt(root().name()));
 }
 

@@ -13,7 +13,8 @@ namespace weft {
 class XmlFile {
  public:
   /// Refuses malformed XML, another root element, and more than `limit` bytes.
-  XmlFile(const Path& path, const std::string& root_name, std::size_t limit);
+  XmlFile(const Path& path, const std::string& root_name, std::size_t limit,
+          pugi::xml_encoding encoding = pugi::encoding_auto);
 
   [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
   [[nodiscard]] const std::string& text() const { return text_; }

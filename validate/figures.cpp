@@ -245,16 +245,20 @@ std::vector<Plot> Figures::percentiles() const {
 }
 
 std::vector<Plot> Figures::breakdown(const PointResult& point, const std::string& table) const {
+  constexpr std::ptrdiff_t most_bars = 20;
   const std::string where = results_->label(point);
   Plot plot{.name = table, .title = where.empty() ? results_->title : where};
   std::vector<std::string>& items = plot.y.categories;
   const std::vector<std::string> sources = results_->sources();
   for (std::size_t source = 0; source < sources.size(); ++source) {
     Trace bars{Style::bars, source, 0, sources[source]};
-    for (const Detail& detail : point.table(sources[source], table)) {
-      if (plot.x.label.empty()) plot.x = {detail.quantity, detail.unit};
-      if (detail.quantity != plot.x.label) continue;
+    std::vector<Detail> details = point.table(sources[source], table);
+    if (plot.x.label.empty() && !details.empty()) plot.x = {details.front().quantity, details.front().unit};
+    std::erase_if(details, [&](const Detail& detail) { return detail.quantity != plot.x.label; });
+    if (std::ssize(details) > most_bars) std::ranges::stable_sort(details, std::greater{}, &Detail::value);
+    for (const Detail& detail : details) {
       const auto row = std::ranges::find(items, detail.item) - items.begin();
+      if (row == most_bars) continue;
       if (row == std::ssize(items)) items.push_back(detail.item);
       bars.points.push_back({static_cast<double>(row), {detail.value, 0, detail.value}});
     }

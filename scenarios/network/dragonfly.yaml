@@ -1,4 +1,4 @@
-# A shift by one group sends each group's whole load over one global link.
+# A shift by 16 hosts sends each group's whole load to the next group.
 weft: 1
 title: A dragonfly, and its worst case
 system: network

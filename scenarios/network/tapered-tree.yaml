@@ -4,4 +4,4 @@ system: network
 platform: tapered-tree.xml
 sweep:
   switching: [store-and-forward, wormhole]
-  rate: {from: 4 k/s, to: 40 k/s, points: 10}
+  rate: {from: 4 k/s, to: 36 k/s, points: 5}

@@ -1,8 +1,10 @@
 #include "analytic/turns.hpp"
 
 #include "analytic/flow_graph.hpp"
+#include "analytic/systems/multicore_clusters.hpp"
 #include "analytic/wormhole_model.hpp"
 #include "platforms/platform.hpp"
+#include "platforms/systems/multicore_clusters.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"
 #include "tests/analytic/turns.hpp"
 #include "tests/support.hpp"
@@ -16,6 +18,17 @@ TEST_CASE("counting a tree's turns gives what following every route gives") {
   Turns counted;
   add_tree_turns(counted, MultiCluster(parameters.shape), traffic(parameters));
   CHECK(same_turns(counted, turns_by_routes(fabric(parameters, platform(parameters)), traffic(parameters))));
+}
+
+TEST_CASE("counting the turns between cores under a hot spot gives what following every route gives") {
+  const auto parameters = filled_in<multicore_clusters::Parameters>({{"clusters", 3.0},
+                                                                     {"ports", 4.0},
+                                                                     {"cores", 2.0},
+                                                                     {"chips", 2.0},
+                                                                     {"on_chip.latency", us},
+                                                                     {"traffic.pattern", "hotspot"}});
+  const Fabric channels = fabric(parameters, platform(parameters));
+  CHECK(same_turns(turns_of(parameters, channels), turns_by_routes(channels, traffic(parameters))));
 }
 
 TEST_CASE("bundling like channels changes no prediction") {

@@ -1,6 +1,9 @@
+#include "app/wire.hpp"
 #include "core/random.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
+#include "platforms/systems/network.hpp"
+#include "sim/engine.hpp"
 #include "tests/sim/switching.hpp"
 #include "tests/support.hpp"
 
@@ -33,6 +36,22 @@ TEST_CASE("both store-and-forward paths deliver alike where there is room") {
     const auto sendings = random_sendings(channels, timing, traffic(parameters).senders(), random);
     REQUIRE((deliveries_of(*store_and_forward(timing), sendings) ==
              deliveries_of(*store_and_forward_limited(timing), sendings)));
+  }
+}
+
+TEST_CASE("the fast paths deliver as the plain ones do on a user's routes") {
+  for (const char* name : {"tapered-tree.xml", "dragonfly.xml"}) {
+    const auto parameters = filled_in<network::Parameters>({});
+    const Fabric routes = decode_surveyed(in_worker(
+        [&] { return encode_surveyed(survey(parameters, Engine(source("scenarios/network") / name).directory())); }));
+    REQUIRE(routes.nodes.size() == 64);
+    Random random(1);
+    const auto packets = Timing::of(routes, 8192, 1, 1000);
+    const auto sendings = random_sendings(routes, packets, 64, random);
+    CHECK((deliveries_of(*store_and_forward(packets), sendings) ==
+           deliveries_of(*store_and_forward_limited(packets), sendings)));
+    const auto worms = Timing::of(routes, 2048, 16, 2);
+    CHECK((deliveries_of(*wormhole(worms), sendings) == deliveries_of(*flit_by_flit(worms), sendings)));
   }
 }
 
