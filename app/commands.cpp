@@ -98,7 +98,7 @@ Exit run_command(const Options& options) {
   const Stopwatch watch;
   const Shard shard = parse_shard(options.shard.empty() ? "1/1" : options.shard);
   Study study = study_of(options);
-  for (const std::string& caution : study.cautions()) log::warn("Warning: " + one_line(caution));
+  warn_of(study);
   const Folder folder = claimed_folder(folder_of(options), options);
   Simulator simulator(study.scenario(), folder, options.workforce);
   const InterruptGuard guard;
@@ -115,6 +115,7 @@ Exit run_command(const Options& options) {
 Exit predict_command(const Options& options) {
   const Stopwatch watch;
   Study study = study_of(options);
+  warn_of(study);
   const Folder folder = claimed_folder(folder_of(options), options);
   study.place_points(nullptr, options.workforce.workers);
   study.predict();

@@ -25,6 +25,10 @@ void save(Results& results, const Options& options, const Folder& folder, const 
   write_results(results, folder);
 }
 
+void warn_of(const Study& study) {
+  for (const std::string& caution : study.cautions()) log::warn("Warning: " + one_line(caution));
+}
+
 void print(const Results& results) {
   fmt::print("{}\n", one_line(results.title));
   for (const Metric& metric : results.headlines()) {

@@ -2,6 +2,7 @@
 
 #include "app/commands.hpp"
 #include "app/progress.hpp"
+#include "app/study.hpp"
 #include "validate/page.hpp"
 
 namespace weft {
@@ -13,6 +14,8 @@ namespace weft {
 
 /// Notes the command and its time, and writes the result files.
 void save(Results& results, const Options& options, const Folder& folder, const Stopwatch& watch);
+
+void warn_of(const Study& study);
 
 void print(const Results& results);
 

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "validate/figures.hpp"
 #include "validate/overlay.hpp"
+#include "validate/point_figures.hpp"
 
 namespace weft {
 namespace {
@@ -111,8 +112,9 @@ class Dossier {
       if (const Metric* metric = results.metric(name))
         std::ranges::copy(figures.values(*metric), std::back_inserter(plots));
       else
-        std::ranges::copy(name == tables::series ? figures.series(point) : figures.breakdown(point, name),
-                          std::back_inserter(plots));
+        std::ranges::copy(
+            name == tables::series ? series_figure(results, point) : breakdown_figure(results, point, name),
+            std::back_inserter(plots));
     }
     for (Plot& plot : plots) plot.name = fmt::format("{}-{}-{}", own.system.name, experiment.name, plot.name);
     page_.heading(experiment.caption, 3);

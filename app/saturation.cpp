@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/log.hpp"
+#include "app/output.hpp"
 #include "app/predictions.hpp"
 #include "app/progress.hpp"
 #include "app/study.hpp"
@@ -141,6 +142,7 @@ Results saturate(Scenario scenario, const SearchRequest& request, const Folder& 
   const Goal goal = goal_of(scenario, request);
   const auto swept = stop_sweeping(scenario, goal.along->key);
   Study study(std::move(scenario));
+  warn_of(study);
   Simulator simulator(study.scenario(), folder, workforce);
   auto found = search_limits(study.scenario(), study.jobs(), goal, &simulator, workforce.workers);
 

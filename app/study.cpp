@@ -10,6 +10,7 @@
 #include "app/scenario/faults.hpp"
 #include "app/workers.hpp"
 #include "core/errors.hpp"
+#include "core/text.hpp"
 
 namespace weft {
 
@@ -39,6 +40,25 @@ std::vector<const Point*> distinct(const System& system, const std::vector<Point
   return firsts;
 }
 
+/// Names the keys that were given, but that no point has the choice for.
+std::set<std::string> idle_keys(const Scenario& scenario, const std::vector<Point>& points) {
+  std::set<std::string> found;
+  for (const Parameter& parameter : scenario.system->parameters) {
+    if (parameter.only_under.empty()) continue;
+    const std::string& choice = parameter.only_under.front();
+    const std::vector<std::string> fitting(parameter.only_under.begin() + 1, parameter.only_under.end());
+    const auto given = std::ranges::find_if(points, [&, usual = parameter.default_value()](const Point& point) {
+      return point.values.at(parameter.key) != usual;
+    });
+    if (given != points.end() && std::ranges::none_of(points, [&](const Point& point) {
+          return std::ranges::count(fitting, std::get<std::string>(point.values.at(choice))) > 0;
+        }))
+      found.insert(fmt::format("{}: {} has no effect unless {} is {}", place_of(scenario, *given, parameter.key),
+                               parameter.key, choice, listed(fitting)));
+  }
+  return found;
+}
+
 bool bears_on_files(const Parameter& parameter) {
   return parameter.kind == Kind::file || parameter.kind == Kind::text || parameter.kind == Kind::choice ||
          parameter.role != Role::plain;
@@ -46,7 +66,8 @@ bool bears_on_files(const Parameter& parameter) {
 
 }  // namespace
 
-Study::Study(Scenario scenario) : scenario_(std::move(scenario)), points_(points_of(scenario_)) {
+Study::Study(Scenario scenario)
+    : scenario_(std::move(scenario)), points_(points_of(scenario_)), cautions_(idle_keys(scenario_, points_)) {
   check_files();
   const System& system = *scenario_.system;
   const RunSettings settings = scenario_.run_settings();

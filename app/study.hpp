@@ -14,7 +14,7 @@ class Study {
 
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
-  /// What may go wrong on the user's platform, though it can run.
+  /// What the user should know, though the scenario can run.
   [[nodiscard]] const std::set<std::string>& cautions() const { return cautions_; }
   [[nodiscard]] Results& results() { return results_; }
 

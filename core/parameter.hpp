@@ -53,6 +53,8 @@ struct Parameter {
   std::string absent{};  ///< What having no value means, as a word that may be typed: "unlimited".
   Role role = Role::plain;
   std::string help{};
+  /// The key of a choice, and then its values under which this parameter has an effect. Empty if it always has.
+  std::vector<std::string> only_under{};
   Kind kind = Kind::quantity;
 
   [[nodiscard]] bool is_numeric() const { return kind == Kind::quantity || kind == Kind::integer; }

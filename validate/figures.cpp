@@ -43,24 +43,6 @@ class Legend {
   std::set<std::size_t> named_;  ///< The curves in the legend, where they come first.
 };
 
-/// What a reader of the figure alone must know of its numbers: that they are synthetic, or a reconstruction.
-std::string caveat(const Results& results, const std::string& metric) {
-  std::vector<std::string> notes;
-  const PointResult& point = results.points.front();
-  if (const Estimate* estimate = point.estimate(metric)) notes.push_back(estimate->note);
-  for (const auto& [model, prediction] : point.predictions)
-    if (const auto note = prediction.notes.find(metric); note != prediction.notes.end())
-      notes.push_back(model + ": " + note->second);
-  for (const std::string& note : notes)
-    if (note.find("synthetic") != std::string::npos || note.find("reconstruction") != std::string::npos) return note;
-  return "";
-}
-
-std::vector<Plot> without_empty(std::vector<Plot> plots) {
-  std::erase_if(plots, [](const Plot& plot) { return plot.empty(); });
-  return plots;
-}
-
 }  // namespace
 
 Figures::Figures(const Results& results) : results_(&results), axis_(results.x_axis()) {
@@ -242,55 +224,6 @@ std::vector<Plot> Figures::percentiles() const {
     }
   }
   return without_empty(plots);
-}
-
-std::vector<Plot> Figures::breakdown(const PointResult& point, const std::string& table) const {
-  constexpr std::ptrdiff_t most_bars = 20;
-  const std::string where = results_->label(point);
-  Plot plot{.name = table, .title = where.empty() ? results_->title : where};
-  std::vector<std::string>& items = plot.y.categories;
-  const std::vector<std::string> sources = results_->sources();
-  for (std::size_t source = 0; source < sources.size(); ++source) {
-    Trace bars{Style::bars, source, 0, sources[source]};
-    std::vector<Detail> details = point.table(sources[source], table);
-    if (plot.x.label.empty() && !details.empty()) plot.x = {details.front().quantity, details.front().unit};
-    std::erase_if(details, [&](const Detail& detail) { return detail.quantity != plot.x.label; });
-    if (std::ssize(details) > most_bars) std::ranges::stable_sort(details, std::greater{}, &Detail::value);
-    for (const Detail& detail : details) {
-      const auto row = std::ranges::find(items, detail.item) - items.begin();
-      if (row == most_bars) continue;
-      if (row == std::ssize(items)) items.push_back(detail.item);
-      bars.points.push_back({static_cast<double>(row), {detail.value, 0, detail.value}});
-    }
-    if (!bars.points.empty()) plot.traces.push_back(bars);
-  }
-  // The first item goes on top, with its sources' bars side by side.
-  std::ranges::reverse(items);
-  double offset = 0.4;
-  for (Trace& bars : plot.traces) {
-    bars.thickness /= static_cast<double>(plot.traces.size());
-    for (Trace::Point& bar : bars.points)
-      bar.x = static_cast<double>(items.size() - 1) - bar.x + offset - bars.thickness / 2;
-    offset -= bars.thickness;
-  }
-  return without_empty({plot});
-}
-
-std::vector<Plot> Figures::series(const PointResult& point) const {
-  const std::string where = results_->label(point);
-  Plot plot{.name = tables::series,
-            .title = where.empty() ? results_->title : where,
-            .x = {"time", Unit::seconds},
-            .y = {"machines"},
-            .from_zero = true,
-            .note = caveat(*results_, results_->headlines().front().name)};
-  for (const Detail& detail : point.table(simulation, tables::series)) {
-    auto trace = std::ranges::find(plot.traces, detail.quantity, &Trace::label);
-    if (trace == plot.traces.end())
-      trace = plot.traces.insert(trace, {Style::steps, plot.traces.size(), 0, detail.quantity});
-    trace->add(parse_number(detail.item).value_or(0), detail.value);
-  }
-  return without_empty({plot});
 }
 
 std::vector<Plot> Figures::errors(const Metric& metric) const {

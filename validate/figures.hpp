@@ -26,12 +26,6 @@ class Figures {
   /// The median and the 99th percentile.
   [[nodiscard]] std::vector<Plot> percentiles() const;
 
-  /// One quantity of a table of details at one point: a bar for each item and source.
-  [[nodiscard]] std::vector<Plot> breakdown(const PointResult& point, const std::string& table) const;
-
-  /// The table `series` at one point.
-  [[nodiscard]] std::vector<Plot> series(const PointResult& point) const;
-
   [[nodiscard]] std::size_t curves_left_out() const { return left_out_; }
 
  private:

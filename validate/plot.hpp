@@ -62,4 +62,9 @@ struct Plot {
   [[nodiscard]] bool empty() const;
 };
 
+[[nodiscard]] inline std::vector<Plot> without_empty(std::vector<Plot> plots) {
+  std::erase_if(plots, [](const Plot& plot) { return plot.empty(); });
+  return plots;
+}
+
 }  // namespace weft

@@ -9,6 +9,7 @@
 #include "validate/findings.hpp"
 #include "validate/limit.hpp"
 #include "validate/overlay.hpp"
+#include "validate/point_figures.hpp"
 #include "validate/validity.hpp"
 
 namespace weft {
@@ -80,7 +81,7 @@ void add_details(Page& page, const Results& results, const std::string& heading,
                  std::vector<Plot> plots = {}) {
   const PointResult* point = last_with(results, table);
   if (point == nullptr) return;
-  append(plots, Figures(results).breakdown(*point, table));
+  append(plots, breakdown_figure(results, *point, table));
   add_section(page, heading, plots);
   page.folded_table("The numbers" + at(results, *point), details_table(results, *point, table));
 }
@@ -128,7 +129,7 @@ Page report_of(const Results& results) {
   add_details(page, results, "Time per state", tables::states);
   if (const PointResult* point = last_with(results, tables::series)) {
     const PointResult* best = peak_of(results, curves_of(results).front());
-    add_section(page, "Over time", figures.series(best != nullptr ? *best : *point));
+    add_section(page, "Over time", series_figure(results, best != nullptr ? *best : *point));
   }
   std::vector<Plot> others;
   for (const Metric& metric : results.system.metrics)

@@ -99,4 +99,7 @@ struct PointCurve {
 /// Where a system's limit is a peak: the simulated point of the curve that is highest. Otherwise null.
 [[nodiscard]] const PointResult* peak_of(const Results& results, const PointCurve& curve);
 
+/// What a reader of a figure alone must know of its numbers: that they are synthetic, or a reconstruction.
+[[nodiscard]] std::string caveat(const Results& results, const std::string& metric);
+
 }  // namespace weft

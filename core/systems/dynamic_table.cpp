@@ -39,8 +39,10 @@ Parameters Parameters::declare(ParameterReader& read) {
            .choices = {"office", "birth-death", "random-walk", "trace"},
            .role = Role::shape,
            .help = "How machines come and go. `office` is synthetic, after the lost Phish trace"}),
-      .trace =
-          read.file({.key = "trace", .role = Role::shape, .help = "An `.avt` file, or a CSV of events or intervals"}),
+      .trace = read.file({.key = "trace",
+                          .role = Role::shape,
+                          .help = "An `.avt` file, or a CSV of events or intervals",
+                          .only_under = {"churn", "trace"}}),
       .trace_unit = time("trace_unit", "1 s", spans, "Of a trace's times that are numbers"),
       .machines = read.integer({.key = "machines",
                                 .preset = "50",

@@ -77,7 +77,8 @@ Parameters Parameters::declare(ParameterReader& read) {
                                          .preset = "addresses",
                                          .choices = {"addresses", "drawn", "trace"},
                                          .help = "Random lines, the thesis's probabilities of states, or a file"}),
-      .trace = read.file({.key = "trace", .help = "Lines of `processor r|w hex-address`"}),
+      .trace = read.file(
+          {.key = "trace", .help = "Lines of `processor r|w hex-address`", .only_under = {"workload", "trace"}}),
       .order = read.choice<Order>({.key = "order",
                                    .preset = "timed",
                                    .choices = {"timed", "file"},

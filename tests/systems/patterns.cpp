@@ -61,4 +61,11 @@ TEST_CASE("a pattern that does not fit the nodes is refused with counts that wou
   CHECK_THAT(errors("traffic: {pattern: matrix, file: absent.csv}"), has("absent.csv: cannot be read"));
 }
 
+TEST_CASE("a key that no point has the pattern for gets a warning") {
+  const std::string scenario = "system: multicore-clusters\nparameters: {traffic.share: 5%}\n";
+  CHECK_THAT(Workspace().command("predict", scenario).errors,
+             has("s.yaml:2: traffic.share has no effect unless traffic.pattern is hotspot or local"));
+  CHECK(Workspace().command("predict", scenario + "sweep: {traffic.pattern: [uniform, local]}").errors.empty());
+}
+
 }  // namespace weft

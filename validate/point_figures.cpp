@@ -1,0 +1,56 @@
+#include "validate/point_figures.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+std::vector<Plot> breakdown_figure(const Results& results, const PointResult& point, const std::string& table) {
+  constexpr std::ptrdiff_t most_bars = 20;
+  const std::string where = results.label(point);
+  Plot plot{.name = table, .title = where.empty() ? results.title : where};
+  std::vector<std::string>& items = plot.y.categories;
+  const std::vector<std::string> sources = results.sources();
+  for (std::size_t source = 0; source < sources.size(); ++source) {
+    Trace bars{Trace::Style::bars, source, 0, sources[source]};
+    std::vector<Detail> details = point.table(sources[source], table);
+    if (plot.x.label.empty() && !details.empty()) plot.x = {details.front().quantity, details.front().unit};
+    std::erase_if(details, [&](const Detail& detail) { return detail.quantity != plot.x.label; });
+    if (std::ssize(details) > most_bars) std::ranges::stable_sort(details, std::greater{}, &Detail::value);
+    for (const Detail& detail : details) {
+      const auto row = std::ranges::find(items, detail.item) - items.begin();
+      if (row == most_bars) continue;
+      if (row == std::ssize(items)) items.push_back(detail.item);
+      bars.points.push_back({static_cast<double>(row), {detail.value, 0, detail.value}});
+    }
+    if (!bars.points.empty()) plot.traces.push_back(bars);
+  }
+  // The first item goes on top, with its sources' bars side by side.
+  std::ranges::reverse(items);
+  double offset = 0.4;
+  for (Trace& bars : plot.traces) {
+    bars.thickness /= static_cast<double>(plot.traces.size());
+    for (Trace::Point& bar : bars.points)
+      bar.x = static_cast<double>(items.size() - 1) - bar.x + offset - bars.thickness / 2;
+    offset -= bars.thickness;
+  }
+  return without_empty({plot});
+}
+
+std::vector<Plot> series_figure(const Results& results, const PointResult& point) {
+  const std::string where = results.label(point);
+  Plot plot{.name = tables::series,
+            .title = where.empty() ? results.title : where,
+            .x = {"time", Unit::seconds},
+            .y = {"machines"},
+            .from_zero = true,
+            .note = caveat(results, results.headlines().front().name)};
+  for (const Detail& detail : point.table(simulation, tables::series)) {
+    auto trace = std::ranges::find(plot.traces, detail.quantity, &Trace::label);
+    if (trace == plot.traces.end())
+      trace = plot.traces.insert(trace, {Trace::Style::steps, plot.traces.size(), 0, detail.quantity});
+    trace->add(parse_number(detail.item).value_or(0), detail.value);
+  }
+  return without_empty({plot});
+}
+
+}  // namespace weft

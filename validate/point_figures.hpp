@@ -1,0 +1,17 @@
+#pragma once
+
+#include "validate/plot.hpp"
+#include "validate/results.hpp"
+
+// Plots of one point's details. Each gives one plot, or none if there is nothing to show.
+
+namespace weft {
+
+/// One quantity of a table: a bar for each item and source. Of many items, the largest.
+[[nodiscard]] std::vector<Plot> breakdown_figure(const Results& results, const PointResult& point,
+                                                 const std::string& table);
+
+/// The table `series`.
+[[nodiscard]] std::vector<Plot> series_figure(const Results& results, const PointResult& point);
+
+}  // namespace weft
