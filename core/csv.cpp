@@ -75,6 +75,21 @@ void CsvReader::feed(std::string_view bytes) {
   csv_parse(parser_.get(), bytes.data(), bytes.size(), on_cell, on_row, this);
 }
 
+void CsvReader::watch_numbers() {
+  constexpr std::string_view digits = "0123456789";
+  for (const std::string_view cell : cells_) {
+    const std::size_t mark = cell.find_first_not_of(digits);
+    if (mark == 0 || mark >= cell.size() - 1 || cell.find_first_not_of(digits, mark + 1) != std::string_view::npos)
+      continue;
+    has_decimal_comma_ = has_decimal_comma_ || cell[mark] == ',';
+    if (cell[mark] == '.' && mark <= 3 && cell.size() == mark + 4 && cell[0] != '0' && doubtful_number_.empty())
+      doubtful_number_ = fmt::format("{}: '{}'", place(), cell);
+  }
+  if (has_decimal_comma_ && !doubtful_number_.empty())
+    refuse("{} is ambiguous in a file with decimal commas, as the point could mark thousands: write it without one",
+           doubtful_number_);
+}
+
 bool CsvReader::next(Cells& row) {
   std::string opened_at;
   for (std::string_view line; lines_.next(line);) {
@@ -89,6 +104,7 @@ bool CsvReader::next(Cells& row) {
     if (separator_ == ' ') std::erase(cells_, "");
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
     if (cells_.empty()) continue;
+    if (separator_ != ',') watch_numbers();
     row.swap(cells_);
     cells_.clear();
     return true;

@@ -41,12 +41,16 @@ class CsvReader {
 
  private:
   void feed(std::string_view bytes);
+  /// Refuses `1.200` in a file that has decimal commas.
+  void watch_numbers();
 
   LineReader lines_;
   char separator_;
   std::shared_ptr<csv_parser> parser_;
   Cells cells_;
   bool row_ended_ = true;
+  bool has_decimal_comma_ = false;
+  std::string doubtful_number_;  ///< With its place.
 };
 
 /// One line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.

@@ -121,7 +121,7 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// Whether `mark` splits the whole part into thousands, as in 1,234,567.
 bool groups_thousands(std::string_view number, char mark) {
-  const std::string_view whole = number.substr(0, number.find_first_of(mark == ',' ? ".eE" : ".,eE"));
+  const std::string_view whole = number.substr(0, number.find_first_of(replaced(".,eE", {&mark, 1}, "")));
   const std::size_t first = whole.find(mark);
   if (first == 0 || first > 3 || whole.front() == '0' || (whole.size() - first) % 4 != 0) return false;
   for (std::size_t i = 0; i < whole.size(); ++i)
@@ -131,7 +131,9 @@ bool groups_thousands(std::string_view number, char mark) {
 
 std::string without_grouping(std::string_view typed) {
   std::string number(typed);
-  for (const char mark : {' ', '_', '\'', ','}) {
+  for (const char mark : {' ', '_', '\'', ',', '.'}) {
+    // A lone point is a decimal one.
+    if (mark == '.' && std::ranges::count(number, '.') == 1 && number.find(',') == std::string::npos) continue;
     if (!groups_thousands(number, mark)) continue;
     if (mark == ',' && std::ranges::count(typed, ',') == 1 && typed.find_first_of(". _'") == std::string_view::npos)
       refuse("{} is ambiguous, as the comma could mark thousands or decimals: write {} or {}", excerpt(typed),

@@ -26,6 +26,11 @@ TEST_CASE("an open quote is refused at its line") {
   CHECK_THAT(refusal_of([] { return rows_in("a,b\n1,\"2\n3,4\n"); }), has("t.csv:2: a quote opens"));
 }
 
+TEST_CASE("a point that could mark thousands is refused among decimal commas") {
+  CHECK(rows_in("a;1.200\nb;3.5").size() == 2);
+  CHECK_THAT(refusal_of([] { return rows_in("a;1.200\nb;3,5"); }), has("t.csv:1: '1.200' is ambiguous"));
+}
+
 TEST_CASE("any text survives a CSV file and never starts a formula") {
   constexpr std::string_view alphabet = "a1,;|\t\"' =+-@#\n";
   Random random(2);

@@ -26,6 +26,9 @@ TEST_CASE("quantities are read in every usual spelling") {
       {"1e6", Unit::none, 1e6},
       {"010", Unit::none, 10},
       {"1,500,000", Unit::none, 1.5e6},
+      {"1.500,5", Unit::none, 1500.5},
+      {"+1.500", Unit::none, 1.5},
+      {"1,234.567", Unit::none, 1234.567},
       {"1 km", Unit::metres, 1000},
   }));
   CAPTURE(text);
