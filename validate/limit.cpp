@@ -10,6 +10,8 @@ namespace {
 
 /// Enough to tell a steady state from a growing backlog, which is all that a search for saturation asks.
 constexpr Ratio rough = 0.25;
+/// This close to its limit, a stable system may seem saturated.
+constexpr Ratio false_alarms = 0.005;
 
 const Estimate* first_with(const Estimates& estimates, std::initializer_list<Status> statuses) {
   for (const auto& [name, estimate] : estimates.metrics)
@@ -38,19 +40,29 @@ class LimitSearch {
     if (!answered_) return {{{limit_metric, {.note = refusal_.empty() ? "it gives no value to search on" : refusal_}}}};
     if (!found.limit) return {{{limit_metric, {Status::imprecise, samples_, {}, no_limit(found)}}}};
 
-    if (!goal_->until && kind == Limit::Kind::saturation && !space.is_integer && !is_steady(seen_.at(found.within))) {
-      if (found.within < found.past)
-        found.limit->low *= 1 - effort_.blind_spot;
-      else
-        found.limit->high = std::min(along.range.high, found.limit->high * (1 + effort_.blind_spot));
-      found.limit->value = (found.limit->low + found.limit->high) / 2;
-    }
+    if (!goal_->until && kind == Limit::Kind::saturation && !space.is_integer && effort_.blind_spot > 0) widen(found);
     const Status status =
         found.limit->half_width() <= 2 * effort_.precision * found.limit->value ? Status::converged : Status::imprecise;
     return {{{limit_metric, {status, samples_, found.limit}}}, bottleneck(found)};
   }
 
  private:
+  /// A run cannot tell a slight overload from a long wait, either way.
+  void widen(Found& found) const {
+    Interval& limit = *found.limit;
+    const auto reach = [&](bool upward, Ratio margin) {
+      if (upward)
+        limit.high = std::min(goal_->along->range.high, limit.high * (1 + margin));
+      else
+        limit.low *= 1 - margin;
+    };
+    if (!is_steady(seen_.at(found.within))) {
+      reach(found.within > found.past, effort_.blind_spot);
+      limit.value = (limit.low + limit.high) / 2;
+    }
+    reach(found.within < found.past, false_alarms);
+  }
+
   [[nodiscard]] Values at(double value) const {
     Values values = *start_;
     values[goal_->along->key] = value;
