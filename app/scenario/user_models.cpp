@@ -108,7 +108,7 @@ class ModelReader {
       return faults_->add(formula.place, prefix_ + formula.name, "is defined by way of itself");
     for (const std::string& name : formula.expression.names()) {
       const bool is_parameter = numeric_parameter(*system_, name) != nullptr;
-      if (const Formula* part = named(name); part != nullptr && !(part == &formula && is_parameter)) {
+      if (const Formula* part = named(name); part != nullptr && (part != &formula || !is_parameter)) {
         visit(*part);
       } else if (!is_parameter) {
         faults_->add(formula.place, prefix_ + formula.name,

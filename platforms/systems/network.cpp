@@ -35,10 +35,12 @@ std::vector<std::size_t> hosts_matching(const std::string& typed, const Director
 
 /// By host: 0 for those of the sender's own zone, and 1 for others. Where all share one zone, the links on the way.
 std::vector<std::size_t> distances_from(NodeId from, const Fabric& fabric) {
-  const bool has_zones = fabric.zones.front() != fabric.zones.back();
+  const bool has_zones = std::ranges::adjacent_find(fabric.zones, std::not_equal_to()) != fabric.zones.end();
   std::vector<std::size_t> distances;
-  for (NodeId to = 0; to < fabric.nodes.size(); ++to)
-    distances.push_back(has_zones ? (fabric.zones[to] == fabric.zones[from] ? 0 : 1) : fabric.route(from, to).size());
+  for (NodeId to = 0; to < fabric.nodes.size(); ++to) {
+    const std::size_t zones_apart = fabric.zones[to] == fabric.zones[from] ? 0 : 1;
+    distances.push_back(has_zones ? zones_apart : fabric.route(from, to).size());
+  }
   return distances;
 }
 
