@@ -85,7 +85,7 @@ std::optional<Verdict> within(const std::optional<Interval>& value, const Range&
 }
 
 std::string in_words(const Range& range, Unit unit) {
-  const std::string low = format_quantity(range.low, unit, 7);
+  std::string low = format_quantity(range.low, unit, 7);
   const std::string high = format_quantity(range.high, unit, 7);
   if (range.low == range.high) return low;
   if (range.high == infinity) return "at least " + low;

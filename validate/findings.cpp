@@ -53,6 +53,11 @@ std::string limit_sentence(const Results& results, const PointCurve& curve) {
   return std::string(trimmed(text));
 }
 
+std::string miss_in_words(const Comparison& miss) {
+  if (miss.error) return "its error is " + format_error(miss.error->value);
+  return miss.note.empty() ? "only the simulation gives zero" : miss.note;
+}
+
 std::string validity_sentence(const Results& results, const Validity& validity) {
   std::string text =
       fmt::format("On {}, {} is within {:g}% ", validity.metric, validity.model, 100 * results.validation.tolerance);
@@ -68,10 +73,7 @@ std::string validity_sentence(const Results& results, const Validity& validity) 
   }
   if (validity.fails_at == nullptr) return text + '.';
   const Comparison miss = compare(results, *validity.fails_at, validity.model, validity.metric);
-  text += fmt::format(". At {} {}", place_of(results, validity.fails_at),
-                      miss.error          ? "its error is " + format_error(miss.error->value)
-                      : miss.note.empty() ? "only the simulation gives zero"
-                                          : miss.note);
+  text += fmt::format(". At {} {}", place_of(results, validity.fails_at), miss_in_words(miss));
   const auto terms = term_errors(*validity.fails_at, validity.model);
   const Metric& metric = *results.metric(validity.metric);
   // The terms explain a metric only if they add up to it.

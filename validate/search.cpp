@@ -78,7 +78,8 @@ class Crossing {
       return factor > 1e5 && !space_->only_rises && !space_->range.excludes_low ? space_->range.low : start / factor;
     if (start > 0) return start * factor;
     // From zero there is no scale to go by.
-    return space_->is_integer ? factor / 2 : space_->range.high <= 1 ? factor / 16 : 1e-10 * factor * factor;
+    if (space_->is_integer) return factor / 2;
+    return space_->range.high <= 1 ? factor / 16 : 1e-10 * factor * factor;
   }
 
   /// Steps outward until the side changes. Short of a value that cannot be tried, it closes in on that.
@@ -95,8 +96,9 @@ class Crossing {
         for (int retreat = 0; !value && retreat < 4; ++retreat) value = probe(wanted = between(reached[up], wanted));
         if (!value) continue;
         if (sides_.at(*value).is_past != starts_past) {
-          within_ = starts_past ? *value : reached[up];
-          past_ = starts_past ? reached[up] : *value;
+          within_ = reached[up];
+          past_ = *value;
+          if (starts_past) std::swap(within_, past_);
           return true;
         }
         reached[up] = *value;
@@ -132,6 +134,28 @@ class Crossing {
   double past_ = 0;
 };
 
+using Heights = std::map<double, Interval>;
+
+/// Of equal heights, the last: the limit is where the fall begins.
+Heights::iterator highest(Heights& heights) {
+  auto best = heights.begin();
+  for (auto each = best; each != heights.end(); ++each)
+    if (each->second.value >= best->second.value) best = each;
+  return best;
+}
+
+/// The peak may lie at any value whose height cannot be told from the best.
+Interval widened(Interval limit, const Heights& heights, const Interval& best) {
+  for (const auto& [value, height] : heights)
+    if (height.high >= best.low) std::tie(limit.low, limit.high) = std::minmax({limit.low, limit.high, value});
+  return limit;
+}
+
+double grid_value(double low, double high, int step, bool is_linear) {
+  const double along = static_cast<double>(step) / grid_steps;
+  return is_linear ? std::lerp(low, high, along) : low * std::pow(high / low, along);
+}
+
 }  // namespace
 
 Found find_crossing(const SearchSpace& space, const std::function<std::optional<Side>(double)>& side_of) {
@@ -142,29 +166,23 @@ Found find_peak(const SearchSpace& space, const std::function<std::optional<Inte
   const bool is_share = space.range.high <= 1 || space.start == 0;
   double low = is_share ? 0 : space.start / 30;
   double high = is_share ? 1 : space.start * 30;
-  std::map<double, Interval> heights;
+  Heights heights;
   auto best = heights.end();
   for (int round = 0; round < 4 && high - low > 2 * space.tolerance * high; ++round) {
     for (int step = 0; step <= grid_steps; ++step) {
-      const double along = static_cast<double>(step) / grid_steps;
-      const auto value = snapped(space, is_share ? std::lerp(low, high, along) : low * std::pow(high / low, along));
+      const auto value = snapped(space, grid_value(low, high, step, is_share));
       if (!value || heights.contains(*value)) continue;
       if (const auto height = height_of(*value)) heights.emplace(*value, *height);
     }
     if (heights.empty()) return {.within = low, .past = high};
-    // Of equal heights, the last: the limit is where the fall begins.
-    best = heights.begin();
-    for (auto each = best; each != heights.end(); ++each)
-      if (each->second.value >= best->second.value) best = each;
+    best = highest(heights);
     low = best == heights.begin() ? best->first : std::prev(best)->first;
     high = std::next(best) == heights.end() ? best->first : std::next(best)->first;
   }
   if (best == heights.begin() || std::next(best) == heights.end())
     return {{}, heights.begin()->first, heights.rbegin()->first, best == heights.begin()};
-  Interval limit{best->first, best->first, space.is_integer ? best->first : high};
-  for (const auto& [value, height] : heights)
-    if (height.high >= best->second.low) std::tie(limit.low, limit.high) = std::minmax({limit.low, limit.high, value});
-  return {limit, best->first, high};
+  const Interval limit{best->first, best->first, space.is_integer ? best->first : high};
+  return {widened(limit, heights, best->second), best->first, high};
 }
 
 }  // namespace weft

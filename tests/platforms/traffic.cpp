@@ -58,7 +58,8 @@ TEST_CASE("each permutation matches its definition") {
   // With two cores to a node, and a last cluster that is three times as fast.
   check_births(shaped({{"traffic.pattern", pattern}}, {1, 1, 1, 3}, 2),
                [&, partners = partners](NodeId from, NodeId to) {
-                 return to == 2 * partners[from / 2] + from % 2 ? (from < 24 ? 1 : 3) : 0;
+                 const int speed = from < 24 ? 1 : 3;
+                 return to == 2 * partners[from / 2] + from % 2 ? speed : 0;
                });
 }
 

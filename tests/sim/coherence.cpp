@@ -170,15 +170,15 @@ TEST_CASE("each transaction alone takes the time worked out by hand") {
 TEST_CASE("a line waits for a wavelength") {
   const auto parameters =
       filled_in<Parameters>({{"nodes", 4.0}, {"length", 1600.0}, {"bandwidth", 1e9}, {"wavelengths", 2.0}});
-  CHECK(on_machine(parameters, [](AuditedMachine& machine) {
-          std::string arrivals;
-          for (int i = 0; i < 3; ++i)
-            machine.fibres.send_line(0, 2,
-                                     [&] { arrivals += format_quantity(machine.agenda.now(), Unit::seconds) + ";"; });
-          machine.agenda.spawn("n0", [] {});
-          machine.agenda.run();
-          return arrivals;
-        }) == "14 µs;14 µs;18 µs;");
+  const auto send_three = [](AuditedMachine& machine) {
+    std::string arrivals;
+    for (int i = 0; i < 3; ++i)
+      machine.fibres.send_line(0, 2, [&] { arrivals += format_quantity(machine.agenda.now(), Unit::seconds) + ";"; });
+    machine.agenda.spawn("n0", [] {});
+    machine.agenda.run();
+    return arrivals;
+  };
+  CHECK(on_machine(parameters, send_three) == "14 µs;14 µs;18 µs;");
 }
 
 }  // namespace weft::shared_memory
