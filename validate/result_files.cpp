@@ -161,6 +161,12 @@ double number_in(const std::string& cell) {
   return *number;
 }
 
+Interval interval_in(std::span<const std::string> row) {
+  const Interval interval{number_in(row[simulated]), number_in(row[ci_low]), number_in(row[ci_high])};
+  if (interval.low > interval.high) refuse("ci_low: {} is above ci_high, {}", interval.low, interval.high);
+  return interval;
+}
+
 /// Calls `take` with each row's point and its cells from `first` on.
 template <class Take>
 void read_rows(const Path& file, Results& results, std::size_t first, std::size_t columns, Take take) {
@@ -209,8 +215,7 @@ void take_result(const Results& results, PointResult& point, std::span<const std
               static_cast<std::uint64_t>(std::clamp(number_in(row[samples]), 0.0, 1e18)),
               {},
               own_note};
-  if (!row[simulated].empty())
-    estimate.interval = {number_in(row[simulated]), number_in(row[ci_low]), number_in(row[ci_high])};
+  if (!row[simulated].empty()) estimate.interval = interval_in(row);
 }
 
 void take_detail(PointResult& point, std::span<const std::string> row) {

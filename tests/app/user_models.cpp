@@ -59,4 +59,14 @@ TEST_CASE("judging stored results again changes nothing") {
   CHECK(here.read("out/results.csv") + here.read("out/details.csv") == before);
 }
 
+TEST_CASE("an edited interval that ends below its start is refused") {
+  const Workspace here;
+  here.run("system: queue\nrun: {max_samples: 2e4}");
+  here.write("out/results.csv",
+             "point,metric,unit,status,samples,simulated,ci_low,ci_high\n0,wait,s,converged,100,0.5,0.49,0.02\n");
+  const Ending ending = here.weft({"validate", "out", "--no-report"});
+  CHECK(ending.exit_status == 2);
+  CHECK_THAT(ending.errors, has("results.csv:2: ci_low: 0.49 is above ci_high, 0.02"));
+}
+
 }  // namespace weft
