@@ -62,10 +62,6 @@ s4u::Engine* start_engine() {
   for (const char* setting : {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0",
                               "surf/precision:1e-18", "contexts/stack-size:256"})
     s4u::Engine::set_config(setting);
-#ifdef __SANITIZE_ADDRESS__
-  // The sanitiser cannot follow SimGrid's own switching of stacks.
-  s4u::Engine::set_config("contexts/factory:thread");
-#endif
   return engine;
 }
 

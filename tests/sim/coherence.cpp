@@ -68,7 +68,12 @@ std::string on_machine(const Parameters& parameters, const std::function<std::st
     Engine engine(file);
     const Fabric fibres = fabric(parameters, built);
     AuditedMachine machine(parameters, fibres, engine);
-    return use(machine);
+    try {
+      return use(machine);
+    } catch (const std::logic_error& fault) {
+      // Not left to the worker's standard error, where the address sanitiser warns of a throw on an actor's stack.
+      return std::string(fault.what());
+    }
   });
 }
 
