@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/errors.hpp"
+#include "validate/search.hpp"
 
 namespace weft {
 namespace {
@@ -26,10 +27,7 @@ struct Sample {
 
 Interval where_highest(const std::vector<Sample>& samples) {
   const Sample best = std::ranges::max(samples, {}, [](const Sample& sample) { return sample.value.value; });
-  Interval place = Interval::around(best.x, 0);
-  for (const auto& [x, value] : samples)
-    if (value.high >= best.value.low) std::tie(place.low, place.high) = std::minmax({place.low, place.high, x});
-  return place;
+  return place_of_peak(samples, best.x, best.value);
 }
 
 std::optional<Interval> read(const Reading& reading, const Results& results, bool simulated) {

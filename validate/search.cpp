@@ -144,13 +144,6 @@ Heights::iterator highest(Heights& heights) {
   return best;
 }
 
-/// The peak may lie at any value whose height cannot be told from the best.
-Interval widened(Interval limit, const Heights& heights, const Interval& best) {
-  for (const auto& [value, height] : heights)
-    if (height.high >= best.low) std::tie(limit.low, limit.high) = std::minmax({limit.low, limit.high, value});
-  return limit;
-}
-
 double grid_value(double low, double high, int step, bool is_linear) {
   const double along = static_cast<double>(step) / grid_steps;
   return is_linear ? std::lerp(low, high, along) : low * std::pow(high / low, along);
@@ -181,8 +174,9 @@ Found find_peak(const SearchSpace& space, const std::function<std::optional<Inte
   }
   if (best == heights.begin() || std::next(best) == heights.end())
     return {{}, heights.begin()->first, heights.rbegin()->first, best == heights.begin()};
-  const Interval limit{best->first, best->first, space.is_integer ? best->first : high};
-  return {widened(limit, heights, best->second), best->first, high};
+  Interval limit = place_of_peak(heights, best->first, best->second);
+  if (!space.is_integer) limit.high = std::max(limit.high, high);
+  return {limit, best->first, high};
 }
 
 }  // namespace weft
