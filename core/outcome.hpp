@@ -36,12 +36,22 @@ struct Interval {
   [[nodiscard]] bool contains(double x) const { return low <= x && x <= high; }
 };
 
+inline constexpr const char* tentative_mark = "tentative: ";
+
 /// What the simulation found for one metric.
 struct Estimate {
   Status status = Status::failed;
   std::uint64_t samples = 0;
   std::optional<Interval> interval{};
   std::string note{};
+
+  /// Whether the run was too short to vouch for the interval. No model is judged by such an estimate.
+  [[nodiscard]] bool is_tentative() const { return note.starts_with(tentative_mark); }
+  /// `why` says what the run lacks. The first reason stands.
+  void make_tentative(const std::string& why) {
+    if (status == Status::converged) status = Status::imprecise;
+    if (!is_tentative()) note = tentative_mark + why + (note.empty() ? "" : "; ") + note;
+  }
 };
 
 /// One value of a table that has several per point.
@@ -76,6 +86,7 @@ inline constexpr const char* bottleneck = "bottleneck";  ///< One row, whose ite
 inline constexpr const char* saturation = "saturation";  ///< A model's limit along the system's load.
 inline constexpr const char* series = "series";          ///< Quantities over time. The item is the time in seconds.
 inline constexpr const char* messages = "messages";      ///< Born, delivered, in flight and lost.
+inline constexpr const char* offered = "offered";        ///< The highest offered load, and its bounds: three rows.
 }  // namespace tables
 
 /// Adds the row of the table `bottleneck` to rows of utilisations.

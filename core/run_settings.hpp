@@ -14,6 +14,9 @@ struct RunSettings {
   Ratio confidence;
   std::uint64_t max_samples;
   std::optional<std::uint64_t> samples;
+  /// For a search: the run only tells whether the system is stable, down to an overload of about `precision`. Its
+  /// headline metrics have no values, and are `converged` if it is stable and `imprecise` if the run cannot tell.
+  bool stability_only = false;
 
   static RunSettings declare(ParameterReader& read);
 };

@@ -50,8 +50,11 @@ Comparison compare(const Estimate* simulated, std::optional<double> predicted, R
   if (simulated->status == Status::deadlocked && !model_saturated)
     return {.verdict = Verdict::fails, .note = "the simulation deadlocks"};
   if (!simulated->interval) return {.note = "no simulated value"};
-  if (model_saturated) return {.verdict = Verdict::fails, .note = "only the model is saturated"};
-  return compare_values(*simulated->interval, *predicted, tolerance);
+  Comparison result = model_saturated ? Comparison{.verdict = Verdict::fails, .note = "only the model is saturated"}
+                                      : compare_values(*simulated->interval, *predicted, tolerance);
+  if (simulated->is_tentative())
+    result.verdict = *predicted == 0 && simulated->interval->value == 0 ? Verdict::holds : Verdict::unclear;
+  return result;
 }
 
 Comparison compare(const Results& results, const PointResult& point, std::string_view model, std::string_view metric) {

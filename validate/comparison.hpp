@@ -18,7 +18,8 @@ struct Comparison {
   std::string note{};
 };
 
-/// `holds` if the error is within tolerance for every value in the interval, `fails` if for none.
+/// `holds` if the error is within tolerance for every value in the interval, `fails` if for none. A tentative
+/// estimate leaves it `unclear`, unless both say 0.
 [[nodiscard]] Comparison compare(const Estimate* simulated, std::optional<double> predicted, Ratio tolerance);
 
 [[nodiscard]] Comparison compare(const Results& results, const PointResult& point, std::string_view model,

@@ -14,6 +14,7 @@ Validity follow(const Results& results, Validity validity) {
     const Comparison found = compare(results, *point, validity.model, validity.metric);
     // That both are saturated says nothing of the range.
     if (!found.verdict || (found.verdict == Verdict::holds && !point->interval(validity.metric))) continue;
+    if (point->estimate(validity.metric)->is_tentative()) continue;
     const bool within =
         found.error ? std::abs(found.error->value) <= results.validation.tolerance : found.verdict != Verdict::fails;
     ++validity.compared;

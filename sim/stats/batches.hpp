@@ -16,8 +16,12 @@ using Column = std::size_t;
 struct Mean {
   Column of = 0;
   std::optional<Column> per{};
+  /// How much one event can add to `of`, which bounds the mean if none is seen. 0 where a mean of 0, or a share of 1,
+  /// means that there can be no such event.
+  double event = 0;
+  bool is_share = false;  ///< It cannot pass 1.
 
-  bool operator==(const Mean&) const = default;
+  bool operator==(const Mean& other) const { return of == other.of && per == other.per; }
 };
 
 /// Sums of consecutive samples. When the table is full, neighbours are joined, so its size is fixed.

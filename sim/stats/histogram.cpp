@@ -40,9 +40,11 @@ std::pair<std::size_t, Seconds> Histogram::locate(const Counts& cumulative, Rati
   const auto samples = static_cast<double>(cumulative.back());
   const auto rank = static_cast<std::uint64_t>(std::clamp(std::ceil(share * samples), 1.0, samples));
   const auto bin = static_cast<std::size_t>(std::ranges::lower_bound(cumulative, rank) - cumulative.begin());
-  const std::uint64_t before = bin == 0 ? 0 : cumulative[bin - 1];
+  const auto& [least, most, at_least] = extremes_[bin];
+  const std::uint64_t before = (bin == 0 ? 0 : cumulative[bin - 1]) + at_least;
+  if (rank <= before) return {bin, least};
   const double into_bin = (static_cast<double>(rank - before) - 0.5) / static_cast<double>(cumulative[bin] - before);
-  return {bin, std::lerp(extremes_[bin].least, extremes_[bin].most, into_bin)};
+  return {bin, std::lerp(least, most, into_bin)};
 }
 
 Interval Histogram::percentile(Ratio share, Ratio confidence) const {
@@ -57,7 +59,8 @@ Interval Histogram::percentile(Ratio share, Ratio confidence) const {
     below.push_back({std::accumulate(section.begin(), end, 0.0), std::accumulate(section.begin(), section.end(), 0.0)});
   }
   const double margin = below.size() < 2 ? 1 : independent_interval(below, confidence).half_width();
-  return {value, locate(cumulative, share - margin).second, locate(cumulative, share + margin).second};
+  return {value, extremes_[locate(cumulative, share - margin).first].least,
+          extremes_[locate(cumulative, share + margin).first].most};
 }
 
 }  // namespace weft

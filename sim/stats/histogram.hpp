@@ -21,13 +21,14 @@ class Histogram {
     if (key - first_key_ >= extremes_.size()) widen_to(key);
     const std::size_t bin = key - first_key_;
     ++sections_.back()[bin];
-    extremes_[bin].least = std::min(extremes_[bin].least, value);
-    extremes_[bin].most = std::max(extremes_[bin].most, value);
+    ++size_;
+    extremes_[bin].add(value);
   }
 
-  [[nodiscard]] bool empty() const { return sections_.empty(); }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
 
-  /// The interval is Woodruff's: that of the share of samples below the percentile, mapped back to values.
+  /// The interval is Woodruff's: that of the share of samples below the percentile, mapped back to values. It
+  /// takes in the whole of the bins at its ends.
   [[nodiscard]] Interval percentile(Ratio share, Ratio confidence) const;
 
  private:
@@ -39,6 +40,14 @@ class Histogram {
   struct Extremes {
     Seconds least = infinity;
     Seconds most = 0;
+    std::uint64_t at_least = 0;  ///< Samples that equal `least`, as all do that met no other on one route.
+
+    void add(Seconds value) {
+      if (value < least) at_least = 0;
+      least = std::min(least, value);
+      most = std::max(most, value);
+      at_least += value == least ? 1 : 0;
+    }
   };
 
   void open_section();
@@ -50,6 +59,7 @@ class Histogram {
   std::uint64_t first_key_ = 0;  ///< The bins cover only the powers of two that the values span.
   std::uint64_t section_size_ = 256;
   std::uint64_t room_ = 0;
+  std::uint64_t size_ = 0;
 };
 
 }  // namespace weft

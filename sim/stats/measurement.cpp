@@ -1,7 +1,6 @@
 #include "sim/stats/measurement.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace weft {
 namespace {
@@ -15,11 +14,6 @@ std::uint64_t a_quarter_more(std::uint64_t samples) { return samples + samples /
 
 }  // namespace
 
-Estimate judged(const Interval& interval, std::uint64_t samples, const RunSettings& settings) {
-  const bool precise = interval.half_width() <= settings.precision * std::abs(interval.value);
-  return {precise ? Status::converged : Status::imprecise, samples, interval};
-}
-
 Measurement::Measurement(const RunSettings& settings, Plan plan)
     : settings_(settings),
       plan_(std::move(plan)),
@@ -32,9 +26,16 @@ void Measurement::review() {
     return;
   }
   const bool exhausted = settings_.samples || batches_.samples() >= settings_.max_samples;
-  if (exhausted || std::ranges::all_of(plan_.headlines, [&](const Mean& mean) { return is_precise(mean); }))
-    phase_ = Phase::done;
+  shortfall_ = plan_.shortfall();
+  if (shortfall_.empty() && !steady_) shortfall_ = "no steady state was found";
+  const auto precise = [&](const Mean& mean) { return is_precise(mean); };
+  if (exhausted || (shortfall_.empty() && std::ranges::all_of(plan_.headlines, precise))) phase_ = Phase::done;
   next_review_ = std::min(a_quarter_more(next_review_), settings_.max_samples);
+}
+
+void Measurement::give_up(std::string why) {
+  phase_ = Phase::done;
+  shortfall_ = std::move(why);
 }
 
 // The warm-up ends once MSER puts the transient in its first half. All of it is dropped,
@@ -65,22 +66,23 @@ double Measurement::value(const Mean& mean) const {
   return all.weight > 0 ? all.total / all.weight : 0;
 }
 
+Estimate Measurement::qualified(Estimate estimate) const {
+  if (!shortfall_.empty()) estimate.make_tentative(shortfall_);
+  return estimate;
+}
+
 Estimate Measurement::estimate(const Mean& mean) const {
   const Series series = batches_.series(mean);
-  if (sum_of(series).weight == 0) return never_seen();
+  if (series.size() < 2 || sum_of(series).weight == 0) return qualified(never_seen());
   const auto [interval, uncorrelated] = batch_means(series, settings_.confidence);
-  Estimate result = judged(interval, batches_.samples(), settings_);
+  Estimate result = qualified(judged(interval, series, mean, batches_.samples(), settings_));
   const bool is_headline = std::ranges::find(plan_.headlines, mean) != plan_.headlines.end();
-  if (is_headline && !(uncorrelated && steady_)) {
-    result.status = Status::imprecise;
-    result.note = steady_ ? "batches are still correlated" : "no steady state was found";
-  }
+  if (is_headline && !uncorrelated) result.make_tentative("batches are still correlated");
   return result;
 }
 
 Estimate Measurement::percentile(Ratio share) const {
-  if (histogram_.empty()) return never_seen();
-  return judged(histogram_.percentile(share, settings_.confidence), batches_.samples(), settings_);
+  return qualified(percentile_of(histogram_, share, batches_.samples(), settings_));
 }
 
 }  // namespace weft

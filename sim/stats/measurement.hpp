@@ -1,24 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "core/run_settings.hpp"
-#include "sim/stats/batches.hpp"
-#include "sim/stats/histogram.hpp"
+#include "sim/stats/estimate.hpp"
 
 namespace weft {
-
-/// `converged` if the interval is as narrow as the run was asked to make it, else `imprecise`.
-[[nodiscard]] Estimate judged(const Interval& interval, std::uint64_t samples, const RunSettings& settings);
-
-[[nodiscard]] inline Estimate scaled(Estimate estimate, double factor) {
-  if (auto& interval = estimate.interval)
-    interval = {interval->value * factor, interval->low * factor, interval->high * factor};
-  return estimate;
-}
-
-[[nodiscard]] inline Estimate never_seen() { return {Status::imprecise, 0, {}, "no sample of this kind occurred"}; }
 
 /// Takes a run's samples in order, drops the warm-up, and says when there are enough.
 class Measurement {
@@ -28,6 +17,9 @@ class Measurement {
     std::vector<Mean> headlines{};
     std::optional<Column> ranked{};  ///< The column that has percentiles. Values below 0 are left out of them.
     std::uint64_t least_warm_up = 0;
+    /// What the samples so far lack to be trusted, or nothing. While they lack something, the run goes on, and if it
+    /// must end its estimates are tentative.
+    std::function<std::string()> shortfall = [] { return std::string(); };
   };
 
   Measurement(const RunSettings& settings, Plan plan);
@@ -38,6 +30,9 @@ class Measurement {
     if (phase_ == Phase::measuring && plan_.ranked && sample[*plan_.ranked] >= 0) histogram_.add(sample[*plan_.ranked]);
     if (batches_.samples() == next_review_) review();
   }
+
+  /// Ends the run before its time, which makes its estimates tentative.
+  void give_up(std::string why);
 
   [[nodiscard]] bool warming_up() const { return phase_ == Phase::warming_up; }
   [[nodiscard]] bool done() const { return phase_ == Phase::done; }
@@ -60,6 +55,7 @@ class Measurement {
   void review();
   void review_warm_up();
   [[nodiscard]] bool is_precise(const Mean& mean) const;
+  [[nodiscard]] Estimate qualified(Estimate estimate) const;
 
   RunSettings settings_;
   Plan plan_;
@@ -69,6 +65,7 @@ class Measurement {
   std::uint64_t next_review_;
   std::uint64_t dropped_ = 0;
   bool steady_ = false;
+  std::string shortfall_;
 };
 
 }  // namespace weft

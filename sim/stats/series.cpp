@@ -39,8 +39,23 @@ std::vector<double> residuals(std::span<const Sum> series) {
   return result;
 }
 
+/// Divides by the largest, so that squares and cubes stay within the range of doubles. Returns that divisor.
+double normalise(std::vector<double>& values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  if (largest > 0)
+    for (double& value : values) value /= largest;
+  return largest;
+}
+
+std::vector<double> normalised_residuals(const Series& series) {
+  std::vector<double> result = residuals(series);
+  normalise(result);
+  return result;
+}
+
 bool neighbours_correlate(const Series& series) {
-  const auto r = residuals(series);
+  const auto r = normalised_residuals(series);
   const double lagged = std::inner_product(r.begin() + 1, r.end(), r.begin(), 0.0);
   const double squares = std::inner_product(r.begin(), r.end(), r.begin(), 0.0);
   return lagged > critical_z / std::sqrt(r.size()) * squares;
@@ -51,7 +66,7 @@ bool neighbours_correlate(const Series& series) {
 double stretch_by_skew(const Series& series, Ratio confidence) {
   double squares = 0;
   double cubes = 0;
-  for (const double residual : residuals(series)) {
+  for (const double residual : normalised_residuals(series)) {
     squares += residual * residual;
     cubes += residual * residual * residual;
   }
@@ -72,11 +87,12 @@ Sum sum_of(std::span<const Sum> series) {
 
 Interval independent_interval(std::span<const Sum> series, Ratio confidence) {
   const auto count = static_cast<double>(series.size());
-  const auto r = residuals(series);
+  auto r = residuals(series);
+  const double unit = normalise(r);
   const double spread = std::sqrt(std::inner_product(r.begin(), r.end(), r.begin(), 0.0) * count / (count - 1));
   const double t = quantile(boost::math::students_t(count - 1), (1 + confidence) / 2);
   const Sum all = sum_of(series);
-  return Interval::around(all.total / all.weight, t * spread / all.weight);
+  return Interval::around(all.total / all.weight, t * spread * (unit / all.weight));
 }
 
 BatchMeans batch_means(const Series& series, Ratio confidence) {
@@ -93,7 +109,7 @@ BatchMeans batch_means(const Series& series, Ratio confidence) {
 bool has_many_uncorrelated_batches(const Series& series) { return !neighbours_correlate(joined(series, most_tested)); }
 
 std::size_t mser_truncation(const Series& series) {
-  const auto r = residuals(series);
+  const auto r = normalised_residuals(series);
   std::size_t best = 0;
   double least = infinity;
   double sum = 0;
