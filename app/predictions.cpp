@@ -31,11 +31,11 @@ std::optional<std::string> take_measured(const Model<Values>& model, const Estim
 std::vector<Detail> limit_of(const Curve& curve, const Description& system, const Parameter& load) {
   // A peak takes dozens of costly solutions, and the sweep shows it.
   if (system.limit.kind == Limit::Kind::peak) return {};
-  const Oracle oracle = [&](const Values& values, Ratio /*precision*/) {
+  const Oracle oracle = [&](const Values& values, Probe /*wanted*/) {
     return as_estimates(curve(std::get<double>(values.at(load.key))));
   };
   // From the default, so that the answer does not depend on the points.
-  const auto limit = find_limit({&system, &load, &load}, {{load.key, load.default_value()}}, oracle, {limit_precision})
+  const auto limit = find_limit({&system, &load, &load}, {{load.key, load.default_value()}}, oracle, limit_precision)
                          .metrics.at(limit_metric)
                          .interval;
   if (!limit) return {};

@@ -18,10 +18,27 @@
 namespace weft {
 namespace {
 
-/// A backlog wanders by the root of the samples, so an overload of ε shows after this many times 1/ε² of them.
-constexpr double samples_to_show_overload = 100;
+/// Bounds a probe for a target or a peak, at this many samples over the square of the precision.
+constexpr double probe_effort = 400;
 constexpr Ratio model_precision = 1e-8;
 constexpr Ratio model_peak_precision = 0.003;
+
+Estimates simulate_probe(const Description& system, Simulator& simulator, const Values& values, RunSettings settings,
+                         Probe probe, bool seeks_peak) {
+  const auto run = [&] { return simulator.run({{&values, settings, ""}}).front(); };
+  const std::uint64_t all = settings.samples.value_or(settings.max_samples);
+  const auto usual = static_cast<std::uint64_t>(
+      std::min(probe_effort / (settings.precision * settings.precision), static_cast<double>(all)));
+  settings.precision = probe.precision;
+  settings.stability_only = probe.stability_only;
+  settings.max_samples = probe.stability_only ? all : usual;
+  settings.samples = seeks_peak ? std::optional(usual / 10 + 2) : std::nullopt;
+  Estimates found = run();
+  if (seeks_peak || settings.max_samples == all || !is_too_short(system, found)) return found;
+  // The fabric's own time scales ask for more.
+  settings.max_samples = all;
+  return run();
+}
 
 std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, const Goal& goal, Simulator* simulator) {
   const System& system = *scenario.system;
@@ -30,30 +47,23 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
   std::vector<Estimates> found(1);
   if (simulator != nullptr) {
     // One seed for all probes, so that neighbours differ by their values more than by chance.
-    RunSettings settings = start.settings;
-    const Ratio precision = settings.precision;
-    settings.seed = seed_of(system, *start.values, scenario.run_settings().seed);
-    const double budget = std::min(4 * samples_to_show_overload / (precision * precision),
-                                   static_cast<double>(settings.samples.value_or(settings.max_samples)));
-    settings.max_samples = static_cast<std::uint64_t>(budget);
-    settings.samples = seeks_peak ? std::optional(settings.max_samples / 10 + 2) : std::nullopt;
-    const Oracle simulated = [&](const Values& values, Ratio wanted) {
-      settings.precision = wanted;
-      return simulator->run({{&values, settings, ""}}).front();
+    RunSettings whole = start.settings;
+    whole.seed = seed_of(system, *start.values, scenario.run_settings().seed);
+    const Oracle simulated = [&](const Values& values, Probe probe) {
+      return simulate_probe(system.description, *simulator, values, whole, probe, seeks_peak);
     };
-    found[0] = find_limit(goal, *start.values, simulated,
-                          {precision, std::min(0.5, std::sqrt(samples_to_show_overload / budget))}, admits);
+    found[0] = find_limit(goal, *start.values, simulated, whole.precision, admits);
   }
 
   // Only now, as a process that has an engine cannot fork another.
   const auto engine = scenario.edits_links() ? std::make_unique<Engine>(scenario.loaded_platform->loadable()) : nullptr;
   Predictor predictor(scenario, engine.get());
   for (std::size_t model = 0; model < scenario.models.size(); ++model) {
-    const Oracle predicted = [&](const Values& values, Ratio /*wanted*/) {
+    const Oracle predicted = [&](const Values& values, Probe /*wanted*/) {
       return as_estimates(predictor.predict(model, {values}));
     };
     found.push_back(
-        find_limit(goal, *start.values, predicted, {seeks_peak ? model_peak_precision : model_precision}, admits));
+        find_limit(goal, *start.values, predicted, seeks_peak ? model_peak_precision : model_precision, admits));
   }
   return found;
 }

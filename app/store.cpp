@@ -37,10 +37,11 @@ std::string Store::key_of(const Values& values, const RunSettings& settings) {
   for (const Parameter& parameter : system.parameters)
     if (parameter.kind == Kind::file)
       text += fmt::format("\n{}={}", parameter.key, digest_of_file(format_exact(values.at(parameter.key))));
-  return digest_of(fmt::format("{}\n{}\n{} {} {} {} {}\n{} {}", text,
+  return digest_of(fmt::format("{}\n{}\n{} {} {} {} {} {}\n{} {}", text,
                                scenario_->platform ? digest_of_file(scenario_->loaded_platform->loadable()) : "",
                                settings.seed, settings.precision, settings.confidence, settings.max_samples,
-                               settings.samples.value_or(0), WEFT_VERSION, Engine::simgrid_version()));
+                               settings.samples.value_or(0), settings.stability_only, WEFT_VERSION,
+                               Engine::simgrid_version()));
 }
 
 std::optional<Estimates> Store::find(const std::string& key) const {

@@ -32,6 +32,7 @@ struct Interval {
   [[nodiscard]] static Interval around(double value, double half_width) {
     return {value, value - half_width, value + half_width};
   }
+  [[nodiscard]] Interval times(double factor) const { return {value * factor, low * factor, high * factor}; }
   [[nodiscard]] double half_width() const { return (high - low) / 2; }
   [[nodiscard]] bool contains(double x) const { return low <= x && x <= high; }
 };

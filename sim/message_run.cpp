@@ -19,14 +19,13 @@ enum Columns : Column {
   column_count
 };
 
-/// The senders, and the messages that their bursts and the wires' delays can hold.
-double crowd(const Timing& timing, const Traffic& traffic, PerSecond rate) {
-  double wires = 0;
-  for (const Lane& lane : timing.lanes)
-    wires += lane.is_fat_pipe ? infinity : static_cast<double>(lane.delay) / static_cast<double>(lane.crossing);
-  const double by_rate = rate * traffic.total() * timing.slowest_trip / timing.scale.per_second();
-  const double in_bursts = traffic.bursts ? traffic.senders() * traffic.bursts->messages : 0;
-  return traffic.senders() + std::min(std::min(wires, by_rate) + in_bursts, 1e5);
+bool goes_inside_and_outside(const Traffic& traffic) {
+  const bool spreads = std::ranges::max(traffic.speeds) > 0;
+  bool inside = spreads && traffic.inside_share > 0;
+  bool outside = spreads && traffic.inside_share < 1;
+  for (const Stream& stream : traffic.streams)
+    (stream.from / traffic.cluster_size == stream.to / traffic.cluster_size ? inside : outside) = true;
+  return inside && outside;
 }
 
 Estimates deadlocked(const Fabric& fabric, const Route& cycle, std::uint64_t born) {
@@ -49,11 +48,13 @@ MessageRun::MessageRun(const Fabric& fabric, const Timing& timing, Switching& sw
       timing_(&timing),
       scale_(timing.scale),
       cluster_size_(traffic.cluster_size),
+      has_both_kinds_(goes_inside_and_outside(traffic)),
       sources_(traffic, rate, settings.seed),
       clock_(timing.scale),
-      loop_(settings, {.columns = column_count, .headlines = {{latency}}, .ranked = latency}, traffic.senders(),
-            crowd(timing, traffic, rate)),
-      meter_(fabric, switching, timing.scale) {}
+      census_(take_census(fabric, timing, switching, traffic, rate, settings)),
+      meter_(fabric, switching, timing.scale),
+      loop_(settings, {.columns = column_count, .headlines = {{latency}}, .ranked = latency}, census_.offered,
+            [this] { return meter_.slowest(moment()); }) {}
 
 std::optional<Seconds> MessageRun::advance() {
   if (done()) return {};
@@ -65,21 +66,21 @@ std::optional<Seconds> MessageRun::advance() {
 void MessageRun::send_next() {
   const Birth birth = sources_.next();
   const Ticks now = clock_.advance(birth.gap, static_cast<double>(loop_.in_system() + 1) * timing_->slowest_trip);
+  switching_->run_until(now);
   const MessageId id = loop_.begin(birth.gap);
   route_.clear();
   fabric_->routing->extend(route_, birth.from, birth.to);
-  switching_->run_until(now);
 
   const auto sample = loop_.sample(id);
   sample[birth.from / cluster_size_ == birth.to / cluster_size_ ? is_internal : is_external] = 1;
   sample[busiest_held] = meter_.follow_busiest(now);
-  if (id == next_choice_) {
-    meter_.choose_busiest(now);
+  if (id == next_review_) {
+    meter_.review(moment());
     deadlock_ = switching_->deadlock();
-    next_choice_ += id / 8 + 1000;
+    next_review_ += id / 8 + 1000;
   }
   if (warming_up_ && !loop_.measurement().warming_up()) {
-    meter_.restart(now, loop_.now() - birth.gap);
+    meter_.restart({now, loop_.now() - birth.gap});
     warming_up_ = false;
   }
 
@@ -101,25 +102,31 @@ void MessageRun::record(const Delivery& delivery) {
   sample[transfer] += scale_.seconds(total - waits.source - waits.blocking - waits.store);
   sample[internal_latency] = sample[is_internal] * sample[latency];
   sample[external_latency] = sample[is_external] * sample[latency];
-  loop_.end(delivery.id, flight + scale_.seconds(delivery.time - clock_.now()));
+  // A deferred flight holds nothing back, so the run need not wait for it.
+  loop_.end(delivery.id, scale_.seconds(delivery.time - clock_.now()));
 }
 
 Estimates MessageRun::estimates(const std::string& store) const {
   if (!deadlock_.empty()) return deadlocked(*fabric_, deadlock_, loop_.born());
   Estimates result = loop_.flow(switching_->travelling());
-  result.metrics.insert({{"latency", loop_.estimate({latency})},
-                         {"latency_p50", loop_.percentile(0.5)},
-                         {"latency_p99", loop_.percentile(0.99)},
-                         {"source_wait", loop_.estimate({source_wait})},
-                         {"max_utilisation", loop_.estimate({busiest_held, loop_.gap()})},
-                         {"internal_latency", loop_.estimate({internal_latency, is_internal})},
-                         {"external_latency", loop_.estimate({external_latency, is_external})},
-                         {"internal_share", loop_.estimate({is_internal})},
-                         {store + "_wait", loop_.estimate({store_wait, is_external})}});
+  // A wait that was never seen, or a use of the busiest channel, would have lasted up to about this long.
+  const Seconds holding = census_.offered.slowest.holding;
+  const double inside_event = has_both_kinds_ ? 1 : 0;
+  result.metrics.insert(
+      {{"latency", loop_.estimate({latency})},
+       {"latency_p50", loop_.percentile(0.5)},
+       {"latency_p99", loop_.percentile(0.99)},
+       {"source_wait", loop_.estimate({.of = source_wait, .event = holding})},
+       {"max_utilisation",
+        loop_.estimate({.of = busiest_held, .per = loop_.gap(), .event = holding, .is_share = true})},
+       {"internal_latency", loop_.estimate({internal_latency, is_internal})},
+       {"external_latency", loop_.estimate({external_latency, is_external})},
+       {"internal_share", loop_.estimate({.of = is_internal, .event = inside_event, .is_share = true})},
+       {store + "_wait", loop_.estimate({.of = store_wait, .per = is_external, .event = holding})}});
   loop_.add_terms(result, {{"source wait", source_wait}, {"blocking", blocking}});
   if (!store.empty()) loop_.add_terms(result, {{store + " wait", store_wait}});
   loop_.add_terms(result, {{"transfer", transfer}});
-  std::ranges::copy(meter_.details(clock_.now(), loop_.now()), std::back_inserter(result.details));
+  std::ranges::copy(meter_.details(moment(), census_), std::back_inserter(result.details));
   return result;
 }
 

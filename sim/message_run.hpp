@@ -22,6 +22,7 @@ class MessageRun : public EventSource {
 
  private:
   [[nodiscard]] bool done() const { return loop_.done() || !deadlock_.empty(); }
+  [[nodiscard]] ChannelMeter::Moment moment() const { return {clock_.now(), loop_.now()}; }
   void send_next();
   void record(const Delivery& delivery);
 
@@ -30,11 +31,13 @@ class MessageRun : public EventSource {
   const Timing* timing_;
   TickScale scale_;
   NodeId cluster_size_;
+  bool has_both_kinds_;  ///< Of messages: internal and external.
   Sources sources_;
   ArrivalClock clock_;
-  OpenLoop loop_;
+  Census census_;
   ChannelMeter meter_;
-  MessageId next_choice_ = 0;
+  OpenLoop loop_;
+  MessageId next_review_ = 0;
   bool warming_up_ = true;
   Route route_;
   Route deadlock_;

@@ -8,10 +8,22 @@
 namespace weft {
 namespace {
 
-/// Enough to tell a steady state from a growing backlog, which is all that a search for saturation asks.
-constexpr Ratio rough = 0.25;
-/// This close to its limit, a stable system may seem saturated.
+/// This close to its limit, a stable system's backlog may seem to keep growing.
 constexpr Ratio false_alarms = 0.005;
+constexpr Ratio rounding = 2e-9;
+
+/// The highest load that a simulation found offered to any channel.
+std::optional<Interval> offered_load(const Estimates& estimates) {
+  std::vector<double> rows;
+  for (const Detail& row : estimates.details)
+    if (row.table == tables::offered) rows.push_back(row.value);
+  return rows.size() == 3 ? std::optional(Interval{rows[0], rows[1], rows[2]}) : std::nullopt;
+}
+
+/// Whether the offered load alone told on which side a point lies, so that no message had to be simulated.
+bool needed_no_run(const Estimates& estimates) {
+  return offered_load(estimates) && estimates.metrics.begin()->second.samples == 0;
+}
 
 const Estimate* first_with(const Estimates& estimates, std::initializer_list<Status> statuses) {
   for (const auto& [name, estimate] : estimates.metrics)
@@ -21,46 +33,60 @@ const Estimate* first_with(const Estimates& estimates, std::initializer_list<Sta
 
 class LimitSearch {
  public:
-  LimitSearch(const Goal& goal, const Values& start, const Oracle& oracle, Effort effort)
-      : goal_(&goal), start_(&start), oracle_(&oracle), effort_(effort) {}
+  LimitSearch(const Goal& goal, const Values& start, const Oracle& oracle, Ratio precision)
+      : goal_(&goal), start_(&start), oracle_(&oracle), precision_(precision) {}
 
   Estimates find(const std::function<bool(const Values&)>& admits) {
     const Parameter& along = *goal_->along;
     const Limit::Kind kind = goal_->system->limit.kind;
     const auto* given = std::get_if<double>(&start_->at(along.key));
     SearchSpace space{given != nullptr ? *given : std::clamp(1.0, along.range.low, along.range.high), along.range,
-                      along.kind == Kind::integer, effort_.precision, &along == goal_->load && !goal_->until};
+                      along.kind == Kind::integer, precision_, &along == goal_->load && !goal_->until};
     if (admits) space.admits = [&](double value) { return admits(at(value)); };
     Found found = !goal_->until && kind == Limit::Kind::peak
                       ? find_peak(space,
                                   [&](double value) {
-                                    return interval_of(ask(value, effort_.precision), goal_->system->limit.metric);
+                                    return interval_of(ask(value, {precision_}), goal_->system->limit.metric);
                                   })
                       : find_crossing(space, [&](double value) { return side_of(value); });
     if (!answered_) return {{{limit_metric, {.note = refusal_.empty() ? "it gives no value to search on" : refusal_}}}};
     if (!found.limit) return {{{limit_metric, {Status::imprecise, samples_, {}, no_limit(found)}}}};
 
-    if (!goal_->until && kind == Limit::Kind::saturation && !space.is_integer && effort_.blind_spot > 0) widen(found);
+    if (!goal_->until && kind == Limit::Kind::saturation && !space.is_integer && offered_load(seen_.at(found.within)))
+      found.limit = saturation_limit(found);
     const Status status =
-        found.limit->half_width() <= 2 * effort_.precision * found.limit->value ? Status::converged : Status::imprecise;
+        found.limit->half_width() <= 2 * precision_ * found.limit->value ? Status::converged : Status::imprecise;
     return {{{limit_metric, {status, samples_, found.limit}}}, bottleneck(found)};
   }
 
  private:
-  /// A run cannot tell a slight overload from a long wait, either way.
-  void widen(Found& found) const {
-    Interval& limit = *found.limit;
-    const auto reach = [&](bool upward, Ratio margin) {
-      if (upward)
-        limit.high = std::min(goal_->along->range.high, limit.high * (1 + margin));
-      else
-        limit.low *= 1 - margin;
-    };
-    if (!is_steady(seen_.at(found.within))) {
-      reach(found.within > found.past, effort_.blind_spot);
-      limit.value = (limit.low + limit.high) / 2;
+  /// The load at which the busiest channel is offered all that it can carry, by the probe that counted most closely.
+  [[nodiscard]] std::optional<Interval> capacity() const {
+    std::optional<Interval> best;
+    for (const auto& [value, estimates] : seen_) {
+      const auto load = offered_load(estimates);
+      if (!load || load->low == 0 || goal_->along != goal_->load) continue;
+      const Interval found{value / load->value, value / load->high * (1 - rounding),
+                           value / load->low * (1 + rounding)};
+      if (!best || found.half_width() < best->half_width()) best = found;
     }
-    reach(found.within < found.past, false_alarms);
+    return best;
+  }
+
+  /// The limit of a simulated system's stability, from the bracket round it.
+  [[nodiscard]] Interval saturation_limit(const Found& found) const {
+    Interval limit = *found.limit;
+    const auto most = capacity();
+    if (needed_no_run(seen_.at(found.within)) && needed_no_run(seen_.at(found.past)) && most) return *most;
+    if (!needed_no_run(seen_.at(found.past))) {
+      if (found.within < found.past)
+        limit.high = std::min(goal_->along->range.high, limit.high * (1 + false_alarms));
+      else
+        limit.low *= 1 - false_alarms;
+    }
+    if (most) limit.high = std::clamp(most->high, limit.low, limit.high);
+    if (!is_decided(seen_.at(found.within)) || limit.value > limit.high) limit.value = (limit.low + limit.high) / 2;
+    return limit;
   }
 
   [[nodiscard]] Values at(double value) const {
@@ -69,8 +95,8 @@ class LimitSearch {
     return values;
   }
 
-  const Estimates& ask(double value, Ratio precision) {
-    const Estimates& estimates = seen_[value] = (*oracle_)(at(value), precision);
+  const Estimates& ask(double value, Probe probe) {
+    const Estimates& estimates = seen_[value] = (*oracle_)(at(value), probe);
     if (const Estimate* failed = first_with(estimates, {Status::failed})) refusal_ = failed->note;
     if (!estimates.metrics.empty()) samples_ += estimates.metrics.begin()->second.samples;
     return estimates;
@@ -87,7 +113,7 @@ class LimitSearch {
     return found->second.interval.value_or(Interval{infinity, infinity, infinity});
   }
 
-  [[nodiscard]] bool is_steady(const Estimates& estimates) const {
+  [[nodiscard]] bool is_decided(const Estimates& estimates) const {
     return std::ranges::none_of(goal_->system->metrics, [&](const Metric& metric) {
       const auto found = estimates.metrics.find(metric.name);
       return metric.headline && found != estimates.metrics.end() && found->second.status == Status::imprecise;
@@ -102,23 +128,27 @@ class LimitSearch {
       Values unloaded = at(value);
       unloaded[goal_->load->key] = goal_->load->range.low;
       if (!best_ || goal_->along != goal_->load)
-        best_ = interval_of((*oracle_)(unloaded, 4 * effort_.precision), limit.metric);
+        best_ = interval_of((*oracle_)(unloaded, {4 * precision_}), limit.metric);
       return best_ ? side_of(value, limit.metric, best_->value / 2, true) : std::nullopt;
     }
-    const Estimates& estimates = ask(value, rough);
+    const Estimates& estimates = ask(value, {.precision = precision_, .stability_only = true});
     if (estimates.metrics.empty() || first_with(estimates, {Status::failed}) != nullptr) return {};
     answered_ = true;
-    return Side{first_with(estimates, {Status::saturated, Status::deadlocked}) != nullptr};
+    const bool is_past = first_with(estimates, {Status::saturated, Status::deadlocked}) != nullptr;
+    return Side{is_past, is_past || is_decided(estimates)};
   }
 
   /// Asks for more precision only while the target lies inside the interval.
   std::optional<Side> side_of(double value, const std::string& metric, double target, bool more_is_better) {
     std::optional<Side> side;
     for (const double factor : {8.0, 2.0, 0.5}) {
-      const auto interval = interval_of(ask(value, std::min(0.5, factor * effort_.precision)), metric);
+      const Estimates& estimates = ask(value, {std::min(0.5, factor * precision_)});
+      const auto interval = interval_of(estimates, metric);
       if (!interval) return {};
       side = {more_is_better ? interval->value < target : interval->value > target,
               interval->low == interval->high || !interval->contains(target)};
+      // Asking again would only repeat a run that used up its samples.
+      if (is_too_short(*goal_->system, estimates)) return Side{side->is_past, false};
       if (side->is_sure) break;
     }
     return side;
@@ -159,7 +189,7 @@ class LimitSearch {
   const Goal* goal_;
   const Values* start_;
   const Oracle* oracle_;
-  Effort effort_;
+  Ratio precision_;
   std::map<double, Estimates> seen_;
   std::optional<Interval> best_;
   std::uint64_t samples_ = 0;
@@ -191,9 +221,16 @@ Estimates as_estimates(const Prediction& prediction) {
   return result;
 }
 
-Estimates find_limit(const Goal& goal, const Values& start, const Oracle& oracle, Effort effort,
+bool is_too_short(const Description& system, const Estimates& estimates) {
+  return std::ranges::any_of(system.metrics, [&](const Metric& metric) {
+    const auto found = estimates.metrics.find(metric.name);
+    return metric.headline && found != estimates.metrics.end() && found->second.is_tentative();
+  });
+}
+
+Estimates find_limit(const Goal& goal, const Values& start, const Oracle& oracle, Ratio precision,
                      const std::function<bool(const Values&)>& admits) {
-  return LimitSearch(goal, start, oracle, effort).find(admits);
+  return LimitSearch(goal, start, oracle, precision).find(admits);
 }
 
 }  // namespace weft

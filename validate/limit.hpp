@@ -24,20 +24,23 @@ struct Goal {
   [[nodiscard]] std::string in_words() const;
 };
 
-/// What a simulation or a model says of a point, to about this relative precision.
-using Oracle = std::function<Estimates(const Values&, Ratio precision)>;
+/// What a search wants to know of a point.
+struct Probe {
+  Ratio precision;
+  bool stability_only = false;  ///< As in `RunSettings`.
+};
+
+/// What a simulation or a model says of a point.
+using Oracle = std::function<Estimates(const Values&, Probe)>;
 
 /// A prediction in a simulation's terms: exact, or saturated.
 [[nodiscard]] Estimates as_estimates(const Prediction& prediction);
 
-struct Effort {
-  Ratio precision;
-  /// How far past the limit a run may be, and yet end without showing its overload.
-  Ratio blind_spot = 0;
-};
+/// Whether a headline metric is tentative.
+[[nodiscard]] bool is_too_short(const Description& system, const Estimates& estimates);
 
 /// The estimate `limit`, and the table `bottleneck`. Where there is no limit, its note says why.
-[[nodiscard]] Estimates find_limit(const Goal& goal, const Values& start, const Oracle& oracle, Effort effort,
+[[nodiscard]] Estimates find_limit(const Goal& goal, const Values& start, const Oracle& oracle, Ratio precision,
                                    const std::function<bool(const Values&)>& admits = {});
 
 }  // namespace weft

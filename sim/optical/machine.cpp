@@ -212,7 +212,7 @@ std::vector<Detail> Machine::utilisations(Seconds elapsed) const {
   std::vector<Detail> details;
   for (const auto& [name, sums] : by_class)
     if (sums.first > 0)
-      details.push_back({tables::channels, name, "utilisation", Unit::ratio, sums.first / sums.second});
+      details.push_back({tables::channels, name, "utilisation", Unit::ratio, std::min(1.0, sums.first / sums.second)});
   return with_bottleneck(details);
 }
 

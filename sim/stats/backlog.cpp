@@ -25,13 +25,17 @@ bool Backlog::note(const Snapshot& now) {
 }
 
 bool Backlog::keeps_growing() const {
-  if (snapshots_.back().born < least_born_ || snapshots_.size() <= most_snapshots / 2) return false;
+  if (snapshots_.size() <= most_snapshots / 2) return false;
   const std::size_t middle = snapshots_.size() / 2;
   Series growth;
   for (std::size_t i = middle + 1; i < snapshots_.size(); ++i)
     growth.push_back({waiting(snapshots_[i]) - waiting(snapshots_[i - 1]), 1});
   return sum_of(growth).total >= least_late_growth * waiting(snapshots_[middle]) &&
          independent_interval(growth, certainty).low > 0;
+}
+
+bool Backlog::stays_keep_growing() const {
+  return latest().longest_stay >= (1 + least_late_growth) * snapshots_[snapshots_.size() / 2].longest_stay;
 }
 
 Series Backlog::late_rate(std::uint64_t Snapshot::* counter) const {

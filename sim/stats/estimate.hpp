@@ -18,8 +18,7 @@ namespace weft {
                                      const RunSettings& settings);
 
 [[nodiscard]] inline Estimate scaled(Estimate estimate, double factor) {
-  if (auto& interval = estimate.interval)
-    interval = {interval->value * factor, interval->low * factor, interval->high * factor};
+  if (estimate.interval) estimate.interval = estimate.interval->times(factor);
   return estimate;
 }
 

@@ -8,38 +8,41 @@
 namespace weft {
 namespace {
 
-// In messages, per message of the crowd.
-constexpr double warm_up_factor = 5;
-constexpr double filling_factor = 50;
-constexpr double backlog_factor = 24;
-
-constexpr double least_filling = 20'000;
+constexpr double warm_up_per_sender = 5;
+/// What a saturated run may pile up while its throughput is measured, beyond what fills its pipes.
 constexpr double least_backlog_limit = 400'000;
-/// A message that this many younger ones have overtaken is stuck behind an overload.
-constexpr MessageId most_overtakers = MessageId{1} << 22U;
+constexpr double backlog_per_sender = 24;
+/// Bounds the memory: no run keeps more messages, counted from the oldest that is under way.
+constexpr MessageId most_kept = MessageId{1} << 22U;
 constexpr std::size_t least_stocktaking_gap = 32;
-
-Measurement::Plan widened(Measurement::Plan plan, double crowd) {
-  plan.columns += 3;
-  plan.least_warm_up = static_cast<std::uint64_t>(warm_up_factor * crowd);
-  return plan;
-}
 
 }  // namespace
 
-OpenLoop::OpenLoop(const RunSettings& settings, Measurement::Plan plan, std::size_t senders, double crowd)
+OpenLoop::OpenLoop(const RunSettings& settings, Measurement::Plan plan, OfferedLoad offered,
+                   Stability::SlowestStation measure)
     : settings_(settings),
       width_(plan.columns + 3),
-      measurement_(settings, widened(std::move(plan), crowd)),
-      backlog_(static_cast<std::uint64_t>(std::max(least_filling, filling_factor * crowd))),
-      senders_(static_cast<double>(senders)),
-      largest_backlog_(static_cast<std::uint64_t>(least_backlog_limit + backlog_factor * crowd)),
-      rows_((mask_ + 1) * width_) {}
+      stability_(settings, std::move(offered), std::move(measure)),
+      measurement_(settings, completed(std::move(plan))),
+      rows_((mask_ + 1) * width_) {
+  if (settings.stability_only) review_stability();
+}
+
+Measurement::Plan OpenLoop::completed(Measurement::Plan plan) const {
+  plan.columns = width_;
+  const double settling = std::min(stability_.births_to_settle(), static_cast<double>(budget()) / 2);
+  plan.least_warm_up =
+      static_cast<std::uint64_t>(std::max(settling, warm_up_per_sender * static_cast<double>(offered().senders)));
+  plan.shortfall = [this] {
+    return stability_.shortfall(measurement_.value({gap()}) * static_cast<double>(measurement_.samples()));
+  };
+  return plan;
+}
 
 MessageId OpenLoop::begin(Seconds gap_before) {
   const MessageId id = now_.born++;
   now_.time += gap_before;
-  if (id - oldest_ > mask_ && !saturated_) widen();
+  if (id - oldest_ > mask_ && !stability_.saturated()) widen();
   const auto row = sample(id);
   std::ranges::fill(row, 0);
   row[gap()] = gap_before;
@@ -53,14 +56,19 @@ MessageId OpenLoop::begin(Seconds gap_before) {
 
 void OpenLoop::end(MessageId id, Seconds remaining) {
   leaving_.push_back(now_.time + remaining);
-  if (saturated_) return;
+  if (stability_.saturated() || concluded_) return;
+  now_.longest_stay = std::max(now_.longest_stay, remaining);
   sample(id)[ended()] = 1;
-  for (; oldest_ < now_.born && sample(oldest_)[ended()] != 0; ++oldest_) measurement_.add(sample(oldest_));
+  for (; oldest_ < now_.born && sample(oldest_)[ended()] != 0; ++oldest_) {
+    before_oldest_ += sample(oldest_)[gap()];
+    if (has_means()) measurement_.add(sample(oldest_));
+  }
 }
 
 void OpenLoop::widen() {
-  if (mask_ + 1 >= most_overtakers) {
-    saturated_ = true;
+  if (mask_ + 1 >= most_kept) {
+    measurement_.give_up(fmt::format("a message was still under way after {} later births", most_kept));
+    concluded_ = true;
     return;
   }
   // With two copies of the ring, every row stands where the wider mask looks for it.
@@ -73,39 +81,67 @@ void OpenLoop::widen() {
 void OpenLoop::take_stock() {
   now_.gone += std::erase_if(leaving_, [&](Seconds time) { return time <= now_.time; });
   next_stocktaking_ = now_.born + std::max(least_stocktaking_gap, leaving_.size() / 16);
-  if (in_system() > largest_backlog_) saturated_ = concluded_ = true;
-  if (!backlog_.note(now_) || concluded_) return;
-  saturated_ = saturated_ || backlog_.keeps_growing();
-  // A saturated run goes on for its throughput alone.
-  if (saturated_) {
-    const Estimate throughput = late_rate(&Backlog::Snapshot::gone);
-    concluded_ = now_.born >= settings_.samples.value_or(settings_.max_samples) ||
-                 (throughput.interval && throughput.status == Status::converged);
+  if (!stability_.saturated() && oldest_ + 1 < now_.born)
+    now_.longest_stay = std::max(now_.longest_stay, now_.time - before_oldest_ - sample(oldest_)[gap()]);
+
+  if (stability_.note(now_)) {
+    if (settings_.stability_only)
+      review_stability();
+    else if (stability_.saturated())
+      concluded_ = concluded_ || has_throughput();
+  }
+  if (in_system() > most_kept) {
+    measurement_.give_up(fmt::format("more than {} messages were under way at once", most_kept));
+    concluded_ = true;
   }
 }
 
+void OpenLoop::review_stability() {
+  is_stable_ = !stability_.saturated() && stability_.is_surely_stable();
+  concluded_ =
+      concluded_ || is_stable_ || stability_.saturated() || stability_.is_too_near_to_tell() || now_.born >= budget();
+}
+
+bool OpenLoop::has_throughput() const {
+  const OfferedLoad& load = offered();
+  const double in_pipes = many_times * load.filling.length * load.births / std::max(1.0, load.load.value);
+  const double backlog_limit = least_backlog_limit + backlog_per_sender * static_cast<double>(load.senders) + in_pipes;
+  if (static_cast<double>(in_system()) > backlog_limit) return true;
+  if (!stability_.has_enough_births()) return false;
+  return now_.born >= budget() || late_rate(&Backlog::Snapshot::gone).status == Status::converged;
+}
+
+Estimate OpenLoop::status_alone() const {
+  if (stability_.saturated()) return {Status::saturated, now_.born, {}, stability_.cause()};
+  return {is_stable_ ? Status::converged : Status::imprecise, now_.born};
+}
+
 Estimate OpenLoop::estimate(const Mean& mean) const {
-  return saturated_ ? Estimate{Status::saturated, now_.born} : measurement_.estimate(mean);
+  return has_means() ? measurement_.estimate(mean) : status_alone();
 }
 
 Estimate OpenLoop::percentile(Ratio share) const {
-  return saturated_ ? Estimate{Status::saturated, now_.born} : measurement_.percentile(share);
+  return has_means() ? measurement_.percentile(share) : status_alone();
 }
 
 void OpenLoop::add_terms(Estimates& estimates, const std::vector<std::pair<std::string, Column>>& terms) const {
-  if (saturated_) return;
+  if (!has_means()) return;
   for (const auto& [name, column] : terms) estimates.details.push_back(term(name, measurement_.value({column})));
 }
 
 Estimate OpenLoop::late_rate(std::uint64_t Backlog::Snapshot::* counter) const {
-  const Series series = backlog_.late_rate(counter);
-  if (sum_of(series).total == 0) return {Status::imprecise, 0, {}, "too far past saturation to measure"};
-  return judged(independent_interval(series, settings_.confidence), now_.born, settings_);
+  const Series series = stability_.backlog().late_rate(counter);
+  if (series.size() < 2 || sum_of(series).total == 0)
+    return {Status::imprecise, 0, {}, "too far past saturation to measure"};
+  Estimate result = judged(independent_interval(series, settings_.confidence), now_.born, settings_);
+  if (const std::string lack = stability_.shortfall_in_filling(); !lack.empty()) result.make_tentative(lack);
+  return result;
 }
 
-Estimate OpenLoop::per_sender(Estimate rate) const {
-  if (saturated_) rate.status = Status::saturated;
-  return scaled(rate, 1 / senders_);
+Estimate OpenLoop::per_sender(const Estimate& rate) const {
+  Estimate result = scaled(rate, 1 / static_cast<double>(offered().senders));
+  if (stability_.saturated()) result.status = Status::saturated;
+  return result;
 }
 
 Estimates OpenLoop::flow(std::uint64_t travelling, std::uint64_t lost) const {
@@ -113,18 +149,18 @@ Estimates OpenLoop::flow(std::uint64_t travelling, std::uint64_t lost) const {
   if (now_.born != now_.gone + in_flight)
     throw std::logic_error(
         fmt::format("{} messages were born, but {} have left and {} are in flight", now_.born, now_.gone, in_flight));
+
+  const bool saturated = stability_.saturated();
+  Estimates result{.details = offered().details()};
+  result.metrics["offered_rate"] = saturated ? per_sender(late_rate(&Backlog::Snapshot::born)) : rate(ended());
+  result.metrics["throughput"] = saturated ? per_sender(late_rate(&Backlog::Snapshot::gone)) : rate(departures());
   const std::uint64_t lost_and_gone = std::min(lost, now_.gone);
-  Estimates result;
-  result.metrics["offered_rate"] =
-      per_sender(saturated_ ? late_rate(&Backlog::Snapshot::born) : measurement_.estimate({ended(), gap()}));
-  result.metrics["throughput"] =
-      per_sender(saturated_ ? late_rate(&Backlog::Snapshot::gone) : measurement_.estimate({departures(), gap()}));
   for (const auto& [item, count] : {std::pair{"born", now_.born},
                                     {"delivered", now_.gone - lost_and_gone},
                                     {"lost", lost_and_gone},
                                     {"in flight", in_flight}})
     result.details.push_back({tables::messages, item, "count", Unit::none, static_cast<double>(count)});
-  if (!saturated_) result.details.push_back(measurement_.warm_up());
+  if (has_means()) result.details.push_back(measurement_.warm_up());
   return result;
 }
 

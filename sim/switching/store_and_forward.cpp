@@ -21,6 +21,7 @@ class StoreAndForward : public Switching {
   }
 
   [[nodiscard]] std::size_t travelling() const override { return messages_.size(); }
+  [[nodiscard]] bool can_block() const override { return false; }
 
   [[nodiscard]] Usage usage(ChannelId id, Ticks now) const override {
     const ChannelState& channel = channels_[id];

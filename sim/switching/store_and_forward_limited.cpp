@@ -1,5 +1,6 @@
 // Store-and-forward switching as its rules read. Nothing is worked out ahead of its time.
 
+#include <optional>
 #include <utility>
 
 #include "sim/switching/message_pool.hpp"
@@ -25,13 +26,19 @@ class LimitedBuffers : public Switching {
   }
 
   [[nodiscard]] std::size_t travelling() const override { return messages_.size(); }
-  [[nodiscard]] Usage usage(ChannelId id, Ticks /*now*/) const override { return channels_[id].usage; }
+
+  [[nodiscard]] Usage usage(ChannelId id, Ticks now) const override {
+    Usage usage = channels_[id].usage;
+    usage.stalled += now - channels_[id].stalled_since.value_or(now);
+    return usage;
+  }
 
  private:
   struct ChannelState {
     Lane lane;
     std::int32_t room = 0;
     bool busy = false;
+    std::optional<Ticks> stalled_since{};
     Usage usage{};
     WaitingLine line{};
   };
@@ -59,7 +66,11 @@ class LimitedBuffers : public Switching {
     if (channel.busy || channel.line.empty()) return;
     Packet& packet = messages_[channel.line.first];
     const bool needs_room = !channel.lane.into_store && packet.hop + 1 < packet.hops;
-    if (needs_room && channel.room == 0) return;
+    if (needs_room && channel.room == 0) {
+      if (!channel.stalled_since) channel.stalled_since = now_;
+      return;
+    }
+    channel.usage.stalled += now_ - std::exchange(channel.stalled_since, {}).value_or(now_);
     channel.room -= needs_room ? 1 : 0;
     channel.busy = packet.crossing = true;
     packet.start(channel.lane, now_);

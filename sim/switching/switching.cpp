@@ -20,7 +20,7 @@ Seconds shortest_crossing(const Fabric& fabric, Bytes flit_size) {
 
 Timing Timing::of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std::size_t buffer) {
   const TickScale scale(shortest_crossing(fabric, flit_size));
-  Timing timing{scale, {}, static_cast<std::int32_t>(flits), fabric.routing->most_hops()};
+  Timing timing{scale, {}, static_cast<std::int32_t>(flits), fabric.routing->most_hops(), flit_size};
   const auto hops = static_cast<double>(timing.most_hops);
   timing.lanes.reserve(fabric.channels.size());
   for (const Channel& channel : fabric.channels) {

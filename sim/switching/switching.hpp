@@ -42,6 +42,7 @@ struct Timing {
   std::vector<Lane> lanes;
   std::int32_t flits;
   std::size_t most_hops;
+  Bytes flit_size = 0;
   double slowest_trip = 0;     ///< In ticks. No lone message takes longer.
   bool defers_flight = false;  ///< Whether routes go through `take_out_flight`.
 };
@@ -72,6 +73,7 @@ struct Delivery {
 struct Usage {
   Ticks held = 0;
   std::uint64_t messages = 0;
+  Ticks stalled = 0;  ///< Not held, as the message next in line had no room at its end.
 };
 
 /// The rule by which messages move over channels. Claims of one instant are served by `tie_rank`, and
@@ -96,6 +98,8 @@ class Switching {
   /// Messages whose time of delivery is not yet known.
   [[nodiscard]] virtual std::size_t travelling() const = 0;
   [[nodiscard]] virtual Usage usage(ChannelId channel, Ticks now) const = 0;
+  /// Whether a message can keep a channel from others while it waits for something else.
+  [[nodiscard]] virtual bool can_block() const { return true; }
   /// Channels whose holders wait for each other for good, each for the next. Empty if there are none.
   [[nodiscard]] virtual Route deadlock() const { return {}; }
 

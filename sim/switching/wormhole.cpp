@@ -30,7 +30,7 @@ class Wormhole : public Switching {
 
   [[nodiscard]] Usage usage(ChannelId id, Ticks now) const override {
     const ChannelState& channel = channels_[id];
-    return {channel.usage.held - std::max<Ticks>(0, channel.free_at - now), channel.usage.messages};
+    return {channel.held - std::max<Ticks>(0, channel.free_at - now), channel.messages};
   }
 
   // Each channel waits for one other at most, so a walk from it either ends or runs into a cycle.
@@ -51,7 +51,8 @@ class Wormhole : public Switching {
   struct alignas(64) ChannelState {
     Lane lane;
     Ticks free_at = 0;
-    Usage usage{};
+    Ticks held = 0;
+    std::uint64_t messages = 0;
     WaitingLine line{};
     Slot holder = no_slot;  ///< The worm whose turn it is, while the end of that turn is unknown.
   };
@@ -151,8 +152,8 @@ class Wormhole : public Switching {
   void release(const Hop& hop, Ticks time) {
     ChannelState& channel = channels_[hop.channel];
     channel.free_at = time;
-    channel.usage.held += time - hop.header_start;
-    ++channel.usage.messages;
+    channel.held += time - hop.header_start;
+    ++channel.messages;
     channel.holder = channel.line.empty() ? no_slot : worms_.leave(channel.line);
     if (channel.holder == no_slot) return;
     worms_[channel.holder].is_in_line = false;

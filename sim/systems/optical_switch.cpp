@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/random.hpp"
+#include "sim/optical/census.hpp"
 #include "sim/optical/machine.hpp"
 #include "sim/stats/open_loop.hpp"
 
@@ -50,8 +51,9 @@ class Run : public Client {
         scale_(Machine::scale_of(parameters)),
         random_(settings.seed),
         clock_(scale_),
-        loop_(settings, plan(reach), cpus_, crowd(fabric)),
+        loop_(settings, plan(reach), take_census(parameters, fabric, slaves_, reach)),
         machine_(parameters, fabric, slaves_, reach, *this) {
+    if (loop_.has_means()) refuse_crowded_fibres(fabric);
     const Seconds slowest =
         std::ranges::min(fabric.channels, {}, &Channel::bandwidth).occupancy(parameters.packet_size);
     slowest_trip_ =
@@ -62,16 +64,20 @@ class Run : public Client {
   Estimates measure(Engine& engine) {
     machine_.run(engine);
     Estimates result = loop_.flow(machine_.travelling(), lost_);
-    if (!loop_.saturated()) result.metrics["throughput"] = loop_.rate(delivered_share);
-    result.metrics.insert({{"scheduler_wait", loop_.estimate({scheduler_wait})},
-                           {"delay_line_wait", loop_.estimate({own_wait})},
-                           {"master_wait", loop_.estimate({master_wait, reached_master})},
-                           {"latency", loop_.estimate({latency, delivered_share})},
-                           {"latency_p99", loop_.percentile(0.99)},
-                           {"loops", scaled(loop_.estimate({in_delay_lines}), 1 / parameters_.loop_delay)},
-                           {"loss", loop_.estimate({lost_share})}});
-    if (!loop_.saturated()) add_terms(result);
-    std::ranges::copy(machine_.utilisations(loop_.now()), std::back_inserter(result.details));
+    if (loop_.has_means()) result.metrics["throughput"] = loop_.rate(delivered_share);
+    const Seconds sending = parameters_.packet_size / parameters_.bandwidth;
+    const Seconds loop = parameters_.max_loops == 0 ? 0 : parameters_.loop_delay;
+    const double lost_packet = parameters_.max_loops ? 1 : 0;
+    result.metrics.insert(
+        {{"scheduler_wait", loop_.estimate({.of = scheduler_wait, .event = sending})},
+         {"delay_line_wait", loop_.estimate({.of = own_wait, .event = loop})},
+         {"master_wait", loop_.estimate({.of = master_wait, .per = reached_master, .event = loop})},
+         {"latency", loop_.estimate({latency, delivered_share})},
+         {"latency_p99", loop_.percentile(0.99)},
+         {"loops", scaled(loop_.estimate({.of = in_delay_lines, .event = loop}), 1 / parameters_.loop_delay)},
+         {"loss", loop_.estimate({.of = lost_share, .event = lost_packet, .is_share = true})}});
+    if (loop_.has_means()) add_terms(result);
+    std::ranges::copy(utilisations(), std::back_inserter(result.details));
     return result;
   }
 
@@ -84,11 +90,21 @@ class Run : public Client {
 
   [[nodiscard]] PerSecond births() const { return parameters_.rate * static_cast<double>(cpus_); }
 
-  [[nodiscard]] double crowd(const Fabric& fabric) const {
+  /// By class. A class's mean can hide one weak link, so the bottleneck goes by the offered load where that is higher.
+  [[nodiscard]] std::vector<Detail> utilisations() const {
+    const OfferedLoad& offered = loop_.offered();
+    const Detail most_offered{tables::bottleneck, offered.busiest, "utilisation", Unit::ratio,
+                              std::min(1.0, offered.load.value)};
+    std::vector<Detail> rows = loop_.born() > 0 ? machine_.utilisations(loop_.now()) : std::vector<Detail>{};
+    if (rows.empty()) return {most_offered};
+    if (most_offered.value >= rows.back().value) rows.back() = most_offered;
+    return rows;
+  }
+
+  void refuse_crowded_fibres(const Fabric& fabric) const {
     const double in_fibres = births() * longest_delay(fabric) * (parameters_.remote_share > 0 ? 3 : 1);
     if (in_fibres > most_in_fibres)
       refuse("fibre_delay: the fibres would hold {:.3g} packets, and the limit is {}", in_fibres, most_in_fibres);
-    return static_cast<double>(slaves_ * parameters_.units) + in_fibres;
   }
 
   void draw_gap() {
@@ -183,6 +199,7 @@ class Run : public Client {
 
 Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
   Estimates result = Run(parameters, fabric, settings, Reach::destinations).measure(engine);
+  if (settings.stability_only) return result;
   const auto measure_again = [&](Reach reach, const std::vector<std::string>& metrics) {
     if (result.metrics["scheduler_wait"].status != Status::saturated) return;
     Estimates shorter = Run(parameters, fabric, settings, reach).measure(engine);

@@ -8,13 +8,23 @@ namespace {
 
 enum Columns : Column { wait, service, latency, column_count };
 
+OfferedLoad offered_load(PerSecond rate, Seconds service_time) {
+  const Ratio load = rate * service_time;
+  return {.births = rate,
+          .busiest = "server",
+          .load = Interval::around(load, 0),
+          .slowest = {"the server", load, service_time},
+          .filling = {"the service time", service_time}};
+}
+
 class Server : public EventSource {
  public:
   Server(const Parameters& parameters, Seconds mean_service, const RunSettings& settings)
       : parameters_(parameters),
         mean_service_(mean_service),
         random_(settings.seed),
-        loop_(settings, {.columns = column_count, .headlines = {{wait}}, .ranked = latency}, 1, 1) {}
+        loop_(settings, {.columns = column_count, .headlines = {{wait}}, .ranked = latency},
+              offered_load(parameters.rate, mean_service)) {}
 
   std::optional<Seconds> advance() override {
     if (loop_.done()) return {};
@@ -24,13 +34,14 @@ class Server : public EventSource {
 
   [[nodiscard]] Estimates estimates() const {
     Estimates result = loop_.flow(0);
-    result.metrics.insert({{"wait", loop_.estimate({wait})},
+    result.metrics.insert({{"wait", loop_.estimate({.of = wait, .event = mean_service_})},
                            {"latency", loop_.estimate({latency})},
                            {"latency_p50", loop_.percentile(0.5)},
                            {"latency_p99", loop_.percentile(0.99)}});
     loop_.add_terms(result, {{"wait", wait}, {"service", service}});
-    result.details.push_back({tables::bottleneck, "server", "utilisation", Unit::ratio,
-                              loop_.saturated() ? 1 : loop_.measurement().value({service, loop_.gap()})});
+    const Ratio busy =
+        loop_.has_means() ? loop_.measurement().value({service, loop_.gap()}) : loop_.offered().load.value;
+    result.details.push_back({tables::bottleneck, "server", "utilisation", Unit::ratio, std::min(1.0, busy)});
     return result;
   }
 

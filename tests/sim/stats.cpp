@@ -27,7 +27,7 @@ TEST_CASE("percentiles match those of a known distribution") {
 }
 
 TEST_CASE("a message that goes missing is noticed") {
-  OpenLoop loop(filled_in<RunSettings>({}), {.columns = 1, .headlines = {{0}}}, 1, 1);
+  OpenLoop loop(filled_in<RunSettings>({}), {.columns = 1, .headlines = {{0}}}, {.births = 1});
   loop.begin(1);
   CHECK_THROWS_WITH(loop.flow(0), has("1 messages were born"));
 }
