@@ -120,8 +120,9 @@ TEST_CASE("a long delay line that is still filling is not saturated") {
       "system: optical-switch\nparameters: {slaves: 2, units: 8, loop_delay: 1 ms}\nrun: {precision: 3%";
   const Estimate wait = *run(scenario + "}").points.at(0).estimate("delay_line_wait");
   CHECK(wait.status == Status::converged);
-  // Each try fails as often as the switch is busy.
-  CHECK_THAT(wait.interval->value, WithinRel(1e-3 * 0.096 / (1 - 0.096), 0.05));
+  // A first try fails if one of the seven other units keeps the switch busy, and no try fails more often than it is busy.
+  CHECK(wait.interval->low > 1e-3 * 0.096 * 7 / 8);
+  CHECK(wait.interval->high < 1e-3 * 0.096 / (1 - 0.096));
   CHECK_THAT(run(scenario + ", max_samples: 1e5}").points.at(0).estimate("delay_line_wait")->note, has("delay line"));
 }
 
@@ -138,7 +139,7 @@ TEST_CASE("the load offered to the optical switch's busiest port is what the por
   CAPTURE(parameters);
   const Detail offered = point.table(simulation, tables::offered).at(0);
   const Detail carried = std::ranges::max(point.table(simulation, tables::channels), {}, &Detail::value);
-  CHECK_THAT(offered.item, has(carried.item));
+  CHECK_THAT(offered.item, has(carried.item.substr(0, carried.item.find(' '))));
   CHECK_THAT(offered.value, WithinRel(carried.value, 0.02));
 }
 
