@@ -67,7 +67,7 @@ Obstacle DelayLine::port_above_trunks(Ratio load, double trunks) const {
 Obstacle DelayLine::any_of(double ports, const Obstacle& each) const {
   if (ports == 0 || each.blocked == 0) return {};
   const Obstacle any = poisson(1 - std::pow(1 - each.blocked, ports));
-  return std::isinf(any.wait) ? any : Obstacle{any.blocked, any.wait * each.wait / poisson(each.blocked).wait};
+  return std::isinf(any.wait) ? any : Obstacle{any.blocked, any.wait * (each.wait / poisson(each.blocked).wait)};
 }
 
 Obstacle DelayLine::wavelengths(double busy, std::size_t count, Seconds holding) const {

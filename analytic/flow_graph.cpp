@@ -87,6 +87,13 @@ FlowGraph::FlowGraph(const Fabric& fabric, const Turns& all_turns)
   }
 }
 
+FlowGraph::Solution FlowGraph::Solution::in_seconds(Seconds unit) const {
+  Solution result = *this;
+  for (Seconds& wait : result.waits) wait *= unit;
+  for (Seconds& time : result.holding) time *= unit;
+  return result;
+}
+
 void FlowGraph::add_transfer(MessageLatency& latency, Flow flow, Seconds time) const {
   add_weighted(latency, flow, births, {.transfer = time});
 }

@@ -22,6 +22,9 @@ struct FlowGraph {
     // Per channel.
     Flow flow{};
     Flow endings{};
+
+    /// None for a bundle without traffic, whose times must not set the scale for the others.
+    [[nodiscard]] Seconds occupancy(Bytes size) const { return flow.total() > 0 ? channel.occupancy(size) : 0; }
   };
 
   /// Turns that cannot be told apart. `from` and `to` are bundles, and `from` may be `outside`.
@@ -49,6 +52,9 @@ struct FlowGraph {
     std::vector<Seconds> waits;
     std::vector<Seconds> holding;
     bool saturated = false;
+
+    /// For a solution whose times are multiples of `unit`.
+    [[nodiscard]] Solution in_seconds(Seconds unit) const;
   };
 
   /// Adds the waits along the routes to the latency of lone messages, and names the bottleneck.

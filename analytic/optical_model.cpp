@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include <fmt/format.h>
+
 #include "analytic/delay_line.hpp"
 #include "analytic/queueing.hpp"
 #include "platforms/systems/optical_switch.hpp"
@@ -14,7 +16,8 @@ namespace weft::optical_switch {
 namespace {
 
 constexpr int bisections = 40;
-constexpr int rounds_with_loss = 6;
+constexpr int most_rounds = 200;
+constexpr Ratio settled = 1e-9;
 constexpr Ratio nearly_full = 1 - 1e-6;
 
 struct Wires {
@@ -82,27 +85,14 @@ class Stages {
         line_(parameters.tuning_time, parameters.loop_delay, parameters.max_loops),
         kinds_(kinds_of(parameters)),
         unit_rate_(rate * static_cast<double>(parameters.cpus)) {
-    for (int round = 0; p_.max_loops && round < rounds_with_loss; ++round) {
-      passed_own_ = surviving([&](Ratio share) {
-        passed_own_ = share;
-        return mean([&](const Kind& kind) { return own(kind).loss; });
-      });
-      if (going_up_ == 0) break;
-      passed_master_ = surviving([&](Ratio share) {
-        passed_master_ = share;
-        return mean_up([&](const Kind& kind) { return master(kind).loss; });
-      });
-      passed_far_ = surviving([&](Ratio share) {
-        passed_far_ = share;
-        return far().loss;
-      });
-    }
+    for (int round = 0; !has_settled_ && round < most_rounds; ++round) has_settled_ = update_survivors() <= settled;
     // A saturated master still sends what it can.
     if (!p_.max_loops && going_up_ > 0)
       sent_down_ = std::min(1.0, nearly_full / std::max(master_load(), trunk_load(down_rate())));
   }
 
   [[nodiscard]] Prediction prediction(PerSecond rate) const {
+    if (!has_settled_) return {.refusal = fmt::format("its iteration does not settle in {} rounds", most_rounds)};
     Seconds scheduler = 0;
     for (const auto& [duration, share] : units_->shares) scheduler += share * md1_wait(unit_rate_, duration);
     const auto unless_saturated = [&](Seconds value, Seconds before) { return std::isinf(before) ? infinity : value; };
@@ -114,7 +104,8 @@ class Stages {
     if (going_up_ > 0) {
       const Seconds master_wait = result.metrics["master_wait"] =
           unless_saturated(mean_up([&](const Kind& kind) { return master(kind).wait; }), own_wait);
-      circling += passed_own_ * (going_up_ * master_wait + passed_master_ * copies_down_ * far().wait);
+      if (passed_own_ > 0)
+        circling += passed_own_ * (going_up_ * master_wait + passed_master_ * copies_down_ * far().wait);
     }
     result.metrics["loops"] = circling / p_.loop_delay;
     if (std::isinf(circling))
@@ -125,6 +116,24 @@ class Stages {
   }
 
  private:
+  /// Solves each stage's surviving share in turn, given the others. Returns the largest change.
+  Ratio update_survivors() {
+    Ratio change = 0;
+    const auto update = [&](Ratio& passed, const auto& loss) {
+      const Ratio before = passed;
+      passed = surviving([&](Ratio share) {
+        passed = share;
+        return loss();
+      });
+      change = std::max(change, std::abs(passed - before));
+    };
+    update(passed_own_, [&] { return mean([&](const Kind& kind) { return own(kind).loss; }); });
+    if (going_up_ == 0) return change;
+    update(passed_master_, [&] { return mean_up([&](const Kind& kind) { return master(kind).loss; }); });
+    update(passed_far_, [&] { return far().loss; });
+    return change;
+  }
+
   template <class Value>
   [[nodiscard]] double mean(const Value& value) const {
     double sum = 0;
@@ -209,7 +218,7 @@ class Stages {
         term("far delay line", remote * at_far.survivors_wait),
         term("transfer", units_->duration + 2 * units_->delay + p_.tuning_time + remote * far_transfer)};
     for (const Detail& part : result.details) result.metrics["latency"] += part.value;
-    const Ratio delivered = p_.max_loops ? copies / static_cast<double>(p_.fanout) : 1;
+    const Ratio delivered = p_.max_loops ? std::min(copies / static_cast<double>(p_.fanout), 1.0) : 1;
     result.metrics.insert({{"loss", 1 - delivered}, {"throughput", rate * delivered}});
     std::ranges::copy(utilisations(), std::back_inserter(result.details));
   }
@@ -256,6 +265,7 @@ class Stages {
   Ratio passed_master_ = 1;
   Ratio passed_far_ = 1;
   Ratio sent_down_ = 1;
+  bool has_settled_ = !p_.max_loops;  ///< Without loss there is nothing to iterate.
 };
 
 }  // namespace

@@ -13,7 +13,8 @@ struct ServiceTime {
 [[nodiscard]] constexpr Seconds mg1_wait(PerSecond arrivals, ServiceTime service) {
   const Ratio load = arrivals * service.mean;
   if (!(load < 1)) return infinity;
-  return arrivals * (service.mean * service.mean + service.deviation * service.deviation) / (2 * (1 - load));
+  // The rate comes first in each product, as the square of a time may overflow.
+  return (load * service.mean + arrivals * service.deviation * service.deviation) / (2 * (1 - load));
 }
 
 [[nodiscard]] constexpr Seconds md1_wait(PerSecond arrivals, Seconds service) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analytic/queueing.hpp"
+#include "analytic/representable.hpp"
 
 namespace weft {
 namespace {
@@ -79,13 +80,15 @@ Curve store_and_forward_model(FlowGraph graph, Bytes message_size, const std::st
   std::vector<Seconds> times;
   std::vector<Seconds> hops;
   for (const auto& bundle : graph.bundles) {
-    times.push_back(bundle.channel.occupancy(message_size));
+    times.push_back(bundle.occupancy(message_size));
     hops.push_back(bundle.channel.sending_time(message_size) + bundle.channel.delay);
   }
   const MessageLatency lone = graph.transfer(hops);
+  const Seconds unit = time_unit_for(times);
+  for (Seconds& time : times) time /= unit;
   const std::vector<Seconds> spacings = spacings_of(graph, times);
   return [=, graph = std::move(graph)](PerSecond rate) {
-    return graph.prediction(rate, solve(graph, times, spacings, rate), lone, store);
+    return graph.prediction(rate, solve(graph, times, spacings, rate * unit).in_seconds(unit), lone, store);
   };
 }
 

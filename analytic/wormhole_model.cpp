@@ -3,16 +3,24 @@
 #include "analytic/wormhole_model.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
 #include <set>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "analytic/moments.hpp"
 #include "analytic/queueing.hpp"
+#include "analytic/representable.hpp"
 
 namespace weft {
 namespace {
 
-constexpr int most_rounds = 400;
+constexpr int most_rounds = 1000;
+/// Rounds that have not settled by now may swing about their fixed point, so later ones go only half the way.
+constexpr int undamped_rounds = 200;
 constexpr double settled = 1e-9;
 constexpr Ratio nearly_one = 1 - 1e-9;
 
@@ -25,6 +33,7 @@ struct Unloaded {
   std::vector<Moments> bodies;     ///< How long a message that never waits holds a channel.
   std::vector<Seconds> slacks;     ///< How long a header may wait before the buffer behind it is full.
   std::size_t reach;               ///< How many channels ahead the header is when the last flit leaves.
+  Seconds unit = 1;                ///< Of the bodies and slacks, and so of all the solver's times and rates.
   MessageLatency lone;
 
  private:
@@ -39,11 +48,15 @@ Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
   std::vector<Seconds> crossings;
   std::vector<Seconds> hops;
   for (const auto& bundle : graph.bundles) {
-    crossings.push_back(bundle.channel.occupancy(worms.flit_size));
+    crossings.push_back(bundle.occupancy(worms.flit_size));
     hops.push_back(crossings.back() + bundle.channel.delay);
-    slacks.push_back(static_cast<double>(worms.buffer_flits - 1) * crossings.back());
   }
   lone = graph.transfer(hops);
+  unit = time_unit_for(crossings);
+  for (Seconds& crossing : crossings) {
+    crossing /= unit;
+    slacks.push_back(static_cast<double>(worms.buffer_flits - 1) * crossing);
+  }
 
   const auto following = static_cast<double>(worms.flits - 1);
   std::vector<Moments> paces(graph.bundles.size());
@@ -81,7 +94,7 @@ void Unloaded::add_pace(Seconds threshold, Seconds next, const std::vector<Secon
     paces[i].add(1 - (1 - slow_behind[i]) * (1 - slow_ahead[i]),
                  {next - threshold, next * next - threshold * threshold});
     graph.add_transfer(lone, graph.bundles[i].endings * graph.bundles[i].count,
-                       following_flits * slow_behind[i] * (next - threshold));
+                       following_flits * slow_behind[i] * (next - threshold) * unit);
   }
 }
 
@@ -97,6 +110,12 @@ struct ChannelState {
   Ratio follower_share = 0;
 
   [[nodiscard]] Moments any_holding() const { return either(follower_share, holding.follower, holding.leader); }
+
+  [[nodiscard]] static ChannelState halfway(const ChannelState& a, const ChannelState& b) {
+    return {{either(0.5, a.holding.follower, b.holding.follower), either(0.5, a.holding.leader, b.holding.leader)},
+            either(0.5, a.overhang, b.overhang),
+            std::midpoint(a.follower_share, b.follower_share)};
+  }
 };
 
 /// A tailing header is right behind a message that took the same turn. Any other is fresh.
@@ -110,6 +129,12 @@ struct TurnState {
 
   /// For messages from other inputs.
   [[nodiscard]] Seconds wait() const { return std::lerp(fresh_wait.mean, tailing_wait.mean, tailing_share); }
+
+  [[nodiscard]] static TurnState halfway(const TurnState& a, const TurnState& b) {
+    return {either(0.5, a.tailing_wait, b.tailing_wait),     either(0.5, a.fresh_wait, b.fresh_wait),
+            std::midpoint(a.fresh_blocked, b.fresh_blocked), std::midpoint(a.tailing_share, b.tailing_share),
+            std::midpoint(a.served_ahead, b.served_ahead),   std::midpoint(a.returns, b.returns)};
+  }
 };
 
 /// Sums over a channel's inputs.
@@ -133,29 +158,52 @@ Moments time_for(double count, double pairs, const Moments& each) {
 class Solver {
  public:
   Solver(const Unloaded& unloaded, PerSecond rate)
-      : unloaded_(&unloaded), graph_(&unloaded.graph), rate_(rate), turns_(graph_->turns.size()) {
+      : unloaded_(&unloaded), graph_(&unloaded.graph), rate_(rate * unloaded.unit), turns_(graph_->turns.size()) {
     for (const Moments& body : unloaded.bodies) channels_.push_back({.holding = {body, body}});
   }
 
-  FlowGraph::Solution solve() {
+  /// Nothing if the rounds neither settle nor overload a channel.
+  std::optional<FlowGraph::Solution> solve() {
     FlowGraph::Solution solution{std::vector<Seconds>(turns_.size()), std::vector<Seconds>(channels_.size())};
-    for (int round = 0; round < most_rounds && !overloaded_; ++round) {
-      update_waits();
-      update_holding();
-      double change = 0;
+    check_loads();
+    bool has_settled = false;
+    for (int round = 0; !has_settled && !overloaded_; ++round) {
+      if (round == most_rounds) return {};
+      if (round < undamped_rounds)
+        update();
+      else
+        update_halfway();
+      has_settled = true;
       for (std::size_t i = 0; i < turns_.size(); ++i) {
         const Seconds before = std::exchange(solution.waits[i], whole_wait(i));
-        change = std::max(change, std::abs(solution.waits[i] - before) /
-                                      (before + channels_[graph_->turns[i].to].holding.leader.mean));
+        const Seconds stay = before + channels_[graph_->turns[i].to].holding.leader.mean;
+        has_settled = has_settled && std::abs(solution.waits[i] - before) <= settled * stay;
       }
-      if (change < settled) break;
     }
     for (std::size_t i = 0; i < channels_.size(); ++i) solution.holding[i] = channels_[i].any_holding().mean;
     solution.saturated = overloaded_;
-    return solution;
+    return solution.in_seconds(unloaded_->unit);
   }
 
  private:
+  void update() {
+    update_waits();
+    update_holding();
+  }
+
+  void update_halfway() {
+    const std::vector<ChannelState> channels = channels_;
+    const std::vector<TurnState> turns = turns_;
+    update();
+    std::ranges::transform(channels, channels_, channels_.begin(), ChannelState::halfway);
+    std::ranges::transform(turns, turns_, turns_.begin(), TurnState::halfway);
+  }
+
+  void check_loads() {
+    for (std::size_t i = 0; i < channels_.size(); ++i)
+      overloaded_ = overloaded_ || rate_ * graph_->bundles[i].flow.total() * channels_[i].any_holding().mean >= 1;
+  }
+
   [[nodiscard]] PerSecond rate_of(std::size_t turn) const { return rate_ * graph_->turns[turn].flow.total(); }
 
   [[nodiscard]] Seconds whole_wait(std::size_t turn) const {
@@ -210,11 +258,9 @@ class Solver {
     }
     for (std::size_t i = 0; i < channels_.size(); ++i) {
       const double flow = graph_->bundles[i].flow.total();
-      if (flow == 0) continue;
-      channels_[i].follower_share = followers[i] / flow;
-
-      overloaded_ = overloaded_ || !(rate_ * flow * channels_[i].any_holding().mean < 1);
+      if (flow > 0) channels_[i].follower_share = followers[i] / flow;
     }
+    check_loads();
   }
 
   /// An M/G/1 queue whose first service in a busy period differs from the others (Welch).
@@ -223,7 +269,7 @@ class Solver {
     const Moments holding = channel.any_holding();
     const PerSecond rate = inputs.stored_rate + inputs.held_rate;
     const Ratio queued_load = inputs.stored_rate * channel.holding.follower.mean;
-    overloaded_ = overloaded_ || !(queued_load < 1);
+    overloaded_ = overloaded_ || queued_load >= 1;
     if (overloaded_) return;
     const Seconds poisson_wait =
         (rate * holding.square / 2 + inputs.held_queue * channel.holding.follower.mean) / (1 - queued_load);
@@ -265,8 +311,8 @@ class Solver {
 
     const double rivals_queue = inputs.held_queue - own_queue + inputs.stored_queue;
     const double waiting = std::max(0.0, rivals_queue - rate_of(i) * (inputs.queue_per_rival - queue_per_rival(i)));
-    const double alike =
-        rivals_queue > 0 ? (inputs.held_queue_squares - own_queue * own_queue) / (rivals_queue * rivals_queue) : 0;
+    const double rival_pairs = rivals_queue * rivals_queue;
+    const double alike = rival_pairs > 0 ? (inputs.held_queue_squares - own_queue * own_queue) / rival_pairs : 0;
     const double found = waiting / blocked;
 
     state.fresh_blocked = std::min(1.0, blocked);
@@ -346,7 +392,9 @@ MessageLatency lone_worms(const FlowGraph& graph, const Worms& worms) { return U
 
 Curve wormhole_model(FlowGraph graph, const Worms& worms, const std::string& store) {
   return [unloaded = Unloaded(std::move(graph), worms), store](PerSecond rate) {
-    return unloaded.graph.prediction(rate, Solver(unloaded, rate).solve(), unloaded.lone, store);
+    const auto solution = Solver(unloaded, rate).solve();
+    if (!solution) return Prediction{.refusal = fmt::format("its iteration does not settle in {} rounds", most_rounds)};
+    return unloaded.graph.prediction(rate, *solution, unloaded.lone, store);
   };
 }
 

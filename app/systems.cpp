@@ -1,3 +1,4 @@
+#include "analytic/representable.hpp"
 #include "app/system.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -13,8 +14,10 @@ System assemble(const Description& description, const std::vector<Model<Paramete
   std::vector<Model<Values>> plain_models;
   for (const auto& model : models)
     plain_models.push_back({model.name, model.summary,
-                            [model](const Values& values, const Fabric& built) {
-                              return model.prepare(filled_in<Parameters>(values), built);
+                            [model, can_saturate = description.limit.kind == Limit::Kind::saturation](
+                                const Values& values, const Fabric& built) {
+                              return only_representable(model.prepare(filled_in<Parameters>(values), built),
+                                                        can_saturate);
                             },
                             model.measured});
   System system{

@@ -26,16 +26,18 @@ Prediction published(const Parameters& parameters) {
   const Seconds visit = -std::expm1(-parameters.rate * cpus * packet) * packet;
   const Seconds cycle = cpus * visit;
   const double per_cycle = parameters.rate * cycle;
-  const Seconds scheduler_drift = cycle * (per_cycle - std::exp(-per_cycle));
+  const double growth_per_cycle = per_cycle - std::exp(-per_cycle);
 
   const Seconds tuning = parameters.tuning_time;
-  const double per_tuning = tuning * static_cast<double>(parameters.units) * -std::expm1(-per_cycle) / visit;  // Eq. 5.
-  const Seconds delay_line_drift = tuning * (per_tuning / 2 - std::exp(-per_tuning / 2));                      // Eq. 4.
-  return {.metrics = {{"scheduler_wait", scheduler_drift < 0 ? scheduler_wait(per_cycle, cycle) : infinity},
+  // Eq. 5, and its limit where a cycle is too short for a double.
+  const PerSecond per_unit = std::isnormal(per_cycle) ? -std::expm1(-per_cycle) / visit : parameters.rate * cpus;
+  const double per_tuning = tuning * static_cast<double>(parameters.units) * per_unit;
+  const Seconds delay_line_drift = tuning * (per_tuning / 2 - std::exp(-per_tuning / 2));  // Eq. 4.
+  return {.metrics = {{"scheduler_wait", growth_per_cycle < 0 ? scheduler_wait(per_cycle, cycle) : infinity},
                       // j + 1 arrivals in one tuning time cost j tuning times.
                       {"delay_line_wait",
                        delay_line_drift < 0 ? tuning * (per_tuning + std::expm1(-per_tuning)) : infinity},
-                      {"scheduler_drift", scheduler_drift},
+                      {"scheduler_drift", cycle * growth_per_cycle},
                       {"delay_line_drift", delay_line_drift}},
           .notes = {{"delay_line_wait", "delay_line_wait is a reconstruction, as the paper's eq. 6 is lost"}}};
 }

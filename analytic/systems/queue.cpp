@@ -1,5 +1,7 @@
 #include "analytic/systems/queue.hpp"
 
+#include <algorithm>
+
 #include "analytic/queueing.hpp"
 
 namespace weft::queue {
@@ -10,10 +12,11 @@ Curve exact(const Parameters& parameters, const Fabric& fabric) {
   const ServiceTime service{.mean = mean, .deviation = parameters.service == Service::exponential ? mean : 0};
   return [service](PerSecond rate) {
     const Seconds wait = mg1_wait(rate, service);
-    return Prediction{.metrics = {{"wait", wait}, {"latency", wait + service.mean}},
-                      .details = {term("wait", wait),
-                                  term("service", service.mean),
-                                  {tables::bottleneck, "server", "utilisation", Unit::ratio, rate * service.mean}}};
+    return Prediction{
+        .metrics = {{"wait", wait}, {"latency", wait + service.mean}},
+        .details = {term("wait", wait),
+                    term("service", service.mean),
+                    {tables::bottleneck, "server", "utilisation", Unit::ratio, std::min(rate * service.mean, 1.0)}}};
   };
 }
 
