@@ -5,6 +5,8 @@
 #include <numeric>
 #include <unordered_map>
 
+#include <fmt/format.h>
+
 #include "analytic/markov.hpp"
 
 namespace weft::dynamic_table {
@@ -15,10 +17,12 @@ constexpr std::size_t most_states = 1'000'000;
 constexpr double least_log_odds = -36;
 /// Once in this many events the chain starts anew, so that it has one steady state even if it never reshuffles.
 constexpr double events_per_restart = 1e12;
+constexpr Seconds seconds_per_day = 86400;
 constexpr std::size_t steps_per_shift = 64;
 constexpr std::size_t steps_per_span = 512;
-/// Later days are taken to be like the last of these.
-constexpr std::size_t most_days = 30;
+/// Days are solved one by one, until those that remain would move the chain by less than this probability in all.
+constexpr Ratio settled = 1e-4;
+constexpr std::size_t most_days = 400;
 
 /// Rates by the number available, from a trace's counts and times. A walk back to the start closes it.
 ChurnLaw estimated_law(Churn churn) {
@@ -58,6 +62,13 @@ ChurnLaw without_tails(ChurnLaw law) {
   return law;
 }
 
+/// The probability that has to move to turn one distribution into the other.
+Ratio distance(const std::vector<Ratio>& from, const std::vector<Ratio>& to) {
+  Ratio sum = 0;
+  for (std::size_t state = 0; state < from.size(); ++state) sum += std::max(0.0, to[state] - from[state]);
+  return sum;
+}
+
 /// Under the static policy, `active` is the fewest available so far.
 struct State {
   std::size_t available;
@@ -87,8 +98,8 @@ class Chain {
     if (states_.size() > most_states) return {.refusal = "its chain would have more than a million states"};
     if (law_->phases.size() == 1 && !is_static_)
       add(0, steady_state(), span_);
-    else
-      follow_phases();
+    else if (!follow_phases())
+      return {.refusal = fmt::format("its chain does not settle in {} days", most_days)};
     const Ratio running = std::max(0.0, 1 - paused_ / span_);
     return {.metrics = {{"work", running > 0 ? std::max(0.0, work_) : 0},
                         {"reshuffle_rate", (expansions_ + contractions_) / span_},
@@ -127,23 +138,29 @@ class Chain {
     return stationary(states_.size(), transitions, 0);
   }
 
-  void follow_phases() {
+  /// False if the days that it can solve do not tell what the later ones are like.
+  bool follow_phases() {
     const std::size_t phases = law_->phases.size();
     std::vector<Ratio> now(states_.size());
     now[0] = 1;
     std::vector<std::vector<Ratio>> means(phases);
     std::vector<std::vector<Seconds>> times(phases, std::vector<Seconds>(states_.size()));
     Seconds left = span_;
-    for (std::size_t shift = 0; left > 0; ++shift) {
-      const std::size_t phase = shift % phases;
-      const Seconds length = std::min(left, law_->phases[phase].length);
-      if (shift < most_days * phases)
+    const auto spend = [&](std::size_t phase, Seconds length) {
+      for (std::size_t state = 0; state < now.size(); ++state) times[phase][state] += length * means[phase][state];
+      left -= length;
+    };
+    for (std::size_t day = 0; left > 0; ++day) {
+      if (day == most_days) return false;
+      const std::vector<Ratio> morning = now;
+      for (std::size_t phase = 0; phase < phases && left > 0; ++phase) {
+        const Seconds length = std::min(left, law_->phases[phase].length);
         means[phase] = evolve(now, transitions_[phase], length, phases == 1 ? steps_per_span : steps_per_shift);
-      // Past the last day that is solved, the rest is shared out at once.
-      const double repeats = shift / phases == most_days ? std::max(1.0, std::floor(span_ / 86400) - most_days - 1) : 1;
-      for (std::size_t state = 0; state < now.size(); ++state)
-        times[phase][state] += repeats * length * means[phase][state];
-      left -= repeats * length;
+        spend(phase, length);
+      }
+      const double days_left = std::floor(left / seconds_per_day);
+      if (days_left > 0 && days_left * distance(morning, now) < settled)
+        for (std::size_t phase = 0; phase < phases; ++phase) spend(phase, days_left * law_->phases[phase].length);
     }
     for (std::size_t phase = 0; phase < phases; ++phase) {
       if (is_static_)
@@ -151,6 +168,7 @@ class Chain {
       else
         add(phase, times[phase], 1);
     }
+    return true;
   }
 
   /// The static table has, all along, the size that the chain has at the end.

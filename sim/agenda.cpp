@@ -31,8 +31,8 @@ void Agenda::spawn(const std::string& host, const std::function<void()>& life) {
 
 void Agenda::sleep(Seconds delay) {
   // If nothing else happens meanwhile, the engine need not be asked.
-  if (!stopped_ && (events_.empty() || now_ + delay < events_.front().time)) {
-    now_ += delay;
+  if (const Instant end = now_ + delay; !stopped_ && (events_.empty() || end < events_.front().time)) {
+    now_ = end;
     return;
   }
   wake(running_, delay);
@@ -54,11 +54,11 @@ std::optional<Seconds> Agenda::advance() {
     events_.pop_back();
     now_ = event.time;
     due_ = event.actor;
-    if (due_ != nullptr) return now_;
+    if (due_ != nullptr) return now_.seconds();
     guard(event.action);
   }
   due_ = &end_;
-  return now_;
+  return now_.seconds();
 }
 
 void Agenda::caught_up() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/engine.hpp"
+#include "sim/instant.hpp"
 
 namespace weft {
 
@@ -20,7 +21,7 @@ class Agenda : private EventSource {
 
   explicit Agenda(Engine& engine) : engine_(&engine) {}
 
-  [[nodiscard]] Seconds now() const { return now_; }
+  [[nodiscard]] Instant now() const { return now_; }
   /// `action` must not sleep.
   void after(Seconds delay, std::function<void()> action) { add({now_ + delay, 0, nullptr, std::move(action)}); }
   void spawn(const std::string& host, const std::function<void()>& life);
@@ -37,12 +38,12 @@ class Agenda : private EventSource {
 
  private:
   struct Event {
-    Seconds time;
+    Instant time;
     std::uint64_t order;
     Actor actor;
     std::function<void()> action;
 
-    bool operator>(const Event& other) const { return std::pair(time, order) > std::pair(other.time, other.order); }
+    bool operator>(const Event& other) const { return time == other.time ? order > other.order : time > other.time; }
   };
 
   void add(Event event);
@@ -58,7 +59,7 @@ class Agenda : private EventSource {
   Gate end_;
   Actor running_ = nullptr;
   Actor due_ = nullptr;
-  Seconds now_ = 0;
+  Instant now_;
   std::uint64_t made_ = 0;
   bool stopped_ = false;
   std::exception_ptr failure_;

@@ -9,7 +9,6 @@
 
 #include "analytic/coherence/models.hpp"
 #include "analytic/coherence/thesis_chains.hpp"
-#include "platforms/platform.hpp"
 #include "platforms/systems/shared_memory.hpp"
 
 namespace weft::shared_memory {
@@ -67,10 +66,12 @@ Prediction predict(const Parameters& parameters, std::size_t nodes, Seconds tau)
   // §4.4.1: some probabilities depend on the steady state, so iterate.
   Chain chain = chain_after(v, {});
   Steady steady = steady_state(chain, v);
-  for (int round = 0; round < most_rounds; ++round) {
+  for (int round = 0;; ++round) {
+    if (round == most_rounds)
+      return {.refusal = fmt::format("its iteration does not settle in {} rounds", most_rounds)};
     chain = chain_after(v, steady);
     const Ratio before = std::exchange(steady, steady_state(chain, v)).shares.at(1);
-    if (std::abs(steady.shares.at(1) - before) < 1e-12 * before) break;
+    if (std::abs(steady.shares.at(1) - before) <= 1e-12 * before) break;
   }
 
   const ActivityTimes read = times_along(chain, chain.read);
@@ -80,11 +81,13 @@ Prediction predict(const Parameters& parameters, std::size_t nodes, Seconds tau)
   access.add(v.w, write);
   const Bytes sent = parameters.control_size * Steady::sum(steady.escapes, chain.send_control) +
                      (parameters.control_size + parameters.line_size) * Steady::sum(steady.escapes, chain.send_line);
+  const double filled = v.n * sent / microsecond / parameters.bandwidth;  // Eq. 23, which may pass 1.
   Prediction result{.metrics = {{"access_time", access.total()},
                                 {"read_time", read.total()},
                                 {"write_time", write.total()},
                                 {"mips", mips(parameters, nodes, access.total())},
-                                {"network_utilisation", v.n * sent / microsecond / parameters.bandwidth}}};
+                                {"network_utilisation", filled},
+                                {"wavelengths_filled", filled}}};
   if (parameters.has_token())
     result.metrics.insert({{"token_wait", access[Activity::token_wait]}, {"blocked_share", chain.read[1].probability}});
   const Seconds per_share = microsecond / steady.escapes.at(2);
@@ -97,11 +100,14 @@ Prediction predict(const Parameters& parameters, std::size_t nodes, Seconds tau)
 }
 
 /// One lap on the rings, and the mean path between two nodes on the mesh.
-Seconds tau_of(const Parameters& parameters, const LightPaths& paths) {
+Seconds tau_of(const Parameters& parameters, const Fabric& fabric, const LightPaths& paths) {
   const double nodes = paths.nodes();
   if (parameters.has_token()) {
     const bool on_grid = parameters.topology.empty() && parameters.layout == Layout::grid;
-    return on_grid ? nodes * (parameters.length * light_per_metre + parameters.interface_time) : paths.lap();
+    if (!on_grid) return paths.lap();
+    Seconds spacing = 0;
+    for (const Channel& fibre : fabric.channels) spacing += fibre.delay / static_cast<double>(fabric.channels.size());
+    return nodes * (spacing + parameters.interface_time);
   }
   Seconds sum = 0;
   for (NodeId from = 0; from < paths.nodes(); ++from)
@@ -111,11 +117,12 @@ Seconds tau_of(const Parameters& parameters, const LightPaths& paths) {
 
 }  // namespace
 
-Curve published(const Parameters& parameters, const Fabric& /*fabric*/) {
-  const Fabric unedited = fabric(parameters, platform(parameters));
-  return [parameters, nodes = unedited.nodes.size(),
-          tau = tau_of(parameters, LightPaths(parameters, unedited))](Ratio share) {
+Curve published(const Parameters& parameters, const Fabric& fabric) {
+  const LightPaths paths(parameters, fabric);
+  return [parameters, nodes = fabric.nodes.size(), bandwidth = paths.mean_bandwidth(),
+          tau = tau_of(parameters, fabric, paths)](Ratio share) {
     Parameters at = parameters;
+    at.bandwidth = bandwidth;  // A platform file overrides the key.
     at.share = share;
     return predict(at, nodes, tau);
   };

@@ -14,21 +14,32 @@ namespace {
 using enum Activity;
 using enum Situation::Kind;
 
-constexpr int rounds = 30;
-
 /// Means over the nodes.
 struct Distances {
   Distances(const Parameters& parameters, const LightPaths& paths)
-      : nodes(paths.nodes()), remote(1 - 1 / nodes), lap(paths.lap()), by_rank(paths.nodes()) {
+      : nodes(paths.nodes()),
+        remote(1 - 1 / nodes),
+        lap(paths.lap()),
+        sending(parameters.line_size / paths.mean_bandwidth()),
+        by_rank(paths.nodes()) {
     for (NodeId from = 0; from < paths.nodes(); ++from) {
       std::vector<Seconds> times;
       for (NodeId to = 0; to < paths.nodes(); ++to) {
         times.push_back(paths(from, to).time);
         one_way += times.back() / (nodes * nodes);
-        sending += parameters.line_size / paths(from, to).bandwidth / (nodes * (nodes - 1));
       }
       std::ranges::sort(times);
       for (std::size_t rank = 0; rank < times.size(); ++rank) by_rank[rank] += times[rank] / nodes;
+    }
+    const BytesPerSecond bandwidth = paths.mean_bandwidth();
+    const Bytes line_message = parameters.control_size + parameters.line_size;
+    per_control = parameters.control_size / (parameters.has_token() ? paths.lap_bandwidth() : bandwidth);
+    per_line = line_message / bandwidth;
+    if (parameters.architecture == Architecture::ring_uma) {
+      for (NodeId from = 0; from < paths.nodes(); ++from)
+        per_dirty_eviction += line_message / paths(from, paths.before(from)).bandwidth / nodes;
+    } else {
+      per_dirty_eviction = remote * per_line;
     }
   }
 
@@ -48,8 +59,13 @@ struct Distances {
   Ratio remote;  ///< The chance that a home is another node.
   Seconds lap;
   Seconds one_way = 0;  ///< Between any two nodes, or a node and itself.
-  Seconds sending = 0;  ///< Of a line.
+  Seconds sending;      ///< Of a line.
   std::vector<Seconds> by_rank;
+
+  // For how long a whole message fills a wavelength.
+  Seconds per_control = 0;
+  Seconds per_line = 0;
+  Seconds per_dirty_eviction = 0;
 };
 
 /// A transaction, from the token's arrival on the rings, and from the request's departure on the mesh.
@@ -136,24 +152,23 @@ class RealProtocol {
     ActivityTimes access = by_reads;
     access.add(1, by_writes);
     access[cache] = parameters_.cache_time;
-    const Seconds alone = access.total();
-    Races races;
-    for (int round = 0; round < rounds; ++round) races = races_at(parameters_.private_work() + alone + races.time);
+    const Races races = races_lengthening(parameters_.private_work() + access.total());
     access[blocked] = races.time;
 
     const auto nodes = static_cast<std::size_t>(distances_->nodes);
     const Seconds either = parameters_.cache_time + races.time;
-    Prediction result{
-        .metrics = {{"access_time", access.total()},
-                    {"mips", mips(parameters_, nodes, access.total())},
-                    {"token_wait", access[token_wait]},
-                    {"blocked_share", races.share},
-                    {"network_utilisation", distances_->nodes * sent() / (parameters_.private_work() + access.total()) /
-                                                parameters_.bandwidth}},
-        .details = access.details({{"private work", parameters_.private_work()}})};
+    const double filled = distances_->nodes * sending_time() / (parameters_.private_work() + access.total());
+    Prediction result{.metrics = {{"access_time", access.total()},
+                                  {"mips", mips(parameters_, nodes, access.total())},
+                                  {"token_wait", access[token_wait]},
+                                  {"blocked_share", std::min(races.share, 1.0)},
+                                  {"network_utilisation", std::min(filled, 1.0)},
+                                  {"wavelengths_filled", filled}},
+                      .details = access.details({{"private work", parameters_.private_work()}})};
     if (reads > 0) result.metrics["read_time"] = either + by_reads.total() / reads;
     if (reads < 1) result.metrics["write_time"] = either + by_writes.total() / (1 - reads);
     if (parameters_.wavelengths) result.notes["access_time"] = "wavelengths are taken as unlimited";
+    if (races.share > 1) result.notes["blocked_share"] = "races are counted as rare, and here every access meets one";
     return result;
   }
 
@@ -182,6 +197,12 @@ class RealProtocol {
              return ahead - gap - lap * std::exp(-ahead / gap) / std::expm1(-lap / gap);
            }) /
            transaction_rate_;
+  }
+
+  /// Races lengthen the cycle, and cost in inverse proportion to it. So the cycle solves a quadratic equation.
+  [[nodiscard]] Races races_lengthening(Seconds cycle_alone) const {
+    const double stretch = 0.5 + std::sqrt(0.25 + races_at(cycle_alone).time / cycle_alone);
+    return races_at(stretch * cycle_alone);
   }
 
   /// What it costs that other nodes have transactions on the same line, if each makes an access per `cycle`.
@@ -217,12 +238,12 @@ class RealProtocol {
   }
 
   /// Per access.
-  [[nodiscard]] Bytes sent() const {
-    const Ratio to_home = parameters_.architecture == Architecture::ring_uma ? 1 : distances_->remote;
-    const double lines = sum([](const Transaction& t) { return t.lines; }) + to_home * sharing_.dirty_evictions;
+  [[nodiscard]] Seconds sending_time() const {
+    const double lines = sum([](const Transaction& t) { return t.lines; });
     const double controls = sum([](const Transaction& t) { return t.controls; }) +
-                            (parameters_.has_token() ? 0 : to_home * sharing_.clean_evictions);
-    return (lines + controls) * parameters_.control_size + lines * parameters_.line_size;
+                            (parameters_.has_token() ? 0 : distances_->remote * sharing_.clean_evictions);
+    return controls * distances_->per_control + lines * distances_->per_line +
+           sharing_.dirty_evictions * distances_->per_dirty_eviction;
   }
 
   Parameters parameters_;

@@ -66,15 +66,15 @@ Census census_of(const Parameters& parameters) {
 }
 
 // Techopitayakul, §4.3.
-Curve published(const Parameters& parameters, const Fabric& /*fabric*/) {
-  return [parameters, census = census_of(parameters)](Ratio fraction) {
+Curve published(const Parameters& parameters, const Fabric& fabric) {
+  return [parameters, census = census_of(parameters),
+          link = std::ranges::min(fabric.channels, {}, &Channel::bandwidth)](Ratio fraction) {
     const bool is_static = parameters.policy == Policy::fewest;
     const double available = census.machine_time / census.time;
     const double active = is_static ? census.fewest() : fraction * available;
     const double reshuffles = is_static ? 0 : parameters.counted_reshuffles.value_or(census.reshuffles(fraction));
-    const Seconds cost = parameters.costs == Costs::network
-                             ? parameters.latency + parameters.shard_size() / parameters.bandwidth
-                             : parameters.stated_reshuffle_time();
+    const Seconds cost = parameters.costs == Costs::network ? link.delay + link.occupancy(parameters.shard_size())
+                                                            : parameters.stated_reshuffle_time();
     return Prediction{.metrics = {{"work", std::pow(active, parameters.alpha) * (census.span - reshuffles * cost)},
                                   {"reshuffle_rate", reshuffles / census.span},
                                   {"reshuffles", reshuffles},

@@ -58,6 +58,14 @@ LightPaths::LightPaths(const Parameters& parameters, const Fabric& fabric)
     for (NodeId at = from; next_[at] != from; at = next_[at])
       paths_[from * nodes_ + next_[at]] = extended((*this)(from, at), at, next_[at]);
   lap_ = (*this)(0, next_[0]).time + (*this)(next_[0], 0).time;
+  lap_bandwidth_ = std::min((*this)(0, next_[0]).bandwidth, (*this)(next_[0], 0).bandwidth);
+}
+
+BytesPerSecond LightPaths::mean_bandwidth() const {
+  const double pairs = nodes_ * (nodes_ - 1.0);
+  Seconds per_byte = 0;
+  for (const Path& path : paths_) per_byte += 1 / path.bandwidth / pairs;
+  return 1 / per_byte;
 }
 
 Route LightPaths::route(NodeId from, NodeId to) const {

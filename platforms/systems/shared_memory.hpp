@@ -26,8 +26,13 @@ class LightPaths {
   [[nodiscard]] const Path& operator()(NodeId from, NodeId to) const { return paths_[from * nodes_ + to]; }
   [[nodiscard]] Route route(NodeId from, NodeId to) const;
 
+  /// The bandwidth at which a message between two random nodes takes its mean time to send.
+  [[nodiscard]] BytesPerSecond mean_bandwidth() const;
+
   // On the rings alone.
   [[nodiscard]] Seconds lap() const { return lap_; }
+  /// Of the slowest fibre on a lap.
+  [[nodiscard]] BytesPerSecond lap_bandwidth() const { return lap_bandwidth_; }
   [[nodiscard]] NodeId before(NodeId node) const;
 
  private:
@@ -36,6 +41,7 @@ class LightPaths {
   std::vector<Path> paths_;
   std::vector<NodeId> next_;  ///< By node, on the ring.
   Seconds lap_ = 0;
+  BytesPerSecond lap_bandwidth_ = infinity;
 };
 
 }  // namespace weft::shared_memory

@@ -9,15 +9,16 @@ Fibres::Fibres(const Parameters& parameters, const Fabric& fabric, const LightPa
       fabric_(&fabric),
       paths_(&paths),
       agenda_(&agenda),
-      free_at_(fabric.channels.size(), std::vector<Seconds>(parameters.wavelengths.value_or(0))) {}
+      free_at_(fabric.channels.size(), std::vector<Instant>(parameters.wavelengths.value_or(0))) {}
 
 void Fibres::send_control(NodeId from, NodeId to, Arrival arrival) {
-  if (from != to) attach_control();
-  agenda_->after((*paths_)(from, to).time, std::move(arrival));
+  const LightPaths::Path& path = (*paths_)(from, to);
+  sending_time_ += parameters_->control_size / path.bandwidth;
+  agenda_->after(path.time, std::move(arrival));
 }
 
 void Fibres::send_line(NodeId from, NodeId to, Arrival arrival) {
-  if (from != to) sent_ += parameters_->control_size + parameters_->line_size;
+  sending_time_ += (parameters_->control_size + parameters_->line_size) / (*paths_)(from, to).bandwidth;
   pass_line(from, to, std::move(arrival));
 }
 
@@ -33,7 +34,7 @@ void Fibres::pass_line(NodeId from, NodeId to, Arrival arrival) {
 void Fibres::cross(const std::shared_ptr<const Route>& route, std::size_t hop, Seconds sending, Arrival arrival) {
   if (hop == route->size()) return agenda_->after(sending, std::move(arrival));
   const ChannelId channel = (*route)[hop];
-  Seconds& free_at = *std::ranges::min_element(free_at_[channel]);
+  Instant& free_at = *std::ranges::min_element(free_at_[channel]);
   const Seconds wait = std::max(0.0, free_at - agenda_->now());
   free_at = agenda_->now() + wait + sending;
   agenda_->after(

@@ -20,9 +20,10 @@ class Fibres {
   /// Lets a line that has been sent run on. It needs wavelengths, and is not counted again.
   void pass_line(NodeId from, NodeId to, Arrival arrival);
   /// Counts a message that rides on the token.
-  void attach_control() { sent_ += parameters_->control_size; }
+  void attach_control() { sending_time_ += parameters_->control_size / paths_->lap_bandwidth(); }
 
-  [[nodiscard]] Bytes sent() const { return sent_; }
+  /// The time that messages took to send since the last call, each at the bandwidth of the slowest fibre on its way.
+  Seconds collect_sending_time() { return std::exchange(sending_time_, 0); }
 
  private:
   /// At each node the line's head waits for a wavelength of the next fibre, and keeps it until the line has passed.
@@ -32,8 +33,8 @@ class Fibres {
   const Fabric* fabric_;
   const LightPaths* paths_;
   Agenda* agenda_;
-  std::vector<std::vector<Seconds>> free_at_;  ///< By channel and wavelength.
-  Bytes sent_ = 0;
+  std::vector<std::vector<Instant>> free_at_;  ///< By channel and wavelength.
+  Seconds sending_time_ = 0;
 };
 
 }  // namespace weft::shared_memory

@@ -19,7 +19,7 @@ struct Access {
   bool upgraded = false;
   bool blocked = false;
   ActivityTimes times{};
-  Seconds charged_until = 0;
+  Instant charged_until{};
 };
 
 /// The nodes' caches and memories, and the fibres between them: what a protocol works on.
@@ -43,7 +43,8 @@ class Machine {
   }
   void spend(Access& access, Activity activity, Seconds time) {
     agenda.sleep(time);
-    charge(access, activity);
+    access.times[activity] += time;
+    access.charged_until = agenda.now();
   }
 
   const Parameters parameters;

@@ -1,7 +1,5 @@
 // Snooping by a token: Taniguchi, §3.3.1 and §3.3.2. docs/shared-memory.md says how races are settled.
 
-#include <cmath>
-
 #include "sim/coherence/machine.hpp"
 
 namespace weft::shared_memory {
@@ -135,9 +133,10 @@ class SnoopingRing : public Protocol {
   /// The token left node 0 at time 0 and never stops, so its place follows from the clock.
   void await_token(Access& access) {
     const Seconds lap = machine_->paths.lap();
-    const Seconds now = machine_->agenda.now();
-    const Seconds since_passing = lap > 0 ? std::fmod(now + lap - machine_->paths(0, access.node).time, lap) : 0;
-    const Seconds rounding = 1e-15 * (now + lap);
+    const Instant now = machine_->agenda.now();
+    const Seconds since_passing = lap > 0 ? (now + (lap - machine_->paths(0, access.node).time)).phase(lap) : 0;
+    // The hops of a lap, added up in another order, differ from it by rounding.
+    const Seconds rounding = 1e-15 * machine_->paths.nodes() * lap + now.resolution();
     machine_->spend(access, Activity::token_wait, since_passing <= rounding ? 0 : lap - since_passing);
   }
 

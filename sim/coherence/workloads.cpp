@@ -1,5 +1,6 @@
 #include "sim/coherence/workloads.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <map>
 #include <system_error>
@@ -14,6 +15,13 @@ constexpr std::size_t block_size = 2048;
 
 void require_spool(bool worked) {
   if (!worked) throw std::system_error(errno, std::generic_category(), "cannot keep the trace in a temporary file");
+}
+
+/// The time up to which the clock gives six digits of a hop, or of a cache lookup if that is longer.
+Seconds end_of_clock(const Machine& machine) {
+  Seconds hop = infinity;
+  for (NodeId node = 1; node < machine.paths.nodes(); ++node) hop = std::min(hop, machine.paths(0, node).time);
+  return std::min(1e25 * std::max(hop, machine.parameters.cache_time), 1e300);
 }
 
 }  // namespace
@@ -137,10 +145,14 @@ Program SpooledTrace::replay(Machine& machine) const {
 void start_processors(Machine& machine, Protocol& protocol, const Program& program, Random& random,
                       const std::function<void(const Access&, Seconds work)>& ended) {
   const Seconds mean_work = machine.parameters.private_work();
+  const Seconds end = end_of_clock(machine);
   for (NodeId node = 0; node < machine.paths.nodes(); ++node) {
-    machine.agenda.spawn(machine.hosts[node], [&machine, &protocol, &random, program, ended, mean_work, node] {
+    machine.agenda.spawn(machine.hosts[node], [&machine, &protocol, &random, program, ended, mean_work, end, node] {
       while (program.has_more(node)) {
         const Seconds work = random.exponential(mean_work);
+        if (!(machine.agenda.now().seconds() + work < end))
+          refuse(
+              "the clock has run out of digits: the run is too long beside an access; bring the times closer together");
         machine.agenda.sleep(work);
         Access access = program.next(node);
         access.charged_until = machine.agenda.now();

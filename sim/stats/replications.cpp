@@ -1,6 +1,7 @@
 #include "sim/stats/replications.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace weft {
 namespace {
@@ -26,7 +27,13 @@ Estimate Replications::estimate(const Mean& mean) const {
   Series series;
   for (const auto& totals : runs_) series.push_back({totals[mean.of], mean.per ? totals[*mean.per] : 1});
   if (sum_of(series).weight == 0) return never_seen();
-  return judged(independent_interval(series, settings_.confidence), samples_, settings_);
+  Interval interval = independent_interval(series, settings_.confidence);
+  if (interval.half_width() == 0) {
+    // So many runs with another outcome may be due, and yet none be seen.
+    const double unseen = -std::log((1 - settings_.confidence) / 2);
+    interval = Interval::around(interval.value, unseen * mean.event / sum_of(series).weight);
+  }
+  return judged(interval, series, mean, samples_, settings_);
 }
 
 }  // namespace weft

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/stats/measurement.hpp"
+#include "sim/stats/estimate.hpp"
 
 namespace weft {
 
@@ -17,7 +17,8 @@ class Replications {
 
   [[nodiscard]] bool done() const;
   [[nodiscard]] std::uint64_t samples() const { return samples_; }
-  /// Per run, unless the mean names a column.
+  /// Per run, unless the mean names a column. If all runs agree, the interval allows for others that differ by an
+  /// event.
   [[nodiscard]] Estimate estimate(const Mean& mean) const;
 
  private:

@@ -1,6 +1,9 @@
 #include "sim/systems/shared_memory.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
 
 #include "sim/coherence/workloads.hpp"
 #include "sim/stats/measurement.hpp"
@@ -9,7 +12,11 @@
 namespace weft::shared_memory {
 namespace {
 
-constexpr std::uint64_t warm_up_per_line = 50;
+// The warm-up has at least so many accesses, and so many misses, for each line of each cache.
+constexpr double warm_up_accesses = 50;
+constexpr double warm_up_misses = 2.5;
+/// A run must last this many times as long as the caches take to fill, and see this many misses and writes.
+constexpr double enough = 20;
 
 enum Columns : Column {
   accesses,
@@ -42,7 +49,7 @@ constexpr Mean mips{million_instructions, elapsed};
 /// Turns each access that ends into a sample.
 class Sampler {
  public:
-  explicit Sampler(const Machine& machine) : machine_(&machine) {}
+  explicit Sampler(Machine& machine) : machine_(&machine) {}
 
   Sample operator()(const Access& access, Seconds private_work) {
     const Parameters& parameters = machine_->parameters;
@@ -58,34 +65,94 @@ class Sampler {
     sample[million_instructions] =
         1e-6 * (1 + (mean_work > 0 ? private_work / mean_work * (parameters.instructions() - 1) : 0));
     sample[elapsed] = machine_->agenda.now() - std::exchange(last_time_, machine_->agenda.now());
-    sample[sending] =
-        (machine_->fibres.sent() - std::exchange(last_sent_, machine_->fibres.sent())) / parameters.bandwidth;
+    sample[sending] = machine_->fibres.collect_sending_time();
     std::ranges::copy(access.times.times, sample.begin() + first_activity);
     return sample;
   }
 
  private:
-  const Machine* machine_;
-  Seconds last_time_ = 0;
-  Bytes last_sent_ = 0;
+  Machine* machine_;
+  Instant last_time_;
 };
 
-Estimates estimates_of(const std::function<Estimate(const Mean&)>& estimate, const Estimate& p99) {
+Estimate at_most_one(Estimate share) {
+  if (auto& interval = share.interval)
+    interval = {std::min(interval->value, 1.0), std::min(interval->low, 1.0), std::min(interval->high, 1.0)};
+  return share;
+}
+
+/// Whether misses go on once the caches are warm.
+bool keeps_missing(const Parameters& parameters) {
+  if (parameters.workload == Workload::trace) return true;
+  const bool holds_all =
+      parameters.workload == Workload::addresses && parameters.shared_lines() <= parameters.sets() * parameters.ways;
+  return parameters.hit_ratio < 1 && !(holds_all && parameters.read_ratio == 1);
+}
+
+/// What one event adds to a count: nothing, where chance has no say in it.
+constexpr double one_if(bool is_random) { return is_random ? 1 : 0; }
+
+bool has_fixed_counts(const Parameters& parameters) {
+  return parameters.workload == Workload::trace && parameters.order == Order::file;
+}
+
+Estimates estimates_of(const Parameters& parameters, const LightPaths& paths,
+                       const std::function<Estimate(const Mean&)>& estimate, const Estimate& p99) {
+  const bool misses = keeps_missing(parameters);
+  const bool is_mixed =
+      parameters.workload != Workload::trace && parameters.read_ratio > 0 && parameters.read_ratio < 1;
+  const auto share = [&](Column column, bool is_random) {
+    return estimate({column, accesses, one_if(is_random), true});
+  };
+  const Estimate filled = estimate({sending, elapsed, misses ? parameters.line_size / paths.mean_bandwidth() : 0});
+  const Column token_wait = first_activity + static_cast<Column>(Activity::token_wait);
   Estimates result{{{"access_time", estimate(mean_access)},
                     {"mips", estimate(mips)},
                     {"read_time", estimate({read_time, reads})},
                     {"write_time", estimate({write_time, writes})},
                     {"access_time_p99", p99},
-                    {"network_utilisation", estimate({sending, elapsed})},
-                    {"token_wait", estimate({first_activity + static_cast<Column>(Activity::token_wait), accesses})},
-                    {"blocked_share", estimate({blocked, accesses})},
-                    {"hit_ratio", estimate({hits, accesses})},
-                    {"read_ratio", estimate({reads, accesses})}}};
-  const auto per_access = [&](Column column) { return estimate({column, accesses}).interval.value().value; };
+                    {"network_utilisation", at_most_one(filled)},
+                    {"wavelengths_filled", filled},
+                    {"token_wait", estimate({token_wait, accesses, misses ? paths.lap() : 0})},
+                    {"blocked_share", share(blocked, misses && parameters.workload != Workload::drawn)},
+                    {"hit_ratio", share(hits, misses && parameters.hit_ratio > 0 && !has_fixed_counts(parameters))},
+                    {"read_ratio", share(reads, is_mixed)}}};
+  const auto per_access = [&](Column column) {
+    return estimate({column, accesses}).interval.value_or(Interval{}).value;
+  };
   ActivityTimes times;
   for (Column i = 0; i < times.times.size(); ++i) times.times[i] = per_access(first_activity + i);
   result.details = times.details({{"private work", per_access(work)}});
   return result;
+}
+
+/// Cold caches look steady long before they are.
+std::uint64_t least_warm_up(const Parameters& parameters, std::size_t nodes, const RunSettings& settings) {
+  if (parameters.workload == Workload::drawn) return 0;
+  const auto lines =
+      static_cast<double>(nodes * std::min(parameters.sets() * parameters.ways, parameters.shared_lines()));
+  const double per_line = parameters.hit_ratio < 1 ? warm_up_misses / (1 - parameters.hit_ratio) : 0;
+  const double wanted = std::round(lines * std::max(warm_up_accesses, per_line));
+  return static_cast<std::uint64_t>(std::min(wanted, static_cast<double>(settings.max_samples)));
+}
+
+/// What the run lacks to be trusted, or nothing.
+std::string shortfall(const Machine& machine, const Measurement& measurement) {
+  const Parameters& parameters = machine.parameters;
+  const auto measured = static_cast<double>(measurement.samples());
+  if (parameters.workload == Workload::addresses && parameters.hit_ratio < 1) {
+    // Each line came by a miss. While the caches are still filling, this is about all the accesses so far.
+    double to_fill = 0;
+    for (const Cache& cache : machine.caches) to_fill += static_cast<double>(cache.size()) / (1 - parameters.hit_ratio);
+    if (measurement.warm_up().value + measured < enough * to_fill)
+      return fmt::format("the caches take {:.2g} accesses or more to fill, and the run must be {} times as long",
+                         to_fill, enough);
+  }
+  const auto seen = [&](Column column) { return std::round(measurement.value({column}) * measured); };
+  if (keeps_missing(parameters) && seen(read_misses) + seen(write_misses) < enough)
+    return fmt::format("fewer than {} misses were seen", enough);
+  if (parameters.read_ratio < 1 && seen(writes) < enough) return fmt::format("fewer than {} writes were seen", enough);
+  return "";
 }
 
 Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
@@ -95,10 +162,12 @@ Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSetti
     parameters.ways = nodes;
     parameters.cache_size = (static_cast<double>(nodes) + 0.5) * parameters.line_size;
   }
-  // Cold caches look steady long before they are.
-  const std::uint64_t lines = drawn ? 1 : std::min(parameters.sets() * parameters.ways, parameters.shared_lines());
-  Measurement measurement(settings, {column_count, {mean_access, mips}, access_time, warm_up_per_line * lines * nodes});
   Machine machine(parameters, fabric, engine);
+  Measurement measurement(settings, {.columns = column_count,
+                                     .headlines = {mean_access, mips},
+                                     .ranked = access_time,
+                                     .least_warm_up = least_warm_up(parameters, nodes, settings),
+                                     .shortfall = [&] { return shortfall(machine, measurement); }});
   const auto protocol = protocol_for(machine);
   Random random(settings.seed);
   Sampler sampler(machine);
@@ -110,8 +179,9 @@ Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSetti
                    });
   machine.agenda.run();
   if (!measurement.done()) throw std::logic_error("the processors wait for each other");
-  Estimates result =
-      estimates_of([&](const Mean& mean) { return measurement.estimate(mean); }, measurement.percentile(0.99));
+  Estimates result = estimates_of(
+      parameters, machine.paths, [&](const Mean& mean) { return measurement.estimate(mean); },
+      measurement.percentile(0.99));
   result.details.push_back(measurement.warm_up());
   return result;
 }
@@ -129,10 +199,10 @@ class TraceRun {
     }
   }
 
-  [[nodiscard]] Estimates estimates(Order order) const {
-    Estimates result =
-        estimates_of([&](const Mean& mean) { return replays_.estimate(mean); },
-                     judged(times_.percentile(0.99, settings_.confidence), replays_.samples(), settings_));
+  [[nodiscard]] Estimates estimates(const Parameters& parameters, const LightPaths& paths) const {
+    Estimates result = estimates_of(
+        parameters, paths, [&](const Mean& mean) { return replays_.estimate(mean); },
+        percentile_of(times_, 0.99, replays_.samples(), settings_));
     result.metrics["run_time"] = replays_.estimate({elapsed});
     std::vector<const char*> fixed{"read_ratio"};
     for (const auto& [name, column] : {std::pair{"read_misses", read_misses},
@@ -141,10 +211,10 @@ class TraceRun {
                                        {"invalidations", invalidations},
                                        {"dirty_evictions", dirty_evictions},
                                        {"dirty_fetches", dirty_fetches}}) {
-      result.metrics[name] = replays_.estimate({column});
-      if (order == Order::file) fixed.push_back(name);
+      result.metrics[name] = replays_.estimate({.of = column, .event = one_if(!has_fixed_counts(parameters))});
+      if (has_fixed_counts(parameters)) fixed.push_back(name);
     }
-    if (order == Order::file) fixed.push_back("hit_ratio");
+    if (has_fixed_counts(parameters)) fixed.push_back("hit_ratio");
     for (const char* name : fixed) result.metrics[name].status = Status::exact;
     return result;
   }
@@ -175,7 +245,7 @@ class TraceRun {
 
 Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
   if (parameters.workload != Workload::trace) return run_steady(parameters, fabric, settings, engine);
-  return TraceRun(parameters, fabric, settings, engine).estimates(parameters.order);
+  return TraceRun(parameters, fabric, settings, engine).estimates(parameters, LightPaths(parameters, fabric));
 }
 
 }  // namespace weft::shared_memory

@@ -27,7 +27,8 @@ void Coordinator::keep(Entries* entries) {
 
 void Coordinator::advance(Seconds time) {
   const Seconds span = time - now_;
-  const Seconds stopped = std::clamp(paused_until_ - now_, 0.0, span);
+  const Seconds stopped = std::min(pause_left_, span);
+  pause_left_ -= stopped;
   totals[elapsed] += span;
   totals[work] += speed_ * (span - stopped);
   totals[paused] += stopped;

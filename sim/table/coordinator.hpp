@@ -53,7 +53,7 @@ class Coordinator {
   /// To the fraction of the available machines. `before` is the mapping that holds the entries.
   void reshuffle(const Mapping& before, Column kind);
   void resize(std::size_t size);
-  void pause(Seconds time) { paused_until_ = std::max(paused_until_, now_) + time; }
+  void pause(Seconds time) { pause_left_ += time; }
 
   double alpha_;
   const Prices* prices_;
@@ -64,7 +64,7 @@ class Coordinator {
   std::vector<Seat> spares_;
   double speed_ = 0;
   Seconds now_ = 0;
-  Seconds paused_until_ = 0;
+  Seconds pause_left_ = 0;  ///< Not kept as an instant, which would round a short pause away late in a run.
 };
 
 }  // namespace weft::dynamic_table

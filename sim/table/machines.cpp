@@ -9,7 +9,8 @@ constexpr std::size_t notices_per_batch = 256;
 
 }  // namespace
 
-Machines::Machines(const Fabric& fabric, Engine& engine) : agenda_(engine), switch_(fabric.nodes.back()) {
+Machines::Machines(const Fabric& fabric, Engine& engine, bool skip_gaps)
+    : agenda_(engine), switch_(fabric.nodes.back()), skip_gaps_(skip_gaps) {
   for (Seat seat = 0; seat < fabric.channels.size(); ++seat) {
     agenda_.spawn(fabric.nodes[seat], [this] {
       actors_.push_back(agenda_.self());
@@ -41,7 +42,7 @@ std::vector<ChurnEvent> Machines::await(Churn& churn) {
 void Machines::call_next() {
   const auto event = notices_.size() < notices_per_batch ? churn_->next() : std::nullopt;
   if (!event) return agenda_.wake(coordinator_);
-  agenda_.wake(actors_[event->seat], event->time - due_.time);
+  agenda_.wake(actors_[event->seat], skip_gaps_ ? 0 : event->time - due_.time);
   due_ = *event;
 }
 

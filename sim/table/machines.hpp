@@ -9,7 +9,8 @@ namespace weft::dynamic_table {
 /// The machines as actors, each of which tells the coordinator when it joins and leaves.
 class Machines {
  public:
-  Machines(const Fabric& fabric, Engine& engine);
+  /// With `skip_gaps`, the engine's clock stands still between events. It then keeps its digits for timing transfers.
+  Machines(const Fabric& fabric, Engine& engine, bool skip_gaps);
 
   /// Runs the coordinator's actor to its end.
   void run(const std::function<void()>& coordinator);
@@ -23,6 +24,7 @@ class Machines {
 
   Agenda agenda_;
   std::string switch_;
+  bool skip_gaps_;
   std::vector<Agenda::Actor> actors_;
   Agenda::Actor coordinator_ = nullptr;
   Churn* churn_ = nullptr;

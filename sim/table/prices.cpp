@@ -12,6 +12,16 @@ Seconds Prices::copy(Seat from, Seat to) const {
   return engine_->transfer({{fabric_->nodes[from], fabric_->nodes[to], parameters_->shard_size()}});
 }
 
+Seconds Prices::typical_copy() const {
+  if (parameters_->costs != Costs::network) return parameters_->stated_copy_time();
+  const Channel slowest = std::ranges::min(fabric_->channels, {}, &Channel::bandwidth);
+  return 2 * slowest.delay + slowest.occupancy(parameters_->shard_size());
+}
+
+Seconds Prices::typical_reshuffle() const {
+  return parameters_->costs == Costs::network ? typical_copy() : parameters_->stated_reshuffle_time();
+}
+
 // Every machine is full, and streams what it gives and takes through the switch at once.
 Seconds Prices::reshuffle(const Mapping& before, const Mapping& after) const {
   if (parameters_->costs != Costs::network) return parameters_->stated_reshuffle_time();

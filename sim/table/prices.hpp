@@ -15,6 +15,10 @@ class Prices {
   [[nodiscard]] Seconds reshuffle(const Mapping& before, const Mapping& after) const;
   [[nodiscard]] Seconds copy(Seat from, Seat to) const;
 
+  // Roughly what one would take, where none has occurred.
+  [[nodiscard]] Seconds typical_reshuffle() const;
+  [[nodiscard]] Seconds typical_copy() const;
+
  private:
   const Parameters* parameters_;
   const Fabric* fabric_;

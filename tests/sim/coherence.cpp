@@ -178,7 +178,8 @@ TEST_CASE("a line waits for a wavelength") {
   const auto send_three = [](AuditedMachine& machine) {
     std::string arrivals;
     for (int i = 0; i < 3; ++i)
-      machine.fibres.send_line(0, 2, [&] { arrivals += format_quantity(machine.agenda.now(), Unit::seconds) + ";"; });
+      machine.fibres.send_line(
+          0, 2, [&] { arrivals += format_quantity(machine.agenda.now().seconds(), Unit::seconds) + ";"; });
     machine.agenda.spawn("n0", [] {});
     machine.agenda.run();
     return arrivals;

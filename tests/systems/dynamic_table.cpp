@@ -57,6 +57,31 @@ TEST_CASE("each model of costs prices a copy and a reshuffle") {
   CHECK_THAT(paused("network"), WithinRel((shard + 2e-3) / 2 + shard + 1e-3, 1e-6));
 }
 
+TEST_CASE("a short pause counts in full late in a long run") {
+  const std::string costs = GENERATE("reshuffle_time: 1 ms", "costs: network, entries: 100");
+  const PointResult point =
+      run(scenario("churn: birth-death, machines: 5, fraction: 1, mean_up: 1e12, mean_down: 1e12, " + costs,
+                   "run: {samples: 2e4}"))
+          .points[0];
+  CHECK_THAT(error_of(point, "refined", "paused_share"), WithinAbs(0, 0.05));
+}
+
+TEST_CASE("churn whose stays are lost in its clock fails") {
+  const Ending ending =
+      Workspace().command("run", scenario("churn: birth-death, mean_up: 1 ns, mean_down: 1e9"), {"--no-report"});
+  CHECK(ending.exit_status != 0);
+  CHECK_THAT(ending.output + ending.errors, has("the clock has run out of digits"));
+}
+
+TEST_CASE("the published table model follows the links of a platform file") {
+  const Workspace here;
+  const std::string over_lan = scenario("churn: birth-death, machines: 5, costs: network", "run: {samples: 100}");
+  const PointResult by_key = here.run(over_lan, {"--set", "bandwidth=1 Mbps"}).points[0];
+  REQUIRE(here.shell("cp out/platforms/*.xml slow.xml").exit_status == 0);
+  CHECK(here.predict(over_lan, {"--set", "platform=slow.xml"}).points[0].predicted("published", "work") ==
+        by_key.predicted("published", "work"));
+}
+
 TEST_CASE("the adaptive policy leaves a fraction that would have done worse") {
   // Two reshuffles of 20 s in the first window cost more than a fourth machine gives.
   const PointResult point = replayed("a,0,200\nb,0,200\nc,0,200\nd,0,200\ne,10,50\n",
@@ -106,6 +131,58 @@ TEST_CASE("the chain follows the other kinds of churn, policy and cost") {
   CAPTURE(parameters);
   for (const char* metric : {"work", "reshuffle_rate", "mean_active", "paused_share"})
     CHECK(agree(point.interval(metric), *point.predicted("refined", metric)));
+}
+
+TEST_CASE("short spans are repeated until their reshuffles show") {
+  const PointResult point = run(scenario("duration: 30", "run: {seed: 3}")).points[0];
+  CHECK(point.estimate("reshuffle_rate")->status == Status::imprecise);
+  CHECK(point.interval("reshuffle_rate")->low > 0.005);
+  CHECK(agree(point.interval("reshuffle_rate"), *point.predicted("refined", "reshuffle_rate")));
+}
+
+TEST_CASE("reshuffles that were never seen have an upper bound, unless there can be none") {
+  const std::string parameters = GENERATE("duration: 1 ms", "churn: birth-death, fraction: 0.3");
+  const PointResult point = run(scenario(parameters, "run: {max_samples: 2e4}")).points[0];
+  for (const char* metric : {"reshuffle_rate", "reshuffles", "contractions", "paused_share"}) {
+    CHECK(point.estimate(metric)->is_tentative());
+    CHECK(point.interval(metric)->low == 0);
+    CHECK(point.interval(metric)->high > *point.predicted("refined", metric));
+  }
+  CHECK_THAT(point.estimate("work")->note, has("tentative: fewer than 20 reshuffles"));
+  CHECK(point.estimate("work")->note.ends_with("synthetic") == parameters.starts_with("duration"));
+
+  const PointResult fixed_size = run(scenario("policy: static, duration: 1 d")).points[0];
+  CHECK(fixed_size.estimate("reshuffle_rate")->status == Status::converged);
+  CHECK(fixed_size.interval("reshuffle_rate")->high == 0);
+}
+
+TEST_CASE("a few spans that agree by chance do not settle a static table's work") {
+  // In about one span of ten, the only machine stays throughout.
+  const std::string rare = scenario("policy: static, churn: birth-death, machines: 1, duration: 8000",
+                                    fmt::format("run: {{seed: {}, confidence: 99%}}", GENERATE(1, 2, 3)));
+  CHECK(agree(run(rare).points[0].interval("work"), 8000 * std::exp(-8000.0 / 3600)));
+}
+
+TEST_CASE("a table is tentative until its churn has wandered and its entries have filled") {
+  const PointResult wide =
+      run(scenario("churn: random-walk, machines: 1000, fraction: 1", "run: {max_samples: 5e4}")).points[0];
+  CHECK(wide.estimate("reshuffle_rate")->status == Status::imprecise);
+  CHECK_THAT(wide.estimate("mean_available")->note, has("tentative: the number of machines wanders"));
+
+  const PointResult filling =
+      run(scenario("churn: birth-death, fraction: 1, lookups: 0.01", "run: {samples: 2e4}")).points[0];
+  CHECK_THAT(filling.estimate("hit_ratio")->note, has("tentative: the table needs 20 lookups per entry"));
+  CHECK_FALSE(filling.estimate("mean_available")->is_tentative());
+}
+
+TEST_CASE("the chain takes later days to be alike only once they are") {
+  // Over 200 days these machines still drift from where they started, at the night's level.
+  const std::string slow = "machines: 20, fraction: 1, mean_up: 200 d, mean_down: 100 d, duration: ";
+  const PointResult point = run(scenario(slow + "200 d", "run: {samples: 5e4, confidence: 99%}")).points[0];
+  CHECK(agree(point.interval("mean_available"), *point.predicted("refined", "mean_available")));
+  const Prediction endless = predict(scenario(slow + "2000 d")).points[0].predictions.at("refined");
+  CHECK(endless.metrics.empty());
+  CHECK_THAT(endless.notes.at("work"), has("does not settle"));
 }
 
 TEST_CASE("office churn matches what is known of Phish") {

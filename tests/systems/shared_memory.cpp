@@ -45,6 +45,83 @@ TEST_CASE("the refined shared-memory model is within 5%") {
   }
 }
 
+TEST_CASE("an access keeps its time after years of private work") {
+  const std::string slow = shared(
+      fmt::format("parameters: {{nodes: 4, cache_size: 64 kB, share: 1e-9, instruction_time: 1 s}}\nsweep: {{{}}}\n"
+                  "run: {{precision: 3%}}",
+                  architectures));
+  const auto points = run(slow).points;
+  CHECK_THAT(points[0].interval("access_time")->value, WithinRel(3.2 * us, 0.05));
+  for (const PointResult& point : points)
+    for (const char* metric : {"access_time", "wavelengths_filled"})
+      CHECK_THAT(error_of(point, "refined", metric), WithinAbs(0, 0.05));
+}
+
+TEST_CASE("a shared-memory run that outlasts its clock fails") {
+  const Ending ending = Workspace().command("run", shared("parameters: {instruction_time: 1e30}"), {"--no-report"});
+  CHECK(ending.exit_status != 0);
+  CHECK_THAT(ending.output + ending.errors, has("the clock has run out of digits"));
+}
+
+TEST_CASE("fibres edited in a platform file act as the keys do") {
+  const std::string scenario = shared(
+      fmt::format("parameters: {{nodes: 4, cache_size: 64 kB, share: 1e-4, architecture: {}}}\nrun: {{precision: 3%}}",
+                  GENERATE("ring-uma", "ring-numa, layout: grid", "mesh-numa")));
+  const Workspace here;
+  const Words keys{"--set", "bandwidth=100 MB/s", "--set", "length=4 km"};
+  const PointResult by_keys = here.run(scenario, keys).points[0];
+  REQUIRE(here.shell("cp out/platforms/*.xml slow.xml").exit_status == 0);
+  const PointResult by_file = here.run(scenario, {"--set", "platform=slow.xml"}).points[0];
+  for (const char* metric : {"network_utilisation", "access_time"}) {
+    CHECK(agree(by_file.interval(metric), by_keys.interval(metric)->value, by_keys.interval(metric)->half_width()));
+    for (const char* model : {"published", "refined"})
+      CHECK_THAT(*by_file.predicted(model, metric), WithinRel(*by_keys.predicted(model, metric), 1e-9));
+  }
+}
+
+TEST_CASE("traffic that fills several wavelengths is no utilisation above 1") {
+  const PointResult point =
+      run(shared("parameters: {architecture: mesh-numa, cache_size: 64 kB, share: 0.05, bandwidth: 100 MB/s}\n"
+                 "run: {precision: 3%}"))
+          .points[0];
+  CHECK(point.interval("wavelengths_filled")->low > 2);
+  CHECK_THAT(error_of(point, "refined", "wavelengths_filled"), WithinAbs(0, 0.05));
+  CHECK(point.interval("network_utilisation")->high == 1);
+  CHECK(point.predicted("refined", "network_utilisation") == 1);
+}
+
+TEST_CASE("the refined share of blocked accesses stops at 1") {
+  const PointResult point = predict(shared("parameters: {nodes: 64, shared_size: 4 kB, share: 1}")).points[0];
+  CHECK(point.predicted("refined", "blocked_share") == 1);
+}
+
+TEST_CASE("shared memory is tentative until its caches have filled and it has seen misses") {
+  const auto [parameters, lack] = GENERATE(table<std::string, std::string>(
+      {{"hit_ratio: 0.9999", "tentative: the caches take"},
+       {"workload: drawn, read_ratio: 1, hit_ratio: 0.9999999", "tentative: fewer than 20 misses"}}));
+  const PointResult point =
+      run(shared("parameters: {nodes: 4, " + parameters + "}\nrun: {max_samples: 5e4}")).points[0];
+  for (const char* metric : {"access_time", "mips", "access_time_p99"}) {
+    CHECK(point.estimate(metric)->status == Status::imprecise);
+    CHECK_THAT(point.estimate(metric)->note, has(lack));
+  }
+  CHECK(point.interval("hit_ratio")->low < 1);
+  CHECK(point.interval("hit_ratio")->high <= 1);
+  CHECK(point.interval("token_wait")->high > 0);
+}
+
+TEST_CASE("a race that was never seen has an upper bound, and a mesh waits for no token") {
+  const PointResult point =
+      run(shared(
+              "parameters: {architecture: mesh-numa, nodes: 2, cache_size: 32 kB, share: 1e-6}\nrun: {precision: 5%}"))
+          .points[0];
+  CHECK(point.estimate("access_time")->status == Status::converged);
+  CHECK(point.estimate("blocked_share")->is_tentative());
+  CHECK(point.interval("blocked_share")->high > *point.predicted("refined", "blocked_share"));
+  CHECK(point.estimate("token_wait")->status == Status::converged);
+  CHECK(point.interval("token_wait")->high == 0);
+}
+
 TEST_CASE("the canneal trace gives the course's counts") {
   const auto trace = real_data("coherence/canneal-4.trace");
   if (!trace) return;
