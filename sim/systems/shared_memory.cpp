@@ -86,7 +86,7 @@ bool keeps_missing(const Parameters& parameters) {
   if (parameters.workload == Workload::trace) return true;
   const bool holds_all =
       parameters.workload == Workload::addresses && parameters.shared_lines() <= parameters.sets() * parameters.ways;
-  return parameters.hit_ratio < 1 && !(holds_all && parameters.read_ratio == 1);
+  return parameters.hit_ratio < 1 && (!holds_all || parameters.read_ratio < 1);
 }
 
 /// What one event adds to a count: nothing, where chance has no say in it.
