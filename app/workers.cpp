@@ -1,14 +1,11 @@
 #include "app/workers.hpp"
 
 #include <csignal>
-#include <cstdio>
-#include <cstring>
-#include <map>
 #include <memory>
+#include <vector>
 
 #include <malloc.h>
 #include <sched.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/errors.hpp"
@@ -38,41 +35,44 @@ std::string last_words(std::string_view errors) {
 WorkerResult result_of(Ending ending) {
   if (ending.succeeded()) return {std::move(ending.output), ""};
   const std::string cause = last_words(ending.errors);
-  if (!cause.empty()) return {{}, cause};
-  if (ending.signal == 0) return {{}, fmt::format("the worker ended with status {}", ending.exit_status)};
-  return {{}, fmt::format("the worker died of signal {} ({})", ending.signal, strsignal(ending.signal))};
+  return {{}, cause.empty() ? "the worker " + ending.in_words() : cause};
 }
 
 int work(const std::function<std::string()>& job) {
+  constexpr std::string_view failure = "the worker cannot pass on its result";
   // What a library prints must not mix with the result.
-  FILE* result = fdopen(dup(STDOUT_FILENO), "w");
+  const Descriptor result(dup(STDOUT_FILENO), failure);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  const std::string output = job();
-  return std::fwrite(output.data(), 1, output.size(), result) == output.size() ? 0 : 1;
+  result.write(job(), failure);
+  return 0;
 }
+
+struct Worker {
+  std::size_t job;
+  std::unique_ptr<Child> child;
+};
 
 }  // namespace
 
 void run_workers(std::size_t count, std::size_t at_once, const std::function<std::string(std::size_t)>& job,
                  const std::function<void(std::size_t, const WorkerResult&)>& finished) {
   malloc_trim(0);  // Every page that this process keeps costs each worker time and memory.
-  std::map<pid_t, std::pair<std::size_t, std::unique_ptr<Child>>> running;
+  std::vector<Worker> running;
   for (std::size_t next = 0; (next < count || !running.empty()) && !interrupted();) {
     if (next < count && running.size() < at_once) {
-      auto child = std::make_unique<Child>([&] { return work([&] { return job(next); }); });
-      const pid_t pid = child->pid();
-      running[pid] = {next++, std::move(child)};
+      running.push_back({next, std::make_unique<Child>([&] { return work([&] { return job(next); }); })});
+      ++next;
       continue;
     }
-    siginfo_t ended{};
-    if (waitid(P_ALL, 0, &ended, WEXITED | WNOWAIT) != 0) continue;
-    const auto worker = running.extract(ended.si_pid);
-    if (!worker) {
-      waitpid(ended.si_pid, nullptr, 0);  // A child that we inherited.
-      continue;
-    }
-    const WorkerResult result = result_of(worker.mapped().second->wait());
-    if (result.output || !interrupted()) finished(worker.mapped().first, result);
+    std::vector<const Child*> children;
+    for (const Worker& worker : running) children.push_back(worker.child.get());
+    const auto ended = Child::any_ended(children);
+    if (!ended) continue;
+    std::swap(running[*ended], running.back());
+    const Worker worker = std::move(running.back());
+    running.pop_back();
+    const WorkerResult result = result_of(worker.child->wait());
+    if (result.output || !interrupted()) finished(worker.job, result);
   }
 }
 

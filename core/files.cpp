@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "core/errors.hpp"
+#include "core/snapshot.hpp"
 #include "core/units.hpp"
 
 namespace weft {
@@ -20,46 +21,68 @@ constexpr std::size_t longest_line = std::size_t{1} << 24U;
 }  // namespace
 
 void check_size(const Path& path, std::size_t limit) {
-  if (is_regular_file(path) && file_size(path) > limit) refuse_size(path, limit);
+  const Path bytes = Snapshot::bytes_of(path);
+  if (is_regular_file(bytes) && file_size(bytes) > limit) refuse_size(path, limit);
 }
 
 std::ifstream open_for_reading(const Path& path) {
-  std::ifstream file(path, std::ios::binary);
+  const Path bytes = Snapshot::bytes_of(path);
+  std::ifstream file(bytes, std::ios::binary);
   if (!file) refuse("{}: cannot be read: {}", path.string(), std::strerror(errno));
-  if (is_directory(path)) refuse("{}: is a folder, not a file", path.string());
+  if (is_directory(bytes)) refuse("{}: is a folder, not a file", path.string());
   return file;
 }
 
-std::string read_file(const Path& path, std::size_t limit) {
+void read_blocks(const Path& path, const std::function<void(std::string_view)>& take) {
   std::ifstream file = open_for_reading(path);
-  check_size(path, limit);
-  std::string content;
   std::array<char, 1U << 16U> block{};
-  // A pipe's size shows only as it is read.
   while (file.read(block.data(), block.size()).gcount() > 0)
-    if (content.append(block.data(), static_cast<std::size_t>(file.gcount())).size() > limit) refuse_size(path, limit);
+    take({block.data(), static_cast<std::size_t>(file.gcount())});
+  if (file.bad()) refuse("{}: cannot be read: {}", path.string(), std::strerror(errno));
+}
+
+std::string read_file(const Path& path, std::size_t limit) {
+  std::string content;
+  read_blocks(path, [&](std::string_view block) {
+    if (content.empty()) check_size(path, limit);
+    // A pipe's size shows only as it is read.
+    if (content.append(block).size() > limit) refuse_size(path, limit);
+  });
   return content;
 }
 
-void write_file(const Path& path, std::string_view content, const Path& drafts) {
-  if (path.has_parent_path()) create_directories(path.parent_path());
+Draft::Draft(Path file, std::string_view content, const Path& drafts) : file_(std::move(file)) {
+  if (file_.has_parent_path()) create_directories(file_.parent_path());
   // Random, since machines that share a folder may share process numbers.
-  const Path draft =
-      (drafts.empty() ? path.parent_path() : drafts) / fmt::format(".weft-draft-{:08x}", std::random_device{}());
-  std::ofstream file(draft, std::ios::binary);
-  file << content;
-  file.close();
-  if (!file) {
+  draft_ = (drafts.empty() ? file_.parent_path() : drafts) / fmt::format(".weft-draft-{:08x}", std::random_device{}());
+  std::ofstream stream(draft_, std::ios::binary);
+  stream << content;
+  stream.close();
+  if (!stream) {
     const std::error_code cause(errno, std::generic_category());
     std::error_code ignored;
-    remove(draft, ignored);
-    throw std::system_error(cause, "cannot write " + path.string());
+    remove(draft_, ignored);
+    throw std::system_error(cause, "cannot write " + file_.string());
   }
-  rename(draft, path);
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = (std::filesystem::temp_directory_path() / "weft-XXXXXX").string();
+Draft::~Draft() {
+  std::error_code ignored;
+  if (!draft_.empty()) remove(draft_, ignored);
+}
+
+void Draft::commit() {
+  rename(draft_, file_);
+  draft_.clear();
+}
+
+void write_file(const Path& path, std::string_view content) { Draft(path, content).commit(); }
+
+ScratchFolder::ScratchFolder() : ScratchFolder(std::filesystem::temp_directory_path()) {}
+
+ScratchFolder::ScratchFolder(const Path& parent) {
+  create_directories(parent);
+  std::string name = (parent / "weft-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), "cannot make " + name);
   path_ = name;
 }

@@ -3,14 +3,16 @@
 #include <cstddef>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace weft {
 
 using Path = std::filesystem::path;
 
-/// Refuses, with the cause, a file that cannot be read.
+/// Refuses, with the cause, a file that cannot be read. Of a file that has a `Snapshot`, it opens that.
 [[nodiscard]] std::ifstream open_for_reading(const Path& path);
 
 /// Refuses a file of more than `limit` bytes.
@@ -19,14 +21,34 @@ void check_size(const Path& path, std::size_t limit);
 /// Refuses a file of more than `limit` bytes without reading it all.
 [[nodiscard]] std::string read_file(const Path& path, std::size_t limit = std::size_t{1} << 30U);
 
-/// Readers see the old file or the whole new one, never a part. Makes the folders on the way.
-/// The draft is made in `drafts`, or else beside the file.
-void write_file(const Path& path, std::string_view content, const Path& drafts = {});
+/// Passes on a file of any size, piece by piece.
+void read_blocks(const Path& path, const std::function<void(std::string_view)>& take);
 
-/// A new folder under the system's temporary one, which is removed with this object.
+/// The next content of a file, written in full under another name. It is removed unless it is committed.
+class Draft {
+ public:
+  /// The draft is made in `drafts`, or else beside the file. Makes the folders on the way.
+  Draft(Path file, std::string_view content, const Path& drafts = {});
+  Draft(Draft&& other) noexcept : file_(std::move(other.file_)), draft_(std::exchange(other.draft_, {})) {}
+  Draft& operator=(Draft&&) = delete;
+  ~Draft();
+
+  /// Readers see the old file or the whole new one, never a part.
+  void commit();
+
+ private:
+  Path file_;
+  Path draft_;
+};
+
+/// By way of a draft.
+void write_file(const Path& path, std::string_view content);
+
+/// A new folder, by default under the system's temporary one, which is removed with this object.
 class ScratchFolder {
  public:
   ScratchFolder();
+  explicit ScratchFolder(const Path& parent);
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();

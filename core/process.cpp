@@ -1,14 +1,17 @@
 #include "core/process.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <system_error>
+#include <cstring>
 
 #include <fcntl.h>
-#include <sys/mman.h>
+#include <fmt/format.h>
+#include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,24 +21,14 @@ namespace weft {
 namespace {
 
 constexpr int not_installed = 127;
+/// Bounds the wait when an interrupt came just before it.
+constexpr int longest_poll_ms = 200;
 
-int checked(int result, const char* action) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), action);
-  return result;
-}
-
-/// A file in memory never fills, as a pipe would, and needs no room on a disk.
-int memory_file() { return checked(memfd_create("weft", MFD_CLOEXEC), "cannot keep a process's output"); }
-
-std::string content_of(int file) {
-  std::string content(static_cast<std::size_t>(lseek(file, 0, SEEK_END)), '\0');
-  checked(static_cast<int>(pread(file, content.data(), content.size(), 0)), "cannot read a process's output");
-  return content;
-}
+std::string content_of(const Descriptor& file) { return read_file(file.path(), std::string::npos); }
 
 [[noreturn]] void live_as_child(const std::function<int()>& body, int output, int errors) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (const int signal : {SIGINT, SIGTERM, SIGABRT, SIGSEGV}) std::signal(signal, SIG_DFL);
+  for (const int signal : {SIGINT, SIGTERM, SIGABRT, SIGSEGV, SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_DFL);
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(output, STDOUT_FILENO);
   dup2(errors, STDERR_FILENO);
@@ -51,10 +44,17 @@ std::string content_of(int file) {
 
 }  // namespace
 
+// A file in memory never fills, as a pipe would.
 Child::Child(const std::function<int()>& body) : output_(memory_file()), errors_(memory_file()) {
+  constexpr std::string_view failure = "cannot start a process";
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error(failure);
+  lifeline_.emplace(ends[0], failure);
+  const Descriptor childs_end(ends[1], failure);
   std::fflush(nullptr);
-  pid_ = checked(fork(), "cannot start a process");
-  if (pid_ == 0) live_as_child(body, output_, errors_);
+  pid_ = fork();
+  if (pid_ < 0) throw_system_error(failure);
+  if (pid_ == 0) live_as_child(body, output_.number(), errors_.number());
 }
 
 Child::~Child() {
@@ -62,18 +62,49 @@ Child::~Child() {
     kill(pid_, SIGKILL);
     waitpid(pid_, nullptr, 0);
   }
-  close(output_);
-  close(errors_);
+}
+
+std::optional<std::size_t> Child::any_ended(const std::vector<const Child*>& children) {
+  std::vector<pollfd> lifelines;
+  for (const Child* child : children) lifelines.push_back({child->lifeline_->number(), POLLIN, 0});
+  if (poll(lifelines.data(), lifelines.size(), longest_poll_ms) < 0 && errno != EINTR)
+    throw_system_error("cannot wait for a process");
+  for (std::size_t i = 0; i < lifelines.size(); ++i)
+    if (lifelines[i].revents != 0) return i;
+  return {};
 }
 
 Ending Child::wait() {
+  const pid_t pid = std::exchange(pid_, 0);
   int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) kill(pid_, SIGTERM);
-  pid_ = 0;
+  while (waitpid(pid, &status, 0) < 0) {
+    if (errno != EINTR) throw_system_error("cannot wait for a process");
+    kill(pid, SIGTERM);
+  }
   return {.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
           .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
           .output = content_of(output_),
           .errors = content_of(errors_)};
+}
+
+std::string Ending::in_words() const {
+  if (signal == 0) return fmt::format("ended with status {}", exit_status);
+  return fmt::format("died of signal {} ({})", signal, strsignal(signal));
+}
+
+void prepare_process() {
+  // The next file to be opened would take the number of a closed stream.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) throw_system_error("cannot open /dev/null");
+  // A write then fails with a cause, and does not kill.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  // While it is ignored, a child vanishes without its exit status.
+  std::signal(SIGCHLD, SIG_DFL);
+  // Each worker and each snapshot holds files open, and the usual soft limit is 1,024.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
 }
 
 std::optional<Ending> run_program(std::vector<std::string> arguments, const Path& folder) {

@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "core/files.hpp"
+#include "core/descriptor.hpp"
 
 namespace weft {
 
@@ -19,6 +19,8 @@ struct Ending {
   std::string errors{};
 
   [[nodiscard]] bool succeeded() const { return exit_status == 0 && signal == 0; }
+  /// "ended with status 1", or "died of signal 9 (Killed)"
+  [[nodiscard]] std::string in_words() const;
 };
 
 /// A function running in a process of its own, which dies with this object and with this process.
@@ -30,15 +32,21 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child();
 
-  [[nodiscard]] pid_t pid() const { return pid_; }
+  /// One of these children that has ended, by its index. Nothing after a signal or a short while without one.
+  [[nodiscard]] static std::optional<std::size_t> any_ended(const std::vector<const Child*>& children);
+
   /// An interrupt meanwhile is passed on.
   Ending wait();
 
  private:
-  int output_;
-  int errors_;
+  Descriptor output_;
+  Descriptor errors_;
+  std::optional<Descriptor> lifeline_;  ///< A pipe whose other end only the child holds, and so closes as it ends.
   pid_t pid_;
 };
+
+/// Undoes what a program may inherit and this one cannot work with. To be called before any file is opened.
+void prepare_process();
 
 /// Runs a program found on the PATH, with no shell between. Nothing if it is not installed.
 [[nodiscard]] std::optional<Ending> run_program(std::vector<std::string> arguments, const Path& folder = ".");

@@ -23,11 +23,19 @@ void Folder::claim(const std::vector<Path>& names) const {
              (path_ / name).string());
 }
 
+bool Folder::is_unedited(const Path& name) const {
+  return exists(receipt(name, read_file(path_ / name, std::string::npos)));
+}
+
 void Folder::write(const Path& name, std::string_view content) const {
+  if (auto next = draft(name, content)) next->commit();
+}
+
+std::optional<Draft> Folder::draft(const Path& name, std::string_view content) const {
   const Path file = path_ / name;
   const bool is_there = is_regular_file(file);
   const std::string old = is_there ? read_file(file, std::string::npos) : "";
-  if (is_there && old == content) return;
+  if (is_there && old == content) return {};
   claim({name});
   if (is_there && !exists(receipt(name, old))) {
     Path kept;
@@ -37,7 +45,7 @@ void Folder::write(const Path& name, std::string_view content) const {
   }
   write_file(receipt(name), "");
   write_file(receipt(name, content), "");
-  write_file(file, content, records());
+  return Draft(file, content, records());
 }
 
 }  // namespace weft

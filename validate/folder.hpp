@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,12 @@ class Folder {
 
   /// Claims the file first. One of weft's that has been edited since is kept, as `NAME.edited-1.EXT`.
   void write(const Path& name, std::string_view content) const;
+
+  /// The same, but for the last step. Nothing if the file has this content already.
+  [[nodiscard]] std::optional<Draft> draft(const Path& name, std::string_view content) const;
+
+  /// Whether the records show that weft wrote this file just as it is.
+  [[nodiscard]] bool is_unedited(const Path& name) const;
 
  private:
   [[nodiscard]] Path receipt(const Path& name) const;
