@@ -3,6 +3,7 @@
 #include <map>
 
 #include "app/scenario/points.hpp"
+#include "core/descriptor.hpp"
 #include "validate/folder.hpp"
 
 namespace weft {
@@ -12,10 +13,16 @@ class PlatformFiles {
  public:
   PlatformFiles(const Scenario& scenario, const Folder& folder) : scenario_(&scenario), folder_(&folder) {}
 
-  /// The file to simulate. It is written at the first call for its fabric.
+  /// It is written at the first call for its fabric.
   const Path& file_for(const Values& values);
 
+  /// What to simulate, after `file_for`: that file as it was written, even if the user has edited it since.
+  [[nodiscard]] Descriptor private_copy(const Values& values) const;
+
  private:
+  [[nodiscard]] std::string xml_for(const Values& values) const;
+  [[nodiscard]] Path name_for(std::string_view xml) const;
+
   const Scenario* scenario_;
   const Folder* folder_;
   std::map<std::string, Path> files_;

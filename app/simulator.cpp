@@ -53,7 +53,7 @@ std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs) {
   Progress progress(missing.size());
   const auto simulate = [&](std::size_t i) {
     const Job& job = jobs[missing[i].index];
-    Engine engine(*missing[i].platform);
+    Engine engine(platforms_.private_copy(*job.values).path());
     return encode(system_->simulate(*job.values, scenario_->fabric(*job.values, &engine), job.settings, engine));
   };
   run_workers(missing.size(), workforce_.workers, simulate, [&](std::size_t i, const WorkerResult& result) {

@@ -16,31 +16,41 @@ std::string digest_of(std::string_view text) {
   return fmt::format("{:016x}{:016x}", stable_hash(text, 1), stable_hash(text, 2));
 }
 
-}  // namespace
-
-const std::string& Store::digest_of_file(const Path& file) {
-  const auto [entry, is_new] = file_digests_.try_emplace(file);
-  // A file that is named but not used may be absent.
-  if (is_new && is_regular_file(file)) {
-    std::ifstream stream = open_for_reading(file);
-    for (std::string block(1U << 20U, '\0'); stream.read(block.data(), std::ssize(block)).gcount() > 0;)
-      entry->second = digest_of(
-          entry->second + digest_of(std::string_view(block).substr(0, static_cast<std::size_t>(stream.gcount()))));
-  }
-  return entry->second;
+std::string digest_of_file(const Path& file) {
+  std::string digest = digest_of("");
+  read_blocks(file, [&](std::string_view block) { digest = digest_of(digest + digest_of(block)); });
+  return digest;
 }
 
-std::string Store::key_of(const Values& values, const RunSettings& settings) {
+/// The version's number stays the same through many changes to the simulator. The program's bytes do not.
+const std::string& build_identity() {
+  static const std::string identity = digest_of_file("/proc/self/exe") + Engine::simgrid_version();
+  return identity;
+}
+
+}  // namespace
+
+Store::Store(const Scenario& scenario, const Folder& folder)
+    : scenario_(&scenario), folder_(folder.records() / "points") {
+  for (const Path& file : parameter_files(scenario)) {
+    snapshots_.emplace_back(file);
+    file_digests_[file] = digest_of_file(file);
+  }
+  if (scenario.platform) platform_digest_ = digest_of_file(scenario.loaded_platform->loadable());
+}
+
+std::string Store::key_of(const Values& values, const RunSettings& settings) const {
   const System& system = *scenario_->system;
   std::string text =
       fingerprint(system, values, [](const Parameter& parameter) { return parameter.kind != Kind::file; });
-  for (const Parameter& parameter : system.parameters)
-    if (parameter.kind == Kind::file)
-      text += fmt::format("\n{}={}", parameter.key, digest_of_file(format_exact(values.at(parameter.key))));
-  return digest_of(fmt::format("{}\n{}\n{} {} {} {} {}\n{} {}", text,
-                               scenario_->platform ? digest_of_file(scenario_->loaded_platform->loadable()) : "",
-                               settings.seed, settings.precision, settings.confidence, settings.max_samples,
-                               settings.samples.value_or(0), WEFT_VERSION, Engine::simgrid_version()));
+  for (const Parameter& parameter : system.parameters) {
+    if (parameter.kind != Kind::file) continue;
+    if (const auto digest = file_digests_.find(format_exact(values.at(parameter.key))); digest != file_digests_.end())
+      text += fmt::format("\n{}={}", parameter.key, digest->second);
+  }
+  return digest_of(fmt::format("{}\n{}\n{} {} {} {} {}\n{}", text, platform_digest_, settings.seed, settings.precision,
+                               settings.confidence, settings.max_samples, settings.samples.value_or(0),
+                               build_identity()));
 }
 
 std::optional<Estimates> Store::find(const std::string& key) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/scenario/scenario.hpp"
+#include "app/inputs.hpp"
 #include "validate/folder.hpp"
 
 namespace weft {
@@ -8,20 +8,21 @@ namespace weft {
 /// The estimates of finished simulations, kept in a results folder under a key made of all that affects them.
 class Store {
  public:
-  Store(const Scenario& scenario, const Folder& folder) : scenario_(&scenario), folder_(folder.records() / "points") {}
+  /// Takes snapshots of the files that parameters name, so that simulations read the bytes that their keys cover.
+  Store(const Scenario& scenario, const Folder& folder);
 
-  [[nodiscard]] std::string key_of(const Values& values, const RunSettings& settings);
+  [[nodiscard]] std::string key_of(const Values& values, const RunSettings& settings) const;
 
   /// Nothing if the entry is absent or damaged.
   [[nodiscard]] std::optional<Estimates> find(const std::string& key) const;
   void keep(const std::string& key, const std::string& encoded_estimates) const;
 
  private:
-  const std::string& digest_of_file(const Path& file);
-
   const Scenario* scenario_;
   Path folder_;
+  Snapshots snapshots_;
   std::map<Path, std::string> file_digests_;
+  std::string platform_digest_;
 };
 
 }  // namespace weft
