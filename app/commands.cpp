@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "app/describe.hpp"
+#include "app/inputs.hpp"
 #include "app/log.hpp"
 #include "app/output.hpp"
 #include "app/scenario/reader.hpp"
 #include "app/schema.hpp"
+#include "app/show.hpp"
 #include "app/study.hpp"
 #include "app/workers.hpp"
 #include "core/errors.hpp"
@@ -17,9 +19,6 @@
 
 namespace weft {
 namespace {
-
-/// Where a search keeps its results, so that they do not displace those of a run.
-constexpr const char* search_folder = "saturation";
 
 Study study_of(const Options& options) { return Study(read_scenario(options.scenario, options.settings)); }
 
@@ -33,9 +32,9 @@ Path stored_results(const Path& folder) {
 
 Exit publish(const Results& results, const Options& options, const Folder& folder, const Path& table) {
   print(results);
-  fmt::print("Results: {}\n", table.string());
-  write_report([&] { return report_of(read_results(folder.path())); }, options, folder);
-  return verdict_on(results);
+  show("Results: {}\n", table.string());
+  const Exit report = write_report([&] { return report_of(read_results(folder.path())); }, options, folder);
+  return std::max(report, verdict_on(results));
 }
 
 Exit run_shard(const Study& study, Simulator& simulator, Shard shard) {
@@ -49,22 +48,25 @@ Exit run_shard(const Study& study, Simulator& simulator, Shard shard) {
     done.points[shard.number - 1 + i * shard.count].simulated = std::move(estimates[i]);
   const Exit exit = verdict_on(done);
   if (exit == Exit::done)
-    fmt::print("Shard {}/{} has stored {} of {} points. Run without --shard to merge.\n", shard.number, shard.count,
-               share.size(), all.size());
+    show("Shard {}/{} has stored {} of {} points. Run without --shard to merge.\n", shard.number, shard.count,
+         share.size(), all.size());
   return exit;
 }
 
-void run_on_slurm(const Study& study, Simulator& simulator, const Options& options, const Folder& folder) {
-  const std::size_t missing = simulator.count_missing(study.jobs());
-  if (missing == 0) return;
-  std::vector<std::string> arguments{"run", options.scenario.string(), "-o", folder.path().string()};
+/// False if sbatch was only asked a question, as with `--test-only`.
+bool run_on_slurm(const Study& study, Simulator& simulator, const SubmittedInputs& inputs, const Options& options,
+                  const Folder& folder) {
+  if (simulator.count_missing(study.jobs()) == 0) return true;
+  std::vector<std::string> arguments{"run",      options.scenario.string(), "-o", folder.path().string(),
+                                     "--inputs", inputs.folder().string()};
   for (const std::string& setting : options.settings) arguments.push_back("--set=" + setting);
   if (options.workforce.force) arguments.emplace_back("--force");
-  run_job_array(arguments, study.points().size(), options.slurm_request, folder);
+  if (!run_job_array(arguments, study.points().size(), options.slurm_request, folder)) return false;
   simulator.trust_store();
   if (const std::size_t left = simulator.count_missing(study.jobs()); left > 0 && !interrupted())
     log::warn(fmt::format("The job array left {} points undone, so they run here. Its logs are in {}.", left,
                           (folder.records() / "slurm").string()));
+  return true;
 }
 
 std::pair<std::string, std::string> split_at_equals(const std::string& text, std::string_view expected) {
@@ -97,15 +99,18 @@ void judge_by(Results& results, const std::string& setting) {
 Exit run_command(const Options& options) {
   const Stopwatch watch;
   const Shard shard = parse_shard(options.shard.empty() ? "1/1" : options.shard);
+  const Snapshots submitted =
+      options.submitted_inputs.empty() ? Snapshots() : SubmittedInputs::take(options.submitted_inputs);
   Study study = study_of(options);
   warn_of(study);
   const Folder folder = claimed_folder(folder_of(options), options);
   Simulator simulator(study.scenario(), folder, options.workforce);
   const InterruptGuard guard;
+  const auto inputs = options.slurm ? std::make_unique<SubmittedInputs>(study.scenario(), folder) : nullptr;
   study.place_points(&simulator, options.workforce.workers);
   if (interrupted()) return verdict_on(study.results());
   if (!options.shard.empty()) return run_shard(study, simulator, shard);
-  if (options.slurm) run_on_slurm(study, simulator, options, folder);
+  if (options.slurm && !run_on_slurm(study, simulator, *inputs, options, folder)) return Exit::done;
   study.simulate(simulator);
   study.predict();
   save(study.results(), options, folder, watch);
@@ -132,8 +137,8 @@ Exit saturate_command(const Options& options) {
   const InterruptGuard guard;
   Results results = saturate(std::move(scenario), options.search, folder, options.workforce);
   results.validation.require.clear();
-  save(results, options, inner, watch);
-  folder.write("saturation.csv", saturation_csv(results));
+  stamp(results, options, watch);
+  write_search(results, folder);
   return publish(results, options, inner, folder / "saturation.csv");
 }
 
@@ -152,41 +157,44 @@ Exit validate_command(const Options& options) {
 }
 
 Exit report_command(const Options& options) {
-  std::vector<Results> runs;
-  for (const Path& folder : options.folders) runs.push_back(read_results(stored_results(folder)));
-  const Path usual = runs.size() == 1 ? stored_results(options.folders.front()) : "results/overlay";
+  const auto read_all = [&] {
+    std::vector<Results> runs;
+    for (const Path& folder : options.folders) runs.push_back(read_results(stored_results(folder)));
+    return runs;
+  };
+  // This first reading refuses a bad folder before anything is written.
+  const Path usual = read_all().size() == 1 ? stored_results(options.folders.front()) : "results/overlay";
   const Folder folder(options.output.empty() ? usual : options.output);
   folder.claim({"report.html"});
-  write_report([&] { return report_of(runs); }, options, folder);
-  return Exit::done;
+  return write_report([&] { return report_of(read_all()); }, options, folder);
 }
 
 Exit check_command(const Options& options) {
   const Study study = study_of(options);
   const std::size_t count = study.points().size();
-  fmt::print("{}: {}, {} point{} of {}\n", options.scenario.string(), study.cautions().empty() ? "fine" : "can run",
-             count, count == 1 ? "" : "s", study.scenario().system->description.name);
-  for (const std::string& caution : study.cautions()) fmt::print("Warning: {}\n", one_line(caution));
+  show("{}: {}, {} point{} of {}\n", options.scenario.string(), study.cautions().empty() ? "fine" : "can run", count,
+       count == 1 ? "" : "s", study.scenario().system->description.name);
+  for (const std::string& caution : study.cautions()) show("Warning: {}\n", one_line(caution));
   return Exit::done;
 }
 
 Exit platform_command(const Options& options) {
   const Study study = study_of(options);
   for (const Path& file : export_platforms(study.scenario(), study.points(), Folder(folder_of(options))))
-    fmt::print("{}\n", file.string());
+    show("{}\n", file.string());
   return Exit::done;
 }
 
 Exit describe_command(const Options& options) {
   if (options.schema) {
-    fmt::print("{}", scenario_schema());
+    show(scenario_schema());
   } else if (options.markdown) {
-    fmt::print("{}", reference_markdown());
+    show(reference_markdown());
   } else if (options.subject.empty() && !options.example) {
-    fmt::print("{}", describe_systems());
+    show(describe_systems());
   } else {
     const System& system = options.subject.empty() ? all_systems().front() : system_named(options.subject);
-    fmt::print("{}", options.example ? example_scenario(system) : describe(system));
+    show(options.example ? example_scenario(system) : describe(system));
   }
   return Exit::done;
 }

@@ -21,6 +21,7 @@ struct Options {
   std::string shard{};
   bool slurm = false;
   SlurmRequest slurm_request{};
+  Path submitted_inputs{};
   SearchRequest search{};
   std::vector<std::string> model_files{};
   bool no_report = false;

@@ -1,11 +1,12 @@
 #include <algorithm>
+#include <sstream>
 
 #include <CLI/CLI.hpp>
-#include <fmt/format.h>
 
 #include "app/commands.hpp"
 #include "app/log.hpp"
 #include "app/man_page.hpp"
+#include "app/show.hpp"
 #include "app/workers.hpp"
 #include "core/errors.hpp"
 #include "core/process.hpp"
@@ -78,8 +79,11 @@ class CommandLine {
     try {
       app_.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::ParseError& error) {
-      if (argc == 1) fmt::print(stderr, "{}", app_.help());
-      return app_.exit(error) == 0 ? Exit::done : Exit::bad_input;
+      if (argc == 1) std::fputs(app_.help().c_str(), stderr);
+      std::ostringstream help;
+      const int status = app_.exit(error, help);
+      show(help.str());
+      return status == 0 ? Exit::done : Exit::bad_input;
     }
     options_.command_line = "weft " + shell_line({argv + 1, argv + argc});
     return chosen_(options_);
@@ -142,6 +146,9 @@ class CommandLine {
     command.add_option("--shard", options_.shard, "Store every N-th point, from the I-th on, for a later run to merge")
         ->type_name("I/N")
         ->excludes(slurm);
+    command
+        .add_option("--inputs", options_.submitted_inputs, "For the tasks of --slurm: read the inputs from its copies")
+        ->type_name("DIR");
   }
 
   void add_format_flag(CLI::App& command) {
@@ -165,6 +172,7 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   try {
+    weft::prepare_process();
     return static_cast<int>(weft::CommandLine().run(argc, argv));
   } catch (const weft::InputError& error) {
     std::fprintf(stderr, "%s\n", error.what());

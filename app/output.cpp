@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/log.hpp"
+#include "app/show.hpp"
 #include "app/workers.hpp"
+#include "core/file_lock.hpp"
 #include "core/text.hpp"
 #include "validate/comparison.hpp"
 #include "validate/findings.hpp"
@@ -19,9 +21,13 @@ Folder claimed_folder(const Path& path, const Options& options) {
   return folder;
 }
 
-void save(Results& results, const Options& options, const Folder& folder, const Stopwatch& watch) {
+void stamp(Results& results, const Options& options, const Stopwatch& watch) {
   results.provenance.command = options.command_line;
   results.provenance.wall_time = watch.elapsed();
+}
+
+void save(Results& results, const Options& options, const Folder& folder, const Stopwatch& watch) {
+  stamp(results, options, watch);
   write_results(results, folder);
 }
 
@@ -30,27 +36,34 @@ void warn_of(const Study& study) {
 }
 
 void print(const Results& results) {
-  fmt::print("{}\n", one_line(results.title));
+  show("{}\n", one_line(results.title));
   for (const Metric& metric : results.headlines()) {
     if (metric.name == limit_metric)
-      fmt::print("\n{}\n{}", metric.help, limit_table(results).text());
+      show("\n{}\n{}", metric.help, limit_table(results).text());
     else
-      fmt::print("\n{}\n{}", metric.name, comparison_table(results, metric).text());
+      show("\n{}\n{}", metric.name, comparison_table(results, metric).text());
   }
   if (results.metric(limit_metric) == nullptr)
-    for (const std::string& sentence : findings(results)) fmt::print("\n{}", one_line(sentence));
-  for (const std::string& remark : remarks(results)) fmt::print("\nNote from {}", one_line(remark));
-  fmt::print("\n\n");
+    for (const std::string& sentence : findings(results)) show("\n{}", one_line(sentence));
+  for (const std::string& remark : remarks(results)) show("\nNote from {}", one_line(remark));
+  show("\n\n");
 }
 
-void write_report(const std::function<Page()>& page, const Options& options, const Folder& folder) {
-  if (options.no_report || interrupted()) return;
+Exit write_report(const std::function<Page()>& page, const Options& options, const Folder& folder) {
+  if (options.no_report || interrupted()) return Exit::done;
+  Exit exit = Exit::done;
   try {
+    // The page is made under the lock, so the last report to be drawn is of the last results to be written.
+    const FileLock lock(folder.records() / "report.lock", FileLock::Use::writing);
     page().write(folder, options.formats);
+  } catch (const GnuplotMissing& error) {
+    log::warn(error.what());
   } catch (const PlotError& error) {
     log::warn(error.what());
+    exit = interrupted() ? Exit::interrupted : Exit::point_failed;
   }
-  fmt::print("Report:  {}\n", (folder / "report.html").string());
+  show("Report:  {}\n", (folder / "report.html").string());
+  return exit;
 }
 
 Exit verdict_on(const Results& results) {

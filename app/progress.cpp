@@ -31,8 +31,10 @@ void Progress::step(const std::string& what) {
 void Progress::draw() const {
   if (!has_bar_) return;
   const double left = watch_.elapsed() * static_cast<double>(total_ - done_) / static_cast<double>(done_);
-  fmt::print(stderr, "{}[{:<{}}] {}/{}{}", clear_line, std::string(bar_width * done_ / total_, '#'), bar_width, done_,
-             total_, done_ == 0 ? "" : fmt::format(", about {:.0f} s left", left));
+  const std::string bar =
+      fmt::format("{}[{:<{}}] {}/{}{}", clear_line, std::string(bar_width * done_ / total_, '#'), bar_width, done_,
+                  total_, done_ == 0 ? "" : fmt::format(", about {:.0f} s left", left));
+  std::fputs(bar.c_str(), stderr);  // fmt::print would end the run if the terminal were gone.
 }
 
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include "app/papers.hpp"
 #include "app/scenario/reader.hpp"
 #include "app/shipped.hpp"
+#include "app/show.hpp"
 #include "app/study.hpp"
 #include "app/workers.hpp"
 #include "core/csv.hpp"
@@ -153,14 +154,13 @@ Exit reproduce_command(const Options& options) {
   }
   folder.write("claims.csv", dossier.csv());
   if (options.markdown) {
-    fmt::print("{}", dossier.markdown());
+    show(dossier.markdown());
     return exit;
   }
-  fmt::print("{}\nResults: {}\n", dossier.text(), (folder / "claims.csv").string());
+  show("{}\nResults: {}\n", dossier.text(), (folder / "claims.csv").string());
   dossier.page().heading("How to run it again");
   dossier.page().code(options.command_line);
-  write_report([&] { return dossier.page(); }, options, folder);
-  return exit;
+  return std::max(exit, write_report([&] { return dossier.page(); }, options, folder));
 }
 
 }  // namespace weft

@@ -22,8 +22,9 @@ struct SlurmRequest {
 };
 
 /// Runs weft with these arguments once per shard, as a job array, and waits for it. An interrupt cancels it.
-/// Refuses if sbatch is missing or does not take the job.
-void run_job_array(std::vector<std::string> arguments, std::size_t points, const SlurmRequest& request,
-                   const Folder& folder);
+/// Refuses if sbatch is missing or does not take the job. False if the user's options, such as `--test-only`, have
+/// sbatch give an answer and submit nothing.
+[[nodiscard]] bool run_job_array(std::vector<std::string> arguments, std::size_t points, const SlurmRequest& request,
+                                 const Folder& folder);
 
 }  // namespace weft

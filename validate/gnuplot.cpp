@@ -9,6 +9,18 @@
 #include "validate/plot_script.hpp"
 
 namespace weft {
+namespace {
+
+/// gnuplot does not notice a full disk, so an image must show its format's closing mark.
+std::string whole_image(const Path& file) {
+  static const std::map<Path, std::string_view> closing_marks{{".svg", "</svg>"}, {".pdf", "%%EOF"}, {".png", "IEND"}};
+  std::string image = exists(file) ? read_file(file) : "";
+  if (image.rfind(closing_marks.at(file.extension())) == std::string::npos)
+    throw PlotError(fmt::format("gnuplot could not write all of {}; is the disk full?", file.string()));
+  return image;
+}
+
+}  // namespace
 
 std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Folder& folder,
                                         const std::vector<std::string>& formats) {
@@ -32,14 +44,15 @@ std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Fo
     for (const Plot& plot : plots) command.push_back(plot.name + ".gp");
   }
   const auto ending = run_program(command, scratch.path());
-  if (!ending) throw PlotError("gnuplot is not installed, so there are no plots: install the package gnuplot-nox");
-  if (!ending->succeeded()) throw PlotError(fmt::format("gnuplot failed: {}", trimmed(ending->errors)));
+  if (!ending) throw GnuplotMissing();
+  if (!ending->succeeded())
+    throw PlotError(std::string(trimmed(fmt::format("gnuplot {}\n{}", ending->in_words(), ending->errors))));
 
   std::map<std::string, std::string> images;
   for (const Plot& plot : plots) {
     for (const std::string& extension : extensions) {
       const std::string name = fmt::format("{}.{}", plot.name, extension);
-      folder.write(Path("plots") / name, read_file(scratch / name));
+      folder.write(Path("plots") / name, whole_image(scratch / name));
     }
     images[plot.name] = read_file(scratch / (plot.name + ".svg"));
   }

@@ -15,6 +15,11 @@ class PlotError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class GnuplotMissing : public PlotError {
+ public:
+  GnuplotMissing() : PlotError("gnuplot is not installed, so there are no plots: install the package gnuplot-nox") {}
+};
+
 /// Writes each plot's script, data and SVG under `plots/`, and the other formats asked for. Returns the SVG texts by
 /// name.
 std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Folder& folder,

@@ -12,7 +12,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 constexpr std::array limit_names{"saturation", "halving", "peak"};
 
 Json json_of(const Description& system) {
@@ -82,9 +82,20 @@ Results results_of(const Json& json) {
   return results;
 }
 
+Checksums checksums_of(const Json& json) {
+  Checksums checksums;
+  if (json.at("format") == 1) return checksums;
+  for (const char* name : {results_file, details_file}) {
+    const Json& table = json.at("tables").at(name);
+    const auto whole = [&](const char* key) { return table.at(key).get_ref<const Json::number_unsigned_t&>(); };
+    checksums[name] = {whole("rows"), whole("labels"), table.at("log_sum")};
+  }
+  return checksums;
+}
+
 }  // namespace
 
-std::string manifest_of(const Results& results) {
+std::string manifest_of(const Results& results, const Checksums& checksums) {
   const Provenance& from = results.provenance;
   const Validation& validation = results.validation;
   Json json{{"format", format_version},
@@ -92,6 +103,7 @@ std::string manifest_of(const Results& results) {
             {"simgrid", from.simgrid_version},
             {"command", from.command},
             {"wall_time", from.wall_time},
+            {"tables", Json::object()},
             {"title", results.title},
             {"scenario", Json::parse(from.scenario)},
             {"system", json_of(results.system)},
@@ -104,6 +116,8 @@ std::string manifest_of(const Results& results) {
             {"models", Json::array()},
             {"axes", Json::array()},
             {"points", Json::array()}};
+  for (const auto& [name, sum] : checksums)
+    json["tables"][name] = {{"rows", sum.rows}, {"labels", sum.labels}, {"log_sum", sum.log_sum}};
   for (const auto& [name, summary] : results.models) json["models"].push_back({{"name", name}, {"summary", summary}});
   for (const Axis& axis : results.axes)
     json["axes"].push_back({{"key", axis.key}, {"unit", name_of(axis.unit)}, {"log", axis.logarithmic}});
@@ -111,13 +125,13 @@ std::string manifest_of(const Results& results) {
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Results read_manifest(const Path& file) {
+Manifest read_manifest(const Path& file) {
   const std::string text = read_file(file);
   try {
     const Json json = Json::parse(text);
     if (json.at("format") > format_version)
       refuse("{}: has format {}, which needs a later release of weft", file.string(), json.at("format").dump());
-    return read_at(file.string(), [&] { return results_of(json); });
+    return read_at(file.string(), [&] { return Manifest{results_of(json), checksums_of(json)}; });
   } catch (const Json::exception& error) {
     refuse("{}: is damaged, or is not weft's: {}", file.string(), error.what());
   }

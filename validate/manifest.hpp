@@ -1,14 +1,28 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "core/files.hpp"
 #include "validate/results.hpp"
+#include "validate/table_checksum.hpp"
 
 namespace weft {
 
+/// By the name of a table's file.
+using Checksums = std::map<std::string, TableChecksum>;
+
 /// `run.json`: everything but the estimates and the predictions.
-[[nodiscard]] std::string manifest_of(const Results& results);
-[[nodiscard]] Results read_manifest(const Path& file);
+struct Manifest {
+  Results results;
+  Checksums checksums;  ///< Format 1 has none.
+};
+
+/// The tables that are read back.
+inline constexpr const char* results_file = "results.csv";
+inline constexpr const char* details_file = "details.csv";
+
+[[nodiscard]] std::string manifest_of(const Results& results, const Checksums& checksums);
+[[nodiscard]] Manifest read_manifest(const Path& file);
 
 }  // namespace weft

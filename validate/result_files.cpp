@@ -5,10 +5,13 @@
 
 #include "core/csv.hpp"
 #include "core/errors.hpp"
+#include "core/file_lock.hpp"
 #include "core/text.hpp"
 #include "validate/comparison.hpp"
+#include "validate/first_format.hpp"
 #include "validate/limit.hpp"
 #include "validate/manifest.hpp"
+#include "validate/user_predictions.hpp"
 #include "validate/validity.hpp"
 
 namespace weft {
@@ -32,6 +35,76 @@ enum Columns : std::size_t {
 };
 constexpr std::array result_header{"metric",  "unit",  "status",    "samples", "simulated", "ci_low",
                                    "ci_high", "model", "predicted", "error",   "verdict",   "note"};
+
+enum DetailColumns : std::size_t {
+  detail_table,
+  detail_item,
+  detail_quantity,
+  detail_unit,
+  detail_source,
+  detail_value
+};
+constexpr std::array detail_header{"table", "item", "quantity", "unit", "source", "value"};
+
+enum LimitColumns : std::size_t { limit_along, limit_source, limit_value, limit_low, limit_high };
+constexpr std::array limit_header{"along", "source", "value", "low", "high", "bottleneck", "note"};
+constexpr const char* limits_file = "saturation.csv";
+
+/// A table's rows begin with the point, and perhaps its swept values. Its own columns follow, and are counted from 0.
+struct Layout {
+  const char* file;
+  bool has_axes;
+  std::span<const char* const> columns;
+  CheckedColumns checked;
+
+  [[nodiscard]] Cells header(const Results& results) const {
+    Cells cells{"point"};
+    if (has_axes)
+      for (const Axis& axis : results.axes) cells.push_back(axis.key);
+    cells.insert(cells.end(), columns.begin(), columns.end());
+    return cells;
+  }
+};
+
+// What is worked out again is not checked, nor are items, which a spreadsheet may take for numbers or dates.
+const Layout results_layout{
+    results_file,
+    true,
+    result_header,
+    {.labels = {metric_name, status, model_name, note}, .numbers = {samples, simulated, ci_low, ci_high, predicted}}};
+const Layout details_layout{details_file,
+                            false,
+                            detail_header,
+                            {.labels = {detail_table, detail_quantity, detail_source}, .numbers = {detail_value}}};
+const Layout limits_layout{limits_file,
+                           true,
+                           limit_header,
+                           {.labels = {limit_along, limit_source}, .numbers = {limit_value, limit_low, limit_high}}};
+
+/// A table as it is written.
+class CsvTable {
+ public:
+  CsvTable(const Layout& layout, const Results& results)
+      : layout_(&layout), results_(&results), text_(csv_line(layout.header(results))), sum_(layout.checked) {}
+
+  void add(std::size_t point, const Cells& own) {
+    Cells row{std::to_string(point)};
+    if (layout_->has_axes)
+      for (const Value& coordinate : results_->points[point].coordinates) row.push_back(format_exact(coordinate));
+    row.insert(row.end(), own.begin(), own.end());
+    text_ += csv_line(row);
+    sum_.add(point, own);
+  }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] const TableSum& sum() const { return sum_; }
+
+ private:
+  const Layout* layout_;
+  const Results* results_;
+  std::string text_;
+  TableSum sum_;
+};
 
 /// A note's parts are the simulation's, then the model's under its name, then the comparison's.
 constexpr std::string_view note_separator = " | ";
@@ -80,35 +153,26 @@ std::vector<Cells> rows_of(const Results& results, const PointResult& point, con
   return rows;
 }
 
-std::string results_csv(const Results& results) {
-  Cells header{"point"};
-  for (const Axis& axis : results.axes) header.push_back(axis.key);
-  header.insert(header.end(), result_header.begin(), result_header.end());
-  std::string text = csv_line(header);
-  for (std::size_t index = 0; index < results.points.size(); ++index) {
-    const PointResult& point = results.points[index];
-    Cells place{std::to_string(index)};
-    for (const Value& coordinate : point.coordinates) place.push_back(format_exact(coordinate));
-    std::string prefix = csv_line(place);
-    prefix.back() = ',';
+CsvTable results_csv(const Results& results) {
+  CsvTable table(results_layout, results);
+  for (std::size_t index = 0; index < results.points.size(); ++index)
     for (const Metric& metric : results.system.metrics)
-      for (const Cells& row : rows_of(results, point, metric)) text += prefix + csv_line(row);
-  }
-  return text;
+      for (const Cells& row : rows_of(results, results.points[index], metric)) table.add(index, row);
+  return table;
 }
 
-std::string details_csv(const Results& results) {
-  std::string text = csv_line({"point", "table", "item", "quantity", "unit", "source", "value"});
+CsvTable details_csv(const Results& results) {
+  CsvTable table(details_layout, results);
   for (std::size_t index = 0; index < results.points.size(); ++index) {
     const auto add = [&](const std::string& source, const std::vector<Detail>& details) {
       for (const Detail& detail : details)
-        text += csv_line({std::to_string(index), detail.table, detail.item, detail.quantity,
-                          std::string(symbol(detail.unit)), source, format_exact(detail.value)});
+        table.add(index, {detail.table, detail.item, detail.quantity, std::string(symbol(detail.unit)), source,
+                          format_exact(detail.value)});
     };
     add(simulation, results.points[index].simulated.details);
     for (const auto& [model, prediction] : results.points[index].predictions) add(model, prediction.details);
   }
-  return text;
+  return table;
 }
 
 std::string exact_or_empty(std::optional<double> value) { return value ? format_exact(*value) : ""; }
@@ -154,6 +218,43 @@ Cells limit_cells(const PointResult& point, const std::string& source) {
   return cells;
 }
 
+CsvTable saturation_csv(const Results& results) {
+  // A model that `weft validate` has joined since was not searched.
+  std::vector<std::string> sources{simulation};
+  for (const ModelSummary& model : results.models)
+    if (!is_joined(model)) sources.push_back(model.name);
+  CsvTable table(limits_layout, results);
+  for (std::size_t index = 0; index < results.points.size(); ++index) {
+    for (const std::string& source : sources) {
+      Cells row{results.system.load, source};
+      std::ranges::copy(limit_cells(results.points[index], source), std::back_inserter(row));
+      table.add(index, row);
+    }
+  }
+  return table;
+}
+
+Path lock_of(const Folder& folder) { return folder.records() / "results.lock"; }
+
+/// `outer` is the folder that gets `saturation.csv`, if any.
+void write_set(const Results& results, const Folder& folder, const Folder* outer) {
+  const CsvTable rows = results_csv(results);
+  const CsvTable details = details_csv(results);
+  const Checksums checksums{{results_file, rows.sum().checksum()}, {details_file, details.sum().checksum()}};
+  claim_results(folder);
+  const FileLock lock(lock_of(folder), FileLock::Use::writing);
+  // All are drafted before any is replaced, so a full disk leaves the old set whole. run.json goes in first, so that
+  // its checksums show up what a crash leaves half done, even over a folder of format 1.
+  std::vector<std::optional<Draft>> drafts;
+  drafts.push_back(folder.draft("run.json", manifest_of(results, checksums)));
+  drafts.push_back(folder.draft("validity.csv", validity_csv(results)));
+  drafts.push_back(folder.draft(results_file, rows.text()));
+  drafts.push_back(folder.draft(details_file, details.text()));
+  if (outer != nullptr) drafts.push_back(outer->draft(limits_file, saturation_csv(results).text()));
+  for (std::optional<Draft>& draft : drafts)
+    if (draft) draft->commit();
+}
+
 double number_in(const std::string& cell) {
   if (cell == "inf") return infinity;
   const auto number = parse_number(cell);
@@ -167,101 +268,117 @@ Interval interval_in(std::span<const std::string> row) {
   return interval;
 }
 
-/// Calls `take` with each row's point and its cells from `first` on.
-template <class Take>
-void read_rows(const Path& file, Results& results, std::size_t first, std::size_t columns, Take take) {
+using TakeRow = std::function<void(std::size_t point, std::span<const std::string> own)>;
+
+TableSum read_rows(const Path& folder, const Layout& layout, const Results& results, const TakeRow& take) {
+  const Path file = folder / layout.file;
+  const std::size_t width = layout.header(results).size();
   CsvReader reader(file);
   Cells row;
-  reader.next(row);
+  if (!reader.next(row)) refuse("{}: is empty; {}", file.string(), how_to_mend);
+  TableSum sum(layout.checked);
   while (reader.next(row)) {
     reader.at_row([&] {
       const double index = number_in(row[0]);
       if (index < 0 || index >= static_cast<double>(results.points.size())) refuse("run.json has no point {}", row[0]);
-      row.resize(first + columns);
+      row.resize(width);
       std::ranges::transform(row, row.begin(), csv_text);
-      take(results.points[static_cast<std::size_t>(index)], std::span(row).subspan(first));
+      const auto own = std::span(row).last(layout.columns.size());
+      sum.add(static_cast<std::size_t>(index), own);
+      take(static_cast<std::size_t>(index), own);
     });
   }
+  return sum;
+}
+
+/// Its note is the row's whole note, which begins with the estimate's own.
+std::optional<Estimate> estimate_in(std::span<const std::string> row) {
+  if (row[status].empty()) return {};
+  const auto* known = std::ranges::find(status_names, row[status]);
+  if (known == status_names.end()) refuse("unknown status {}", excerpt(row[status]));
+  Estimate estimate{static_cast<Status>(known - status_names.begin()),
+                    static_cast<std::uint64_t>(std::clamp(number_in(row[samples]), 0.0, 1e18)),
+                    {},
+                    row[note]};
+  if (!row[simulated].empty()) estimate.interval = interval_in(row);
+  return estimate;
 }
 
 void take_result(const Results& results, PointResult& point, std::span<const std::string> row) {
+  std::optional<Estimate> estimate = estimate_in(row);
   std::string own_note = row[note];
   if (const std::string& model = row[model_name]; !model.empty()) {
     Prediction& prediction = point.predictions[model];
     if (!row[predicted].empty()) prediction.metrics[row[metric_name]] = number_in(row[predicted]);
     // The comparison's note is worked out again, and so is not kept.
-    Estimate estimate;
-    if (!row[simulated].empty()) estimate.interval = Interval{};
-    for (const Status stuck : {Status::saturated, Status::deadlocked})
-      if (row[status] == name_of(stuck)) estimate.status = stuck;
-    const std::string derived = compare(row[status].empty() ? nullptr : &estimate,
-                                        point.predicted(model, row[metric_name]), results.validation.tolerance)
-                                    .note;
+    const std::string derived =
+        compare(estimate ? &*estimate : nullptr, point.predicted(model, row[metric_name]), results.validation.tolerance)
+            .note;
     const auto cut_at = [&](std::size_t at) {
       own_note.resize(at >= note_separator.size() ? at - note_separator.size() : 0);
     };
-    if (!derived.empty() && own_note.ends_with(derived)) cut_at(own_note.size() - derived.size());
+    if (!derived.empty() && (own_note == derived || own_note.ends_with(std::string(note_separator) + derived)))
+      cut_at(own_note.size() - derived.size());
     const std::size_t at = (std::string(note_separator) + own_note).find(fmt::format("{}{}: ", note_separator, model));
     if (at != std::string::npos) {
       prediction.notes[row[metric_name]] = own_note.substr(at + model.size() + 2);
       cut_at(at);
     }
   }
-  if (row[status].empty()) return;
-  const auto* known = std::ranges::find(status_names, row[status]);
-  if (known == status_names.end()) refuse("unknown status {}", excerpt(row[status]));
-  Estimate& estimate = point.simulated.metrics[row[metric_name]];
-  estimate = {static_cast<Status>(known - status_names.begin()),
-              static_cast<std::uint64_t>(std::clamp(number_in(row[samples]), 0.0, 1e18)),
-              {},
-              own_note};
-  if (!row[simulated].empty()) estimate.interval = interval_in(row);
+  if (!estimate) return;
+  estimate->note = own_note;
+  point.simulated.metrics[row[metric_name]] = std::move(*estimate);
 }
 
 void take_detail(PointResult& point, std::span<const std::string> row) {
-  auto& details = row[4] == simulation ? point.simulated.details : point.predictions[row[4]].details;
+  auto& details =
+      row[detail_source] == simulation ? point.simulated.details : point.predictions[row[detail_source]].details;
   // Ratios have no symbol.
   const bool is_ratio =
-      row[3].empty() && (row[0] == tables::states || row[0] == tables::channels || row[0] == tables::bottleneck);
-  details.push_back({row[0], row[1], row[2], is_ratio ? Unit::ratio : unit_named(row[3]), number_in(row[5])});
+      row[detail_unit].empty() && (row[detail_table] == tables::states || row[detail_table] == tables::channels ||
+                                   row[detail_table] == tables::bottleneck);
+  details.push_back({row[detail_table], row[detail_item], row[detail_quantity],
+                     is_ratio ? Unit::ratio : unit_named(row[detail_unit]), number_in(row[detail_value])});
+}
+
+/// `saturation.csv` says nothing that the search's folder does not, and so needs no checksum of its own.
+void check_limits_beside(const Path& folder, const Results& results) {
+  const Path real = canonical(folder);
+  const Path outer = proximate(real.parent_path());
+  if (real.filename() != search_folder || results.metric(limit_metric) == nullptr || !exists(outer / limits_file))
+    return;
+  const TableSum found = read_rows(outer, limits_layout, results, [](std::size_t /*point*/, auto /*row*/) {});
+  found.check(saturation_csv(results).sum(), outer / limits_file);
 }
 
 }  // namespace
 
-void claim_results(const Folder& folder) { folder.claim({"results.csv", "details.csv", "validity.csv", "run.json"}); }
+void claim_results(const Folder& folder) { folder.claim({results_file, details_file, "validity.csv", "run.json"}); }
 
-void write_results(const Results& results, const Folder& folder) {
-  claim_results(folder);
-  folder.write("results.csv", results_csv(results));
-  folder.write("details.csv", details_csv(results));
-  folder.write("validity.csv", validity_csv(results));
-  folder.write("run.json", manifest_of(results));
-}
+void write_results(const Results& results, const Folder& folder) { write_set(results, folder, nullptr); }
 
-std::string saturation_csv(const Results& results) {
-  Cells header{"point"};
-  for (const Axis& axis : results.axes) header.push_back(axis.key);
-  header.insert(header.end(), {"along", "source", "value", "low", "high", "bottleneck", "note"});
-  std::string text = csv_line(header);
-  for (const PointResult& point : results.points) {
-    for (const std::string& source : results.sources()) {
-      Cells row{std::to_string(&point - results.points.data())};
-      for (const Value& coordinate : point.coordinates) row.push_back(format_exact(coordinate));
-      row.insert(row.end(), {results.system.load, source});
-      std::ranges::copy(limit_cells(point, source), std::back_inserter(row));
-      text += csv_line(row);
-    }
-  }
-  return text;
+void write_search(const Results& results, const Folder& folder) {
+  write_set(results, Folder(folder / search_folder), &folder);
 }
 
 Results read_results(const Path& folder) {
   if (!exists(folder / "run.json")) refuse("{}: is not a results folder, as it has no run.json", folder.string());
-  Results results = read_manifest(folder / "run.json");
-  read_rows(folder / "results.csv", results, 1 + results.axes.size(), column_count,
-            [&](PointResult& point, auto row) { take_result(results, point, row); });
-  read_rows(folder / "details.csv", results, 1, 6, take_detail);
-  return results;
+  const FileLock lock(lock_of(Folder(folder)), FileLock::Use::reading);
+  Manifest manifest = read_manifest(folder / "run.json");
+  Results& results = manifest.results;
+  const TableSum rows = read_rows(folder, results_layout, results, [&](std::size_t point, auto row) {
+    take_result(results, results.points[point], row);
+  });
+  const TableSum details = read_rows(folder, details_layout, results,
+                                     [&](std::size_t point, auto row) { take_detail(results.points[point], row); });
+  if (manifest.checksums.empty()) {
+    check_first_format(results, Folder(folder));
+  } else {
+    rows.check(manifest.checksums.at(results_file), folder / results_file);
+    details.check(manifest.checksums.at(details_file), folder / details_file);
+  }
+  check_limits_beside(folder, results);
+  return std::move(results);
 }
 
 }  // namespace weft

@@ -8,12 +8,16 @@ namespace weft {
 /// Refuses a folder in which others' files stand where the results would go.
 void claim_results(const Folder& folder);
 
-/// `results.csv`, `details.csv`, `validity.csv` and `run.json`.
+/// `results.csv`, `details.csv`, `validity.csv` and `run.json`, as one set.
 void write_results(const Results& results, const Folder& folder);
 
-/// Of the results of a search.
-[[nodiscard]] std::string saturation_csv(const Results& results);
+/// Where a search keeps its results, so that they do not displace those of a run.
+inline constexpr const char* search_folder = "saturation";
 
+/// The results of a search in `search_folder`, and `saturation.csv` beside it, as one set.
+void write_search(const Results& results, const Folder& folder);
+
+/// Refuses files that are cut short, or that are not of one set.
 [[nodiscard]] Results read_results(const Path& folder);
 
 }  // namespace weft

@@ -130,9 +130,10 @@ class Join {
 
 }  // namespace
 
+bool is_joined(const ModelSummary& model) { return model.summary.starts_with(summary_start); }
+
 std::size_t join_predictions(Results& results, const std::string& model, const Path& file) {
-  std::erase_if(results.models,
-                [&](const ModelSummary& old) { return old.name == model && old.summary.starts_with(summary_start); });
+  std::erase_if(results.models, [&](const ModelSummary& old) { return old.name == model && is_joined(old); });
   read_at("--model", [&] { check_model_name(model, results.models); });
   results.models.push_back({model, std::string(summary_start) + file.filename().string()});
   for (PointResult& point : results.points) point.predictions.erase(model);

@@ -78,7 +78,7 @@ TEST_CASE("a killed worker, or a damaged record, costs one point") {
 TEST_CASE("a run that cannot write says so, and loses nothing") {
   const Campaign here;
   // A limit on the size of files fails a write half-way, as a full disk does. Only the results are that large.
-  const Ending ending = here.go("trap '' XFSZ; ulimit -f 8; $run -q");
+  const Ending ending = here.go("ulimit -f 8; $run -q");
   CHECK(ending.exit_status == 3);
   CHECK_THAT(ending.errors, has("cannot write out/results.csv"));
   CHECK_FALSE(exists(here / "out/results.csv"));
