@@ -15,7 +15,9 @@ namespace {
 // The warm-up has at least so many accesses, and so many misses, for each line of each cache.
 constexpr double warm_up_accesses = 50;
 constexpr double warm_up_misses = 2.5;
-/// A run must last this many times as long as the caches take to fill, and see this many misses and writes.
+/// A run must last this many times as long as the caches take to fill. Few will do, as every line fills on its own.
+constexpr double fillings = 4;
+/// It must see this many misses and writes.
 constexpr double enough = 20;
 
 enum Columns : Column {
@@ -144,9 +146,9 @@ std::string shortfall(const Machine& machine, const Measurement& measurement) {
     // Each line came by a miss. While the caches are still filling, this is about all the accesses so far.
     double to_fill = 0;
     for (const Cache& cache : machine.caches) to_fill += static_cast<double>(cache.size()) / (1 - parameters.hit_ratio);
-    if (measurement.warm_up().value + measured < enough * to_fill)
+    if (measurement.warm_up().value + measured < fillings * to_fill)
       return fmt::format("the caches take {:.2g} accesses or more to fill, and the run must be {} times as long",
-                         to_fill, enough);
+                         to_fill, fillings);
   }
   const auto seen = [&](Column column) { return std::round(measurement.value({column}) * measured); };
   if (keeps_missing(parameters) && seen(read_misses) + seen(write_misses) < enough)
