@@ -35,7 +35,7 @@ Outline outline_of_details(const Results& /*results*/, const PointResult& point)
   add(simulation, point.simulated.details);
   for (const auto& [model, prediction] : point.predictions) add(model, prediction.details);
   // The length of a table differs from point to point.
-  outline.erase(std::unique(outline.begin(), outline.end()), outline.end());
+  outline.erase(std::ranges::unique(outline).begin(), outline.end());
   return outline;
 }
 
