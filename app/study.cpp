@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "app/cautions.hpp"
 #include "app/predictions.hpp"
 #include "app/saturation.hpp"
 #include "app/scenario/faults.hpp"
@@ -40,25 +41,6 @@ std::vector<const Point*> distinct(const System& system, const std::vector<Point
   return firsts;
 }
 
-/// Names the keys that were given, but that no point has the choice for.
-std::set<std::string> idle_keys(const Scenario& scenario, const std::vector<Point>& points) {
-  std::set<std::string> found;
-  for (const Parameter& parameter : scenario.system->parameters) {
-    if (parameter.only_under.empty()) continue;
-    const std::string& choice = parameter.only_under.front();
-    const std::vector<std::string> fitting(parameter.only_under.begin() + 1, parameter.only_under.end());
-    const auto given = std::ranges::find_if(points, [&, usual = parameter.default_value()](const Point& point) {
-      return point.values.at(parameter.key) != usual;
-    });
-    if (given != points.end() && std::ranges::none_of(points, [&](const Point& point) {
-          return std::ranges::count(fitting, std::get<std::string>(point.values.at(choice))) > 0;
-        }))
-      found.insert(fmt::format("{}: {} has no effect unless {} is {}", place_of(scenario, *given, parameter.key),
-                               parameter.key, choice, listed(fitting)));
-  }
-  return found;
-}
-
 bool bears_on_files(const Parameter& parameter) {
   return parameter.kind == Kind::file || parameter.kind == Kind::text || parameter.kind == Kind::choice ||
          parameter.role != Role::plain;
@@ -67,7 +49,7 @@ bool bears_on_files(const Parameter& parameter) {
 }  // namespace
 
 Study::Study(Scenario scenario)
-    : scenario_(std::move(scenario)), points_(points_of(scenario_)), cautions_(idle_keys(scenario_, points_)) {
+    : scenario_(std::move(scenario)), points_(points_of(scenario_)), cautions_(idle_key_cautions(scenario_, points_)) {
   check_files();
   const System& system = *scenario_.system;
   const RunSettings settings = scenario_.run_settings();
@@ -94,12 +76,12 @@ void Study::check_files() {
        distinct(system, points_, [](const Parameter& parameter) { return parameter.role == Role::shape; }))
     shapes.push_back(&point->values);
   scenario_.loaded_platform = std::make_shared<UserPlatform>(*scenario_.platform, system, shapes);
-  if (!system.survey) return;
+  if (!system.survey) return cautions_.merge(edited_link_cautions(scenario_, points_));
 
   Faults faults;
   for (const Point* point : kinds) {
     const Fabric& fabric = scenario_.loaded_platform->surveyed(point->values);
-    const Objections misfits = system.misfits(point->values, fabric);
+    const Objections misfits = system.misfits(point->values, fabric.hosts());
     for (const auto& [key, reason] : misfits) faults.add(place_of(scenario_, *point, key), key, reason);
     if (misfits.empty()) cautions_.insert(system.caution(point->values, fabric));
   }

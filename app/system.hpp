@@ -12,22 +12,33 @@
 
 namespace weft {
 
-/// A system's parts from all folders, over plain values in place of its own parameter type.
-struct System {
-  Description description;
-  Declarations parameters;
-  std::vector<Model<Values>> models;
+/// A system's parts from all folders, over its own type of parameters or over plain values.
+template <class Parameters>
+struct Parts {
+  /// A part that a system has no need of is left empty.
+  template <class Result, class... More>
+  using Part = std::function<Result(const Parameters&, More...)>;
 
-  std::function<Objections(const Values&)> objections;
+  Description description;
+  std::vector<Model<Parameters>> models;
+  Part<Estimates, const Fabric&, const RunSettings&, Engine&> simulate;
+
+  Part<Objections> objections{};
+  Part<IdleKeys> idle_keys{};
+  Part<void> check_files{};  ///< Refuses a bad file that a key names.
+
   // A system either lays out a platform of its own…
-  std::function<Platform(const Values&)> platform{};
-  std::function<Fabric(const Values&, const Platform&)> fabric{};
+  Part<Platform> platform{};
+  Part<Fabric, const Platform&> fabric{};
+  Part<std::vector<bool>, const Fabric&> used_channels{};  ///< If empty, all are.
   // …or takes the user's as it is, and then says what does not fit it, and what to beware of.
-  std::function<Fabric(const Values&, const Directory&)> survey{};
-  std::function<Objections(const Values&, const Fabric&)> misfits{};
-  std::function<std::string(const Values&, const Fabric&)> caution{};
-  std::function<void(const Values&)> check_files{};
-  std::function<Estimates(const Values&, const Fabric&, const RunSettings&, Engine&)> simulate{};
+  Part<Fabric, const PlatformContents&> survey{};
+  Part<Objections, const Hosts&> misfits{};
+  Part<std::string, const Fabric&> caution{};
+};
+
+struct System : Parts<Values> {
+  Declarations parameters;
 
   [[nodiscard]] const Parameter& parameter(std::string_view key) const { return *find_parameter(parameters, key); }
 };

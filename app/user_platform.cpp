@@ -6,6 +6,7 @@
 #include "app/workers.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "platforms/edited_file.hpp"
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
 #include "sim/engine.hpp"
@@ -20,8 +21,9 @@ UserPlatform::UserPlatform(const Path& file, const System& system, const std::ve
   for (const Values* values : shapes) {
     if (system.survey) {
       surveyed_[platform_fingerprint(system, *values)] = decode_surveyed(with_engine(
-          [&](const LoadedPlatform& loaded) { return encode_surveyed(system.survey(*values, loaded.directory())); }));
+          [&](const LoadedPlatform& loaded) { return encode_surveyed(system.survey(*values, loaded.contents())); }));
     } else {
+      check_edits(*values);
       with_engine([&](const LoadedPlatform& loaded) {
         static_cast<void>(laid_out_fabric(system, *values, &loaded));
         return "";
@@ -32,6 +34,14 @@ UserPlatform::UserPlatform(const Path& file, const System& system, const std::ve
 
 const Fabric& UserPlatform::surveyed(const Values& values) const {
   return surveyed_.at(platform_fingerprint(*system_, values));
+}
+
+void UserPlatform::check_edits(const Values& values) const {
+  try {
+    check_edited_file(system_->platform(values), loadable());
+  } catch (const InputError& error) {
+    refuse("{}", replaced(error.what(), loadable().string(), name_));
+  }
 }
 
 std::string UserPlatform::with_engine(const std::function<std::string(const LoadedPlatform&)>& job) const {

@@ -26,6 +26,8 @@ class UserPlatform {
   std::string with_engine(const std::function<std::string(const LoadedPlatform&)>& job) const;
 
  private:
+  void check_edits(const Values& values) const;
+
   std::string name_;
   const System* system_;
   ScratchFolder scratch_;

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "platforms/route_table.hpp"
+#include "platforms/routings/route_table.hpp"
 
 using Json = nlohmann::json;
 
@@ -82,6 +82,7 @@ Fabric decode_surveyed(std::string_view bytes) {
   Fabric fabric = json.at(0);
   table->longest = json.at(1);
   table->nodes = fabric.nodes.size();
+  fabric.wiring = wiring_of(*table, fabric.channels.size());
   fabric.routing = table;
   return fabric;
 }

@@ -8,8 +8,8 @@
 
 #include "benchmarks/measure.hpp"
 #include "benchmarks/stock_simgrid.hpp"
-#include "core/availability_log.hpp"
 #include "core/random.hpp"
+#include "workloads/availability_log.hpp"
 
 namespace weft {
 namespace {

@@ -11,18 +11,8 @@ function(weft_folder folder)
   target_link_libraries(weft_${folder} ${ARGN})
 endfunction()
 
-# Writes system_headers.hpp, which includes every <folder>/systems/*.hpp, so that a system costs app/ one line.
-function(weft_gather_system_headers target)
-  file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-       core/systems/*.hpp platforms/systems/*.hpp analytic/systems/*.hpp sim/systems/*.hpp)
-  list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
-  list(JOIN headers "" includes)
-  file(CONFIGURE OUTPUT generated/system_headers.hpp CONTENT "${includes}")
-  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
-endfunction()
-
 # Writes shipped_files.hpp with the text of the scenarios, so that `weft reproduce` needs no file beside the program.
-function(weft_embed_scenarios)
+function(weft_embed_scenarios target)
   file(GLOB names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenarios scenarios/*/*.yaml scenarios/*/*.claims
        scenarios/*/*.xml)
   foreach(name IN LISTS names)
@@ -36,4 +26,5 @@ function(weft_embed_scenarios)
 inline constexpr auto shipped_files = std::to_array<std::pair<std::string_view, std::string_view>>({
 @entries@});
 ]])
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endfunction()

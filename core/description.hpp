@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -52,5 +53,15 @@ struct Objection {
 };
 
 using Objections = std::vector<Objection>;
+
+/// The keys that cannot affect a point, given its other values. Each has the condition under which it would.
+struct IdleKeys {
+  void unless(bool holds, const std::string& condition, std::initializer_list<const char*> keys) {
+    for (const char* key : keys)
+      if (!holds) conditions.emplace(key, condition);
+  }
+
+  std::map<std::string, std::string> conditions;
+};
 
 }  // namespace weft

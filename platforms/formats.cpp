@@ -65,7 +65,7 @@ std::string simgrid_xml(const Platform& platform) {
     if (cores == 0)
       fmt::format_to(out, "<router id=\"{}\"/>\n", xml_escaped(name));
     else
-      fmt::format_to(out, "<host id=\"{}\" speed=\"1Gf\" core=\"{}\"/>\n", xml_escaped(name), cores);
+      fmt::format_to(out, "<host id=\"{}\" speed=\"{}\" core=\"{}\"/>\n", xml_escaped(name), host_speed, cores);
   }
   for (const Link& link : platform.links)
     fmt::format_to(out, "<link id=\"{}\" bandwidth=\"{}Bps\" latency=\"{}s\" sharing_policy=\"{}\"/>\n",
@@ -76,7 +76,7 @@ std::string simgrid_xml(const Platform& platform) {
       const Link& link = platform.links[graph[edge].link];
       fmt::format_to(out, "<route src=\"{}\" dst=\"{}\"><link_ctn id=\"{}\"{}/></route>\n",
                      xml_escaped(graph[from].name), xml_escaped(graph[target(edge, graph)].name),
-                     xml_escaped(link.name), link.sharing == Sharing::split_duplex ? " direction=\"UP\"" : "");
+                     xml_escaped(link.name), link.sharing == SharingPolicy::split_duplex ? " direction=\"UP\"" : "");
     }
   }
   xml += "</zone>\n</platform>\n";

@@ -10,10 +10,17 @@
 
 namespace weft {
 
-enum class Sharing {
+enum class SharingPolicy {
   split_duplex,  ///< One channel each way.
   shared,        ///< One channel for both ways.
   fat_pipe,      ///< Carries any number of messages at once.
+};
+
+/// What weft makes of a link that it has laid out, and so what a user's file may change.
+enum class LinkUse {
+  cable,         ///< Bandwidth and latency both count.
+  latency_only,  ///< It carries nothing that has a size.
+  inside_switch  ///< It joins the parts of one switch, because SimGrid needs a link there, and takes no time.
 };
 
 /// A `<link>` of a SimGrid platform.
@@ -21,7 +28,12 @@ struct Link {
   std::string name;
   BytesPerSecond bandwidth;
   Seconds latency;
-  Sharing sharing = Sharing::split_duplex;
+  SharingPolicy sharing = SharingPolicy::split_duplex;
+  LinkUse use = LinkUse::cable;
+
+  [[nodiscard]] bool has_times_of(const Link& other) const {
+    return bandwidth == other.bandwidth && latency == other.latency;
+  }
 };
 
 /// Refuses a bandwidth or a latency that no link can have.
@@ -31,7 +43,7 @@ void check_times(const Link& link);
 inline constexpr BytesPerSecond boundless_bandwidth = 1e30;
 
 /// All the hosts and links of a platform file, and the routes between the hosts.
-struct Directory {
+struct PlatformContents {
   struct Host {
     std::string name;
     std::uint32_t zone;
@@ -52,9 +64,7 @@ class LoadedPlatform {
   virtual ~LoadedPlatform() = default;
 
   [[nodiscard]] virtual std::optional<Link> link(const std::string& name) const = 0;
-  /// A property of the outermost zone.
-  [[nodiscard]] virtual std::optional<std::string> property(const std::string& key) const = 0;
-  [[nodiscard]] virtual Directory directory() const = 0;
+  [[nodiscard]] virtual PlatformContents contents() const = 0;
 };
 
 }  // namespace weft

@@ -16,19 +16,17 @@ LinkId Platform::add_link(Link link) {
 void Platform::join(VertexId from, VertexId to, LinkId link) { boost::add_edge(from, to, Edge{link}, graph); }
 
 void Platform::adopt(const LoadedPlatform& file) {
-  constexpr std::string_view advice = "edit a copy of the file that `weft platform` writes for this scenario";
-  for (const auto& [key, expected] : properties) {
-    const auto found = file.property(key);
-    if (found != expected)
-      refuse("the zone's property {} is {}, and the scenario needs {}; {}", key, found.value_or("missing"), expected,
-             advice);
-  }
   for (Link& link : links) {
     const auto found = file.link(link.name);
-    if (!found) refuse("there is no link {}; {}", link.name, advice);
+    if (!found) refuse("there is no link {}", link.name);
     if (found->sharing != link.sharing) refuse("link {}: only bandwidth and latency may change", link.name);
     check_times(*found);
-    link = *found;
+    if (link.use == LinkUse::inside_switch && !found->has_times_of(link))
+      refuse("link {}: stands for the inside of a switch, and cannot take time", link.name);
+    if (link.use == LinkUse::latency_only && found->bandwidth != link.bandwidth)
+      refuse("link {}: only its latency may change, as what it carries has no size", link.name);
+    link.bandwidth = found->bandwidth;
+    link.latency = found->latency;
   }
 }
 

@@ -35,7 +35,8 @@ struct Platform {
   LinkId add_link(Link link);
   void join(VertexId from, VertexId to, LinkId link);
 
-  /// Takes every link's bandwidth and latency from a file. Refuses a file of another shape.
+  /// Takes every link's bandwidth and latency from a file that has passed `check_edited_file`. Refuses a change that
+  /// the link cannot follow.
   void adopt(const LoadedPlatform& file);
 };
 

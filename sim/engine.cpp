@@ -76,7 +76,8 @@ void add_hosts(const s4u::NetZone& zone, std::vector<const s4u::Host*>& hosts) {
 
 Link plain_link(const s4u::Link& link) {
   const bool fat = link.get_sharing_policy() == s4u::Link::SharingPolicy::FATPIPE;
-  return {link.get_name(), link.get_bandwidth(), link.get_latency(), fat ? Sharing::fat_pipe : Sharing::shared};
+  return {link.get_name(), link.get_bandwidth(), link.get_latency(),
+          fat ? SharingPolicy::fat_pipe : SharingPolicy::shared};
 }
 
 }  // namespace
@@ -104,12 +105,12 @@ std::optional<Link> Engine::link(const std::string& name) const {
   if (found == nullptr) return {};
   Link result = plain_link(*found);
   result.name = name;
-  if (half != nullptr) result.sharing = Sharing::split_duplex;
+  if (half != nullptr) result.sharing = SharingPolicy::split_duplex;
   return result;
 }
 
-Directory Engine::directory() const {
-  Directory result;
+PlatformContents Engine::contents() const {
+  PlatformContents result;
   std::vector<const s4u::Host*> hosts;
   add_hosts(*engine_->get_netzone_root(), hosts);
   std::unordered_map<const s4u::NetZone*, std::uint32_t> zones;
@@ -133,15 +134,6 @@ Directory Engine::directory() const {
     return latency;
   };
   return result;
-}
-
-std::optional<std::string> Engine::property(const std::string& key) const {
-  const s4u::NetZone* root = engine_->get_netzone_root();
-  if (const char* value = root->get_property(key)) return value;
-  // SimGrid 4 puts a root of its own above the file's zone.
-  for (const s4u::NetZone* zone : root->get_children())
-    if (const char* value = zone->get_property(key)) return value;
-  return {};
 }
 
 void Engine::run(EventSource& source) {

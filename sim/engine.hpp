@@ -51,8 +51,7 @@ class Engine : public LoadedPlatform {
   explicit Engine(const Path& platform_file);
 
   [[nodiscard]] std::optional<Link> link(const std::string& name) const override;
-  [[nodiscard]] std::optional<std::string> property(const std::string& key) const override;
-  [[nodiscard]] Directory directory() const override;
+  [[nodiscard]] PlatformContents contents() const override;
 
   /// Runs `source` as a resource model, to its end.
   void run(EventSource& source);

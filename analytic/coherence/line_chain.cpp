@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analytic/markov.hpp"
+#include "analytic/theory/markov.hpp"
 
 namespace weft::shared_memory {
 namespace {
@@ -38,7 +38,7 @@ CacheFlow cache_flow(const Parameters& parameters, double invalidation_rate) {
 }
 
 /// State k has k clean copies, and the last state one dirty copy. Rates are per access of each node.
-Sharing solve_line(const Parameters& parameters, std::size_t nodes, const CacheFlow& cache) {
+LineCopies solve_line(const Parameters& parameters, std::size_t nodes, const CacheFlow& cache) {
   const auto lines = static_cast<double>(parameters.shared_lines());
   const Ratio reads = std::clamp(parameters.read_ratio, least, 1 - least);
   const double hit = (1 - cache.misses) / cache.lines;
@@ -66,7 +66,8 @@ Sharing solve_line(const Parameters& parameters, std::size_t nodes, const CacheF
   const std::vector<Ratio> shares = stationary(dirty + 1, transitions, dirty);
 
   const double lines_per_node = lines / static_cast<double>(nodes);
-  Sharing sharing{.dirty_evictions = lines_per_node * shares[dirty] * eviction, .cached = cache.lines, .shared = lines};
+  LineCopies sharing{
+      .dirty_evictions = lines_per_node * shares[dirty] * eviction, .cached = cache.lines, .shared = lines};
   sharing.clean_evictions = std::max(0.0, cache.evictions - sharing.dirty_evictions);
   for (auto [state, situation] : situations) {
     situation.per_access *= lines_per_node * shares[state];
@@ -75,7 +76,7 @@ Sharing solve_line(const Parameters& parameters, std::size_t nodes, const CacheF
   return sharing;
 }
 
-double invalidations(const Sharing& sharing) {
+double invalidations(const LineCopies& sharing) {
   double sum = 0;
   for (const Situation& situation : sharing.situations)
     if (situation.kind != read_miss) sum += situation.per_access * static_cast<double>(situation.others);
@@ -84,11 +85,11 @@ double invalidations(const Sharing& sharing) {
 
 }  // namespace
 
-Sharing sharing_of_addresses(const Parameters& parameters, std::size_t nodes) {
+LineCopies sharing_of_addresses(const Parameters& parameters, std::size_t nodes) {
   // Finds the rate of invalidation per copy at which the caches lose as many lines as the chain takes from them.
   double low = 1e-18;
   double high = 1e3;
-  Sharing sharing;
+  LineCopies sharing;
   for (int step = 0; step < bisections; ++step) {
     const double rate = std::sqrt(low * high);
     const CacheFlow cache = cache_flow(parameters, rate);
@@ -98,10 +99,10 @@ Sharing sharing_of_addresses(const Parameters& parameters, std::size_t nodes) {
   return sharing;
 }
 
-Sharing sharing_as_drawn(const Parameters& parameters, std::size_t nodes) {
+LineCopies sharing_as_drawn(const Parameters& parameters, std::size_t nodes) {
   const DrawnSharing others(parameters, nodes);
   const Ratio reads = parameters.read_ratio;
-  Sharing sharing{{{upgrade, 1, false, parameters.hit_ratio * (1 - reads) * reads}}};
+  LineCopies sharing{{{upgrade, 1, false, parameters.hit_ratio * (1 - reads) * reads}}};
   for (const auto& [kind, share] : {std::pair{read_miss, reads}, {write_miss, 1 - reads}}) {
     const Ratio misses = share * (1 - parameters.hit_ratio);
     sharing.situations.insert(sharing.situations.end(), {{kind, 0, false, misses * (1 - others.clean - others.dirty)},

@@ -17,7 +17,7 @@ struct Situation {
   double per_access;
 };
 
-struct Sharing {
+struct LineCopies {
   std::vector<Situation> situations{};  ///< Any other access hits, and needs nothing.
   // Per access.
   double dirty_evictions = 0;
@@ -28,7 +28,7 @@ struct Sharing {
 };
 
 /// Under the workload `addresses`, from a Markov chain on the copies of one line.
-[[nodiscard]] Sharing sharing_of_addresses(const Parameters& parameters, std::size_t nodes);
-[[nodiscard]] Sharing sharing_as_drawn(const Parameters& parameters, std::size_t nodes);
+[[nodiscard]] LineCopies sharing_of_addresses(const Parameters& parameters, std::size_t nodes);
+[[nodiscard]] LineCopies sharing_as_drawn(const Parameters& parameters, std::size_t nodes);
 
 }  // namespace weft::shared_memory

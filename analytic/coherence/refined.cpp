@@ -131,7 +131,7 @@ Transaction on_mesh(const Parameters& parameters, const Distances& d, const Situ
 
 class RealProtocol {
  public:
-  RealProtocol(const Parameters& parameters, const Distances& distances, Sharing sharing)
+  RealProtocol(const Parameters& parameters, const Distances& distances, LineCopies sharing)
       : parameters_(parameters), distances_(&distances), sharing_(std::move(sharing)) {
     for (const Situation& situation : sharing_.situations)
       transactions_.push_back((parameters.has_token() ? on_ring : on_mesh)(parameters, distances, situation));
@@ -248,7 +248,7 @@ class RealProtocol {
 
   Parameters parameters_;
   const Distances* distances_;
-  Sharing sharing_;
+  LineCopies sharing_;
   std::vector<Transaction> transactions_;
   double transaction_rate_ = 0;
   double miss_rate_ = 0;
@@ -259,11 +259,11 @@ class RealProtocol {
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
   const std::size_t nodes = fabric.nodes.size();
   const Distances distances(parameters, LightPaths(parameters, fabric));
-  const Sharing of_addresses = sharing_of_addresses(parameters, nodes);
+  const LineCopies of_addresses = sharing_of_addresses(parameters, nodes);
   return [=](Ratio share) {
     Parameters at = parameters;
     at.share = share;
-    return RealProtocol(at, distances, at.workload == Workload::drawn ? sharing_as_drawn(at, nodes) : of_addresses)
+    return RealProtocol(at, distances, at.workload == WorkloadKind::drawn ? sharing_as_drawn(at, nodes) : of_addresses)
         .predict();
   };
 }

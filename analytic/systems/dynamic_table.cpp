@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analytic/table_chain.hpp"
+#include "analytic/table/table_chain.hpp"
 
 namespace weft::dynamic_table {
 namespace {

@@ -2,10 +2,11 @@
 
 #include <utility>
 
-#include "analytic/queueing.hpp"
-#include "analytic/route_aware.hpp"
-#include "analytic/tree_distances.hpp"
+#include "analytic/messages/route_aware.hpp"
+#include "analytic/messages/tree_distances.hpp"
+#include "analytic/theory/queueing.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
+#include "workloads/systems/multicore_clusters.hpp"
 
 namespace weft::multicore_clusters {
 namespace {
@@ -82,7 +83,7 @@ Turns turns_of(const Parameters& parameters, const Fabric& fabric) {
   }
   const Traffic by_node{std::vector<double>(parameters.shape.clusters, remote.total() * chips),
                         static_cast<NodeId>(parameters.shape.nodes_per_cluster()), remote.internal / remote.total()};
-  add_tree_turns(turns, MultiCluster(parameters.shape), by_node, [&](NodeId node) { return ports[node]; });
+  add_tree_turns(turns, ClusterTrees(parameters.shape), by_node, [&](NodeId node) { return ports[node]; });
   return turns;
 }
 

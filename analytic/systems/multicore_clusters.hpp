@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analytic/messages/turns.hpp"
 #include "analytic/model.hpp"
-#include "analytic/turns.hpp"
 #include "core/systems/multicore_clusters.hpp"
 
 namespace weft::multicore_clusters {

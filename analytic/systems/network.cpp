@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "analytic/dependency_cycle.hpp"
-#include "analytic/queueing.hpp"
-#include "analytic/route_aware.hpp"
-#include "platforms/systems/network.hpp"
+#include "analytic/messages/dependency_cycle.hpp"
+#include "analytic/messages/route_aware.hpp"
+#include "analytic/theory/queueing.hpp"
+#include "workloads/systems/network.hpp"
 
 namespace weft::network {
 namespace {
@@ -22,7 +22,7 @@ struct Load {
     });
   }
 
-  /// A worm holds no fat pipe, but the slowest link of all sets its pace.
+  /// A worm does not keep a fat pipe busy, but the slowest link of all sets its pace.
   static Seconds take_out_pipes(const Parameters& parameters, const Fabric& fabric, Route& route) {
     const Bytes flit = parameters.flit_size();
     Seconds time = 0;
@@ -66,15 +66,15 @@ Curve published(const Parameters& parameters, const Fabric& fabric) {
     for (const auto& turn : graph.turns)
       solution.waits.push_back(md1_wait(rate * graph.bundles[turn.to].flow.total(), services[turn.to]));
     solution.saturated = std::ranges::find(solution.waits, infinity) != solution.waits.end();
-    return graph.prediction(rate, solution, lone, "");
+    return graph.prediction(rate, solution, lone, {});
   };
 }
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
-  const Load load(parameters, fabric, traffic(parameters, fabric));
+  const Load load(parameters, fabric, traffic(parameters, fabric.hosts()));
   Carriage carriage{parameters.flits(), parameters.flit_size(), {}};
   if (parameters.switching == Rule::wormhole) carriage.buffer_flits = parameters.buffer_flits;
-  Curve curve = route_aware_model(load.graph(fabric), carriage, parameters.traffic.arrivals, "");
+  Curve curve = route_aware_model(load.graph(fabric), carriage, parameters.traffic.arrivals, {});
   const bool may_deadlock = carriage.buffer_flits && !dependency_cycle(load.turns, fabric.channels.size()).empty();
   return may_deadlock ? with_note(curve, "the routes can deadlock, which the model leaves out") : curve;
 }
@@ -89,7 +89,7 @@ std::vector<Model<Parameters>> models() {
 std::string caution(const Parameters& parameters, const Fabric& fabric) {
   if (parameters.switching != Rule::wormhole) return "";
   const Route cycle =
-      dependency_cycle(Load(parameters, fabric, traffic(parameters, fabric)).turns, fabric.channels.size());
+      dependency_cycle(Load(parameters, fabric, traffic(parameters, fabric.hosts())).turns, fabric.channels.size());
   return cycle.empty() ? "" : "wormhole switching can deadlock on the cycle " + fabric.cycle_in_words(cycle);
 }
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "analytic/optical_model.hpp"
+#include "analytic/optical/optical_model.hpp"
 
 namespace weft::optical_switch {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analytic/queueing.hpp"
+#include "analytic/theory/queueing.hpp"
 
 namespace weft::queue {
 namespace {

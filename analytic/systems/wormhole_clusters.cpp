@@ -2,10 +2,11 @@
 
 #include <map>
 
-#include "analytic/queueing.hpp"
-#include "analytic/route_aware.hpp"
-#include "analytic/tree_distances.hpp"
+#include "analytic/messages/route_aware.hpp"
+#include "analytic/messages/tree_distances.hpp"
+#include "analytic/theory/queueing.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"
+#include "workloads/systems/wormhole_clusters.hpp"
 
 namespace weft::wormhole_clusters {
 namespace {
@@ -126,16 +127,20 @@ class Published {
 Curve published(const Parameters& parameters, const Fabric& /*fabric*/) { return Published(parameters); }
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
-  const Traffic load = traffic(parameters);
-  Turns turns;
-  add_tree_turns(turns, MultiCluster(parameters.shape), load);
-  add_stream_turns(turns, fabric, load);
-  return route_aware_model(FlowGraph(fabric, turns),
+  return route_aware_model(FlowGraph(fabric, turns_of(parameters, fabric)),
                            {parameters.message_flits, parameters.flit_size, parameters.buffer_flits},
                            parameters.traffic.arrivals, store);
 }
 
 }  // namespace
+
+Turns turns_of(const Parameters& parameters, const Fabric& fabric) {
+  const Traffic load = traffic(parameters);
+  Turns turns;
+  add_tree_turns(turns, ClusterTrees(parameters.shape), load);
+  add_stream_turns(turns, fabric, load);
+  return turns;
+}
 
 std::vector<Model<Parameters>> models() {
   return {{"published", "The paper's formulas, as printed", published},

@@ -126,6 +126,26 @@ Seconds Parameters::stated_copy_time() const {
   return costs == Costs::measured ? measured(measured_copies, entries) : 0;
 }
 
+IdleKeys idle_keys(const Parameters& parameters) {
+  const ChurnKind churn = parameters.churn;
+  const bool has_lookups = parameters.lookups > 0;
+  IdleKeys idle;
+  idle.unless(churn == ChurnKind::trace, "churn is trace", {"trace_unit"});
+  idle.unless(churn != ChurnKind::trace, "the churn is generated", {"machines", "duration"});
+  idle.unless(churn == ChurnKind::office || churn == ChurnKind::birth_death, "churn is office or birth-death",
+              {"mean_up", "mean_down"});
+  idle.unless(churn == ChurnKind::random_walk, "churn is random-walk", {"mean_step"});
+  idle.unless(parameters.policy == Policy::adaptive, "policy is adaptive", {"window"});
+  idle.unless(parameters.costs == Costs::fixed, "costs is fixed", {"reshuffle_time"});
+  idle.unless(parameters.costs == Costs::network, "costs is network", {"bandwidth", "latency", "entry_size"});
+  idle.unless(parameters.costs != Costs::fixed || has_lookups, "costs is measured or network, or there are lookups",
+              {"entries"});
+  idle.unless(parameters.costs == Costs::network || has_lookups, "costs is network, or there are lookups",
+              {"placement"});
+  idle.unless(has_lookups, "there are lookups", {"keys", "zipf"});
+  return idle;
+}
+
 Description description() {
   return {
       .name = "dynamic-table",

@@ -49,5 +49,6 @@ struct Parameters {
 };
 
 [[nodiscard]] Description description();
+[[nodiscard]] IdleKeys idle_keys(const Parameters& parameters);
 
 }  // namespace weft::dynamic_table

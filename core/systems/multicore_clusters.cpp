@@ -72,6 +72,13 @@ Objections Parameters::objections() const {
   return {};
 }
 
+IdleKeys idle_keys(const Parameters& parameters) {
+  IdleKeys idle;
+  idle.unless(parameters.shape.clusters > 1, "there are 2 clusters or more",
+              {"outer.bandwidth", "outer.network_latency", "outer.switch_latency"});
+  return idle;
+}
+
 Description description() {
   std::vector<Metric> metrics = cluster_metrics();
   metrics.push_back(

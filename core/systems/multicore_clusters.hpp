@@ -36,5 +36,6 @@ struct Parameters {
 };
 
 [[nodiscard]] Description description();
+[[nodiscard]] IdleKeys idle_keys(const Parameters& parameters);
 
 }  // namespace weft::multicore_clusters

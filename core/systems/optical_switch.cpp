@@ -78,6 +78,12 @@ Objections Parameters::objections() const {
   return found;
 }
 
+IdleKeys idle_keys(const Parameters& parameters) {
+  IdleKeys idle;
+  idle.unless(parameters.remote_share > 0, "remote_share is above 0", {"wavelengths"});
+  return idle;
+}
+
 Description description() {
   return {
       .name = "optical-switch",

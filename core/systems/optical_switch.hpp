@@ -30,5 +30,6 @@ struct Parameters {
 };
 
 [[nodiscard]] Description description();
+[[nodiscard]] IdleKeys idle_keys(const Parameters& parameters);
 
 }  // namespace weft::optical_switch

@@ -73,10 +73,10 @@ Parameters Parameters::declare(ParameterReader& read) {
                                             .range = {1, 4096},
                                             .absent = "unlimited",
                                             .help = "For lines, on each way of a fibre"}),
-      .workload = read.choice<Workload>({.key = "workload",
-                                         .preset = "addresses",
-                                         .choices = {"addresses", "drawn", "trace"},
-                                         .help = "Random lines, the thesis's probabilities of states, or a file"}),
+      .workload = read.choice<WorkloadKind>({.key = "workload",
+                                             .preset = "addresses",
+                                             .choices = {"addresses", "drawn", "trace"},
+                                             .help = "Random lines, the thesis's probabilities of states, or a file"}),
       .trace = read.file(
           {.key = "trace", .help = "Lines of `processor r|w hex-address`", .only_under = {"workload", "trace"}}),
       .order = read.choice<Order>({.key = "order",
@@ -93,8 +93,8 @@ Objections Parameters::objections() const {
     found.push_back({"cache_size",
                      fmt::format("holds {:.0f} lines, and the limit is {}", cache_size / line_size, most_cache_lines)});
   if (shared_lines() == 0) found.push_back({"shared_size", "is less than one line"});
-  if (workload == Workload::trace && trace.empty()) found.push_back({"workload", "needs a file under `trace`"});
-  if (workload == Workload::drawn && topology.empty())
+  if (workload == WorkloadKind::trace && trace.empty()) found.push_back({"workload", "needs a file under `trace`"});
+  if (workload == WorkloadKind::drawn && topology.empty())
     if (const std::string flaw = DrawnSharing(*this, nodes).flaw(); !flaw.empty())
       found.push_back({"workload", "cannot be drawn: " + flaw});
   return found;
@@ -131,6 +131,16 @@ std::vector<Detail> ActivityTimes::details(const std::vector<std::pair<std::stri
   for (const auto& [name, time] : states)
     result.push_back({tables::states, name, "share of time", Unit::ratio, time / cycle});
   return result;
+}
+
+IdleKeys idle_keys(const Parameters& parameters) {
+  IdleKeys idle;
+  idle.unless(parameters.topology.empty(), "there is no file under topology", {"nodes", "layout", "length"});
+  idle.unless(!parameters.topology.empty(), "there is a file under topology", {"unknown_length"});
+  idle.unless(parameters.workload == WorkloadKind::trace, "workload is trace", {"order"});
+  idle.unless(parameters.workload != WorkloadKind::trace, "workload is addresses or drawn",
+              {"hit_ratio", "read_ratio"});
+  return idle;
 }
 
 Description description() {

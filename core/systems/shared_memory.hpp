@@ -13,7 +13,7 @@ namespace weft::shared_memory {
 
 enum class Architecture { ring_uma, ring_numa, mesh_numa };
 enum class Layout { ring, grid };
-enum class Workload { addresses, drawn, trace };
+enum class WorkloadKind { addresses, drawn, trace };
 enum class Order { timed, file };
 
 inline constexpr std::size_t most_nodes = 1024;
@@ -40,7 +40,7 @@ struct Parameters {
   Bytes control_size;
   Bytes shared_size;
   std::optional<std::size_t> wavelengths;
-  Workload workload;
+  WorkloadKind workload;
   std::string trace;
   Order order;
 
@@ -102,5 +102,6 @@ class ActivityTimes {
 };
 
 [[nodiscard]] Description description();
+[[nodiscard]] IdleKeys idle_keys(const Parameters& parameters);
 
 }  // namespace weft::shared_memory

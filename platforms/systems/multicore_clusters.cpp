@@ -5,65 +5,69 @@
 #include <fmt/format.h>
 
 #include "platforms/platform.hpp"
+#include "platforms/topologies/multi_cluster.hpp"
 
 namespace weft::multicore_clusters {
 namespace {
 
-MultiCluster::Names names() { return {"ACN", "ECN", "MCN"}; }
-
 std::size_t bus_count(const Parameters& parameters) { return parameters.shape.nodes() * (1 + parameters.chips); }
 
 Link link_of(std::string name, const Bus& bus) {
-  return {std::move(name), bus.bandwidth.value_or(boundless_bandwidth), bus.latency, Sharing::shared};
+  return {std::move(name), bus.bandwidth.value_or(boundless_bandwidth), bus.latency, SharingPolicy::shared};
 }
+
+/// A multi-cluster whose nodes each have a bus between their chips, and one on each chip.
+class ChipClusters : public MultiCluster {
+ public:
+  explicit ChipClusters(const Parameters& parameters)
+      : MultiCluster(parameters.shape, {"ACN", "ECN", "MCN"}, parameters.inner, parameters.outer),
+        parameters_(&parameters) {}
+
+  [[nodiscard]] Platform platform() const override {
+    const Parameters& parameters = *parameters_;
+    const std::size_t nodes = parameters.shape.nodes();
+    Platform result = trees_over_nodes(0);
+    result.properties.insert(
+        {{"weft.chips", std::to_string(parameters.chips)}, {"weft.cores", std::to_string(parameters.cores)}});
+
+    const LinkId first_ec = result.links.size();
+    for (std::size_t node = 0; node < nodes; ++node)
+      result.add_link(link_of(node_name(node) + "-ec", parameters.between_chips));
+    for (std::size_t node = 0; node < nodes; ++node) {
+      for (std::size_t chip = 0; chip < parameters.chips; ++chip) {
+        const std::string name = fmt::format("{}-chip{}", node_name(node), chip);
+        const VertexId pins = result.add_router(name + "-pins");
+        const VertexId cores = result.add_host(name, parameters.cores);
+        result.join(cores, pins, result.add_link(link_of(name + "-ac", parameters.on_chip)));
+        result.join(pins, node, first_ec + node);
+      }
+    }
+    return result;
+  }
+
+ private:
+  void classify(Fabric& fabric) const override {
+    const ChannelId first_bus = classify_trees(fabric);
+    const auto ec_group = static_cast<std::uint32_t>(fabric.groups.size());
+    fabric.groups.insert(fabric.groups.end(), {"EC", "AC"});
+    for (std::size_t bus = 0; bus < bus_count(*parameters_); ++bus) {
+      Channel& channel = fabric.channels[first_bus + bus];
+      channel.group = bus < parameters_->shape.nodes() ? ec_group : ec_group + 1;
+      channel.into_store = true;
+    }
+  }
+
+  const Parameters* parameters_;
+};
 
 }  // namespace
 
-Platform platform(const Parameters& parameters) {
-  const std::size_t nodes = parameters.shape.nodes();
-  Platform result;
-  for (std::size_t node = 0; node < nodes; ++node) result.add_router(node_name(parameters.shape, node));
-  MultiCluster(parameters.shape).lay_out(result, names(), parameters.inner, parameters.outer);
-  result.properties.insert(
-      {{"weft.chips", std::to_string(parameters.chips)}, {"weft.cores", std::to_string(parameters.cores)}});
-
-  const LinkId first_ec = result.links.size();
-  for (std::size_t node = 0; node < nodes; ++node)
-    result.add_link(link_of(node_name(parameters.shape, node) + "-ec", parameters.between_chips));
-  for (std::size_t node = 0; node < nodes; ++node) {
-    for (std::size_t chip = 0; chip < parameters.chips; ++chip) {
-      const std::string name = fmt::format("{}-chip{}", node_name(parameters.shape, node), chip);
-      const VertexId pins = result.add_router(name + "-pins");
-      const VertexId cores = result.add_host(name, parameters.cores);
-      result.join(cores, pins, result.add_link(link_of(name + "-ac", parameters.on_chip)));
-      result.join(pins, node, first_ec + node);
-    }
-  }
-  return result;
-}
+Platform platform(const Parameters& parameters) { return ChipClusters(parameters).platform(); }
 
 Fabric fabric(const Parameters& parameters, const Platform& platform) {
-  Fabric result = MultiCluster(parameters.shape).channels_of(platform, names());
-  const auto ec_group = static_cast<std::uint32_t>(result.groups.size());
-  result.groups.insert(result.groups.end(), {"EC", "AC"});
-  const std::size_t buses = bus_count(parameters);
-  for (std::size_t bus = 0; bus < buses; ++bus) {
-    const Link& link = platform.links[platform.links.size() - buses + bus];
-    result.channels.push_back({.name = link.name,
-                               .group = bus < parameters.shape.nodes() ? ec_group : ec_group + 1,
-                               .bandwidth = link.bandwidth,
-                               .overhead = link.latency,
-                               .into_store = true});
-  }
+  Fabric result = ChipClusters(parameters).wire(platform);
   result.routing = std::make_shared<CoreRouting>(parameters, result);
   return result;
-}
-
-Traffic traffic(const Parameters& parameters) {
-  Traffic result = Traffic::uniform(std::vector<double>(parameters.shape.clusters, 1),
-                                    parameters.shape.nodes_per_cluster() * parameters.cores_per_node());
-  result.inside_share = parameters.locality.value_or(result.inside_share);
-  return result.shaped_by(parameters.traffic, parameters.cores_per_node());
 }
 
 CoreRouting::CoreRouting(const Parameters& parameters, const Fabric& fabric)

@@ -2,19 +2,15 @@
 
 #include "core/systems/multicore_clusters.hpp"
 #include "platforms/fabric.hpp"
-#include "platforms/multi_cluster.hpp"
-#include "platforms/traffic.hpp"
+#include "platforms/routings/d_mod_k.hpp"
 
 namespace weft::multicore_clusters {
 
 [[nodiscard]] Platform platform(const Parameters& parameters);
 [[nodiscard]] Fabric fabric(const Parameters& parameters, const Platform& platform);
-/// Between cores.
-[[nodiscard]] Traffic traffic(const Parameters& parameters);
-inline void check_files(const Parameters& parameters) { static_cast<void>(traffic(parameters)); }
 
 /// Routes between cores. The channels inside the nodes come after the trees', and those that take no time are left out.
-class CoreRouting : public Routing {
+class CoreRouting : public FixedRouting {
  public:
   CoreRouting(const Parameters& parameters, const Fabric& fabric);
 
@@ -29,7 +25,7 @@ class CoreRouting : public Routing {
     if (takes_time_[bus] != 0) route.push_back(first_bus_ + bus);
   }
 
-  MultiCluster trees_;
+  DModK trees_;
   NodeId cores_;
   NodeId chips_;
   NodeId nodes_;

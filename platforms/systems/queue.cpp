@@ -9,7 +9,9 @@ Platform platform(const Parameters& parameters) {
   result.properties["weft.routing"] = "direct";
   const VertexId source = result.add_host("source");
   const VertexId sink = result.add_host("sink");
-  result.join(source, sink, result.add_link({"server", boundless_bandwidth, parameters.service_time, Sharing::shared}));
+  result.join(source, sink,
+              result.add_link({"server", boundless_bandwidth, parameters.service_time, SharingPolicy::shared,
+                               LinkUse::latency_only}));
   return result;
 }
 

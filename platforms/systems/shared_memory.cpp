@@ -2,11 +2,8 @@
 
 #include <algorithm>
 
-#include "core/errors.hpp"
-#include "core/memory_trace.hpp"
-#include "platforms/fibre_map.hpp"
 #include "platforms/platform.hpp"
-#include "platforms/shortest_paths.hpp"
+#include "platforms/routings/shortest_paths.hpp"
 
 namespace weft::shared_memory {
 namespace {
@@ -19,23 +16,25 @@ FibreMap map_of(const Parameters& parameters) {
 }  // namespace
 
 Platform platform(const Parameters& parameters) {
-  const FibreMap map = map_of(parameters);
-  Platform result;
-  result.properties = {{"weft.routing", "shortest-delay"}, {"weft.nodes", std::to_string(map.nodes)}};
-  for (std::size_t node = 0; node < map.nodes; ++node) result.add_host(fmt::format("n{}", node));
-  for (const auto& [a, b, length] : map.fibres)
-    result.join(a, b,
-                result.add_link({fmt::format("fibre-{}-{}", a, b), parameters.bandwidth, length * light_per_metre}));
+  return FibreNetwork(map_of(parameters), parameters.bandwidth).platform();
+}
+
+Fabric fabric(const Parameters& parameters, const Platform& platform) {
+  Fabric result = FibreNetwork(map_of(parameters), parameters.bandwidth).wire(platform);
+  result.routing = shortest_paths(result);
   return result;
 }
 
-Fabric fabric(const Parameters& /*parameters*/, const Platform& platform) {
-  return shortest_path_fabric(platform, "fibre");
-}
+std::size_t node_count(const Parameters& parameters) { return map_of(parameters).nodes; }
 
-void check_files(const Parameters& parameters) {
-  const std::size_t nodes = map_of(parameters).nodes;
-  if (parameters.workload == Workload::trace) read_memory_trace(parameters.trace, nodes, [](const MemoryReference&) {});
+std::vector<bool> used_channels(const Parameters& parameters, const Fabric& fabric) {
+  std::vector<bool> used(fabric.channels.size());
+  const LightPaths paths(parameters, fabric);
+  for (NodeId from = 0; from < paths.nodes(); ++from)
+    for (NodeId to = 0; to < paths.nodes(); ++to)
+      if (!parameters.has_token() || from == paths.before(to))
+        for (const ChannelId channel : paths.route(from, to)) used[channel] = true;
+  return used;
 }
 
 LightPaths::LightPaths(const Parameters& parameters, const Fabric& fabric)

@@ -1,16 +1,16 @@
 #pragma once
 
 #include "core/systems/shared_memory.hpp"
-#include "platforms/fabric.hpp"
+#include "platforms/topologies/fibres.hpp"
 
 namespace weft::shared_memory {
 
-inline constexpr Seconds light_per_metre = 5e-9;
-
 [[nodiscard]] Platform platform(const Parameters& parameters);
 [[nodiscard]] Fabric fabric(const Parameters& parameters, const Platform& platform);
-/// Refuses a bad topology or trace.
-void check_files(const Parameters& parameters);
+/// Refuses a bad topology.
+[[nodiscard]] std::size_t node_count(const Parameters& parameters);
+/// By channel: whether any message can cross it.
+[[nodiscard]] std::vector<bool> used_channels(const Parameters& parameters, const Fabric& fabric);
 
 /// How messages go from node to node: by shortest paths on the mesh, and one way round the logical ring on the rings.
 class LightPaths {

@@ -9,7 +9,7 @@
 namespace weft::shared_memory {
 namespace {
 
-enum class Sharing { uncached, shared, dirty };
+enum class LineState { uncached, shared, dirty };
 
 /// What a home is asked: to serve an access, or with none, to strike off a copy that was evicted.
 struct Request {
@@ -27,7 +27,7 @@ struct Message {
 };
 
 struct Entry {
-  Sharing state = Sharing::uncached;
+  LineState state = LineState::uncached;
   std::vector<NodeId> holders;
   std::deque<Request> requests;  ///< The first is being served.
   std::size_t awaited = 0;       ///< Acknowledgements.
@@ -63,12 +63,12 @@ class DirectoryMesh : public Protocol {
 
   void adopt(Line line) override {
     Entry& entry = directory_[line];
-    entry.state = Sharing::uncached;
+    entry.state = LineState::uncached;
     entry.holders.clear();
     for (NodeId node = 0; node < machine_->paths.nodes(); ++node) {
       const Copy* copy = machine_->caches[node].find(line);
       if (copy == nullptr) continue;
-      entry.state = copy->state == State::dirty ? Sharing::dirty : Sharing::shared;
+      entry.state = copy->state == State::dirty ? LineState::dirty : LineState::shared;
       entry.holders.push_back(node);
     }
   }
@@ -111,7 +111,7 @@ class DirectoryMesh : public Protocol {
       strike_off(line, entry, entry.requests.front().from);
     if (!entry.requests.empty())
       begin(line, entry, *entry.requests.front().access);
-    else if (entry.state == Sharing::uncached)
+    else if (entry.state == LineState::uncached)
       directory_.erase(line);
   }
 
@@ -120,7 +120,7 @@ class DirectoryMesh : public Protocol {
     // A copy that was invalidated while its upgrade was under way makes the upgrade a miss.
     access.upgraded = std::ranges::count(entry.holders, access.node) > 0;
     access.missed = !access.upgraded;
-    if (entry.state == Sharing::dirty) return recall(line, entry.holders.front(), access.is_write);
+    if (entry.state == LineState::dirty) return recall(line, entry.holders.front(), access.is_write);
     entry.awaited = access.is_write ? entry.holders.size() - (access.upgraded ? 1 : 0) : 0;
     if (entry.awaited == 0) return reply(line, entry, Activity::invalidate);
     for (const NodeId holder : entry.holders) {
@@ -153,7 +153,7 @@ class DirectoryMesh : public Protocol {
     machine_->charge(access, awaited);
     if (access.is_write) entry.holders.clear();
     entry.holders.push_back(access.node);
-    entry.state = access.is_write ? Sharing::dirty : Sharing::shared;
+    entry.state = access.is_write ? LineState::dirty : LineState::shared;
     const auto arrival = [this, request] { deliver(*request.access, request.processor); };
     if (access.upgraded) return machine_->fibres.send_control(machine_->home_of(line), access.node, arrival);
     machine_->agenda.after(machine_->parameters.memory_time, [this, &access, arrival] {
@@ -183,7 +183,7 @@ class DirectoryMesh : public Protocol {
     const Leaving left = leaving_[node].extract(line).mapped();
     if (left.copy.state == State::dirty) machine_->memory[line] = left.copy.version;
     std::erase(entry.holders, node);
-    if (entry.holders.empty()) entry.state = Sharing::uncached;
+    if (entry.holders.empty()) entry.state = LineState::uncached;
     if (left.waiting != nullptr) machine_->agenda.wake(left.waiting);
   }
 

@@ -3,12 +3,11 @@
 #include <span>
 #include <vector>
 
+#include "core/message.hpp"
 #include "sim/stats/measurement.hpp"
 #include "sim/stats/stability.hpp"
 
 namespace weft {
-
-using MessageId = std::uint64_t;
 
 /// Measures a system whose arrivals do not wait for it. Samples count in the order of their birth, however late they
 /// end. A saturated system is run for its throughput alone.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -43,6 +44,7 @@ class Calendar {
     }
   }
 
+  [[nodiscard]] Ticks next_event() const { return std::min(end_of_time, static_cast<Ticks>(keys_[1] >> 64U)); }
   [[nodiscard]] bool has_event_by(Ticks time) const { return static_cast<Ticks>(keys_[1] >> 64U) <= time; }
 
   Event pop() {

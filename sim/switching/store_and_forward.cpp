@@ -1,7 +1,6 @@
 // With buffers that never fill, a message's start on a channel is known as soon as it claims it.
 
 #include <algorithm>
-#include <utility>
 
 #include "sim/switching/message_pool.hpp"
 
@@ -11,54 +10,63 @@ namespace {
 class StoreAndForward : public Switching {
  public:
   explicit StoreAndForward(const Timing& timing)
-      : channels_(timing.states<ChannelState>()), messages_(timing.most_hops) {
-    for (ChannelState& channel : channels_)
-      if (channel.lane.is_fat_pipe) channel.lane.delay += std::exchange(channel.lane.crossing, 0);
+      : timing_(&timing), channels_(timing.states<ChannelState>()), messages_(timing) {
+    messages_.require_fixed_routes();
+  }
+
+  void send(const Message& message, Ticks now) override {
+    const Slot slot = messages_.add(message, now);
+    if (messages_[slot].hops == 0) return deliveries.push_back(messages_.deliver(slot, now));
+    claim(slot, now);
   }
 
   void run_until(Ticks time) override {
     claims_.run_until(time, [this](Slot slot, Ticks when) { claim(slot, when); });
   }
 
+  [[nodiscard]] Ticks next_event() const override { return claims_.next_event(); }
   [[nodiscard]] std::size_t travelling() const override { return messages_.size(); }
   [[nodiscard]] bool can_block() const override { return false; }
 
   [[nodiscard]] Usage usage(ChannelId id, Ticks now) const override {
     const ChannelState& channel = channels_[id];
-    const Ticks booked = static_cast<Ticks>(channel.messages) * channel.lane.crossing;
-    return {booked - std::max<Ticks>(0, channel.free_at - now), channel.messages};
+    return {channel.booked - std::max<Ticks>(0, channel.free_at - now), channel.messages};
   }
 
  private:
   struct ChannelState {
-    Lane lane;
+    ChannelTimes times;
     Ticks free_at = 0;
+    Ticks booked = 0;
     std::uint64_t messages = 0;
   };
 
-  void launch(MessageId id, Ticks now, std::span<const ChannelId> route) override {
-    claim(messages_.add(id, now, route), now);
-  }
-
   void claim(Slot slot, Ticks time) {
     Traveller& message = messages_[slot];
-    const ChannelId* route = messages_.hops(slot);
+    const PlainHop* route = messages_.hops(slot);
+    const Bytes size = message.delivery.message.size;
+    const bool is_usual = size == timing_->flit_size;
     // Claims from a single feeder come in the order of its starts, so they need no event.
     do {
-      ChannelState& channel = channels_[route[message.hop]];
+      const ChannelId id = route[message.hop].channel;
+      ChannelState& channel = channels_[id];
+      const Ticks crossing = is_usual ? channel.times.crossing : timing_->crossing(id, size);
+      const Ticks held = channel.times.is_fat_pipe ? 0 : crossing;
       const Ticks start = std::max(time, channel.free_at);
       message.claimed = time;
-      message.start(channel.lane, start);
-      channel.free_at = start + channel.lane.crossing;
+      message.start(channel.times, start);
+      channel.free_at = start + held;
+      channel.booked += held;
       ++channel.messages;
-      time = channel.free_at + channel.lane.delay;
+      time = start + crossing + channel.times.delay;
       if (message.hop == message.hops) return deliveries.push_back(messages_.deliver(slot, time));
-    } while (channels_[route[message.hop]].lane.single_feeder);
-    claims_.push(time, message.delivery.id, slot);
+    } while (channels_[route[message.hop].channel].times.single_feeder);
+    claims_.push(time, message.delivery.message.id, slot);
   }
 
+  const Timing* timing_;
   std::vector<ChannelState> channels_;
-  MessagePool<Traveller, ChannelId> messages_;
+  MessagePool<Traveller, PlainHop> messages_;
   Calendar claims_;
 };
 

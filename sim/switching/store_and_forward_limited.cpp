@@ -11,8 +11,13 @@ namespace {
 class LimitedBuffers : public Switching {
  public:
   explicit LimitedBuffers(const Timing& timing)
-      : channels_(timing.states<ChannelState>()), messages_(timing.most_hops) {
-    for (ChannelState& channel : channels_) channel.room = channel.lane.buffer;
+      : timing_(&timing), channels_(timing.states<ChannelState>()), messages_(timing) {
+    for (ChannelState& channel : channels_) channel.room = channel.times.buffer;
+  }
+
+  void send(const Message& message, Ticks now) override {
+    now_ = now;
+    arrive(messages_.add(message, now));
   }
 
   void run_until(Ticks time) override {
@@ -25,6 +30,7 @@ class LimitedBuffers : public Switching {
     });
   }
 
+  [[nodiscard]] Ticks next_event() const override { return events_.next_event(); }
   [[nodiscard]] std::size_t travelling() const override { return messages_.size(); }
 
   [[nodiscard]] Usage usage(ChannelId id, Ticks now) const override {
@@ -35,7 +41,8 @@ class LimitedBuffers : public Switching {
 
  private:
   struct ChannelState {
-    Lane lane;
+    ChannelTimes times;
+    Ticks sending = 0;  ///< The crossing time of the packet that is on it.
     std::int32_t room = 0;
     bool busy = false;
     std::optional<Ticks> stalled_since{};
@@ -48,16 +55,13 @@ class LimitedBuffers : public Switching {
     bool crossing = false;
   };
 
-  void launch(MessageId id, Ticks now, std::span<const ChannelId> route) override {
-    now_ = now;
-    arrive(messages_.add(id, now, route));
-  }
-
   void arrive(Slot slot) {
     Packet& packet = messages_[slot];
     if (packet.hop == packet.hops) return deliveries.push_back(messages_.deliver(slot, now_));
+    messages_.choose_way(
+        slot, [this](ChannelId way) { return messages_.length(channels_[way].line) + (channels_[way].busy ? 1 : 0); });
     packet.claimed = now_;
-    ChannelState& wanted = channels_[messages_.hops(slot)[packet.hop]];
+    ChannelState& wanted = channels_[messages_.hops(slot)[packet.hop].channel];
     messages_.join(wanted.line, slot);
     try_to_start(wanted);
   }
@@ -65,7 +69,7 @@ class LimitedBuffers : public Switching {
   void try_to_start(ChannelState& channel) {
     if (channel.busy || channel.line.empty()) return;
     Packet& packet = messages_[channel.line.first];
-    const bool needs_room = !channel.lane.into_store && packet.hop + 1 < packet.hops;
+    const bool needs_room = !channel.times.into_store && packet.hop + 1 < packet.hops;
     if (needs_room && channel.room == 0) {
       if (!channel.stalled_since) channel.stalled_since = now_;
       return;
@@ -73,8 +77,11 @@ class LimitedBuffers : public Switching {
     channel.usage.stalled += now_ - std::exchange(channel.stalled_since, {}).value_or(now_);
     channel.room -= needs_room ? 1 : 0;
     channel.busy = packet.crossing = true;
-    packet.start(channel.lane, now_);
-    events_.push(now_ + channel.lane.crossing, packet.delivery.id, messages_.leave(channel.line));
+    const Bytes size = packet.delivery.message.size;
+    const auto id = static_cast<ChannelId>(&channel - channels_.data());
+    channel.sending = size == timing_->flit_size ? channel.times.crossing : timing_->crossing(id, size);
+    packet.start(channel.times, now_);
+    events_.push(now_ + channel.sending, packet.delivery.message.id, messages_.leave(channel.line));
     if (ChannelState* left = std::exchange(packet.buffer, needs_room ? &channel : nullptr)) {
       ++left->room;
       try_to_start(*left);
@@ -83,19 +90,20 @@ class LimitedBuffers : public Switching {
 
   void has_crossed(Slot slot) {
     Packet& packet = messages_[slot];
-    ChannelState& channel = channels_[messages_.hops(slot)[packet.hop - 1]];
+    ChannelState& channel = channels_[messages_.hops(slot)[packet.hop - 1].channel];
     channel.busy = packet.crossing = false;
-    channel.usage.held += channel.lane.crossing;
+    channel.usage.held += channel.sending;
     ++channel.usage.messages;
     try_to_start(channel);
-    if (channel.lane.delay > 0)
-      events_.push(now_ + channel.lane.delay, packet.delivery.id, slot);
+    if (channel.times.delay > 0)
+      events_.push(now_ + channel.times.delay, packet.delivery.message.id, slot);
     else
       arrive(slot);
   }
 
+  const Timing* timing_;
   std::vector<ChannelState> channels_;
-  MessagePool<Packet, ChannelId> messages_;
+  MessagePool<Packet, PlainHop> messages_;
   Calendar events_;
   Ticks now_ = 0;
 };

@@ -2,50 +2,12 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
+#include <optional>
 #include <vector>
 
-#include "platforms/fabric.hpp"
-#include "sim/ticks.hpp"
+#include "sim/switching/timing.hpp"
 
 namespace weft {
-
-using MessageId = std::uint64_t;
-
-/// A channel, in ticks, for flits of one size.
-struct Lane {
-  Ticks crossing = 1;
-  Ticks delay = 0;          ///< Wormhole switching leaves it to `Timing::take_out_flight`.
-  std::int32_t buffer = 1;  ///< Flits that may have started on it and not yet on the next.
-  bool into_store = false;
-  bool into_gateway = false;
-  bool single_feeder = false;
-  bool is_fat_pipe = false;
-};
-
-/// A fabric in ticks, for messages of one size. Under store-and-forward a message is one flit.
-struct Timing {
-  [[nodiscard]] static Timing of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std::size_t buffer);
-
-  /// Wires hold no worm. Takes the fat pipes out of a route, and returns the time that they and all delays add.
-  Ticks take_out_flight(Route& route) const;
-
-  /// One state per lane, for a switching rule.
-  template <class State>
-  [[nodiscard]] std::vector<State> states() const {
-    std::vector<State> all(lanes.size());
-    for (std::size_t i = 0; i < all.size(); ++i) all[i].lane = lanes[i];
-    return all;
-  }
-
-  TickScale scale;
-  std::vector<Lane> lanes;
-  std::int32_t flits;
-  std::size_t most_hops;
-  Bytes flit_size = 0;
-  double slowest_trip = 0;     ///< In ticks. No lone message takes longer.
-  bool defers_flight = false;  ///< Whether routes go through `take_out_flight`.
-};
 
 /// Where a message's header stood still.
 struct Waits {
@@ -61,11 +23,13 @@ struct Waits {
 };
 
 struct Delivery {
-  MessageId id = 0;
+  Message message{};
   Ticks birth = 0;
-  Ticks time = 0;
+  Ticks time = 0;    ///< When it left its last channel.
+  Ticks flight = 0;  ///< Follows that, and is what `Timing::take_out_flight` took out.
   Waits waits{};
 
+  [[nodiscard]] Ticks arrival() const { return time + flight; }
   bool operator==(const Delivery&) const = default;
 };
 
@@ -76,8 +40,9 @@ struct Usage {
   Ticks stalled = 0;  ///< Not held, as the message next in line had no room at its end.
 };
 
-/// The rule by which messages move over channels. Claims of one instant are served by `tie_rank`, and
-/// those of newborn messages last.
+/// The rule by which messages move over channels. It takes a message with its ends and size, asks the fabric's routing
+/// for the way, and tells of the delivery. Claims of one instant are served by `tie_rank`, and those of newborn
+/// messages last.
 class Switching {
  public:
   Switching() = default;
@@ -85,15 +50,15 @@ class Switching {
   Switching& operator=(const Switching&) = delete;
   virtual ~Switching() = default;
 
+  /// A message is born at `now`, up to which all events have been run. Ids must rise.
+  virtual void send(const Message& message, Ticks now) = 0;
   /// Runs every event up to and at `time`.
   virtual void run_until(Ticks time) = 0;
-  /// A message is born at the time that the last `run_until` reached. Ids must rise.
-  void send(MessageId id, Ticks now, std::span<const ChannelId> route) {
-    if (route.empty())
-      deliveries.push_back({id, now, now});
-    else
-      launch(id, now, route);
-  }
+  /// `end_of_time` if there is none.
+  [[nodiscard]] virtual Ticks next_event() const = 0;
+
+  /// Runs up to the next delivery, in order of arrival, and returns it. Nothing if none arrives by `time`.
+  std::optional<Delivery> next_delivery(Ticks time);
 
   /// Messages whose time of delivery is not yet known.
   [[nodiscard]] virtual std::size_t travelling() const = 0;
@@ -103,12 +68,16 @@ class Switching {
   /// Channels whose holders wait for each other for good, each for the next. Empty if there are none.
   [[nodiscard]] virtual Route deadlock() const { return {}; }
 
-  /// Grows as deliveries become known, which may be ahead of their time. The caller empties it.
+  /// Grows as deliveries become known, which may be ahead of their time and out of order. A caller to whom that does
+  /// not matter takes them from here and empties it, which is quicker than `next_delivery`.
   std::vector<Delivery> deliveries;
 
  private:
-  virtual void launch(MessageId id, Ticks now, std::span<const ChannelId> route) = 0;
+  std::vector<Delivery> in_order_;  ///< A heap.
 };
+
+// The fast paths need a fixed routing. Their plain twins also follow one that offers several ways, and take that with
+// the fewest messages on or before it. None of the four has virtual channels. The timing must outlive each.
 
 /// Wormhole switching at about one event per hop. It gives exactly what `flit_by_flit` gives.
 [[nodiscard]] std::unique_ptr<Switching> wormhole(const Timing& timing);

@@ -19,13 +19,22 @@ namespace {
 
 class Wormhole : public Switching {
  public:
-  explicit Wormhole(const Timing& timing)
-      : last_flit_(timing.flits - 1), channels_(timing.states<ChannelState>()), worms_(timing.most_hops) {}
+  explicit Wormhole(const Timing& timing) : timing_(&timing), channels_(timing.states<ChannelState>()), worms_(timing) {
+    worms_.require_fixed_routes();
+  }
+
+  void send(const Message& message, Ticks now) override {
+    const Slot slot = worms_.add(message, now);
+    if (worms_[slot].hops == 0) return deliveries.push_back(worms_.deliver(slot, now));
+    worms_[slot].last_flit = timing_->flits_of(message.size) - 1;
+    claim(slot, now);
+  }
 
   void run_until(Ticks time) override {
     claims_.run_until(time, [this](Slot slot, Ticks when) { claim(slot, when); });
   }
 
+  [[nodiscard]] Ticks next_event() const override { return claims_.next_event(); }
   [[nodiscard]] std::size_t travelling() const override { return worms_.size(); }
 
   [[nodiscard]] Usage usage(ChannelId id, Ticks now) const override {
@@ -49,7 +58,7 @@ class Wormhole : public Switching {
 
  private:
   struct alignas(64) ChannelState {
-    Lane lane;
+    ChannelTimes times;
     Ticks free_at = 0;
     Ticks held = 0;
     std::uint64_t messages = 0;
@@ -63,7 +72,8 @@ class Wormhole : public Switching {
   };
 
   struct Worm : Traveller {
-    Ticks tail_ready = 0;        ///< When the last flit reaches `tail_hop`.
+    Ticks tail_ready = 0;  ///< When the last flit reaches `tail_hop`.
+    std::int32_t last_flit = 0;
     std::int32_t buffered = 0;   ///< Flits that fit between `tail_hop` and the header.
     std::uint16_t tail_hop = 0;  ///< The first hop on which the last flit's start is not yet known.
     bool in_store = true;        ///< Of the header.
@@ -75,10 +85,6 @@ class Wormhole : public Switching {
   [[nodiscard]] ChannelId awaited_by(ChannelId held) const {
     const Slot slot = channels_[held].holder;
     return slot != no_slot && worms_[slot].is_in_line ? worms_.hops(slot)[worms_[slot].hop].channel : no_channel;
-  }
-
-  void launch(MessageId id, Ticks now, std::span<const ChannelId> route) override {
-    claim(worms_.add(id, now, route), now);
   }
 
   void claim(Slot slot, Ticks time) {
@@ -111,19 +117,19 @@ class Wormhole : public Switching {
     do {
       const ChannelState& channel = channels_[hops[worm.hop].channel];
       const Ticks start = hops[worm.hop].header_start = std::max(worm.claimed, channel.free_at);
-      worm.start(channel.lane, start);
+      worm.start(channel.times, start);
       const bool last = worm.hop == worm.hops;
-      worm.in_store = last || channel.lane.into_store;
-      worm.buffered += channel.lane.buffer;
-      while (worm.tail_hop < worm.hop && (worm.in_store || worm.buffered > last_flit_)) settle_tail(worm, hops);
+      worm.in_store = last || channel.times.into_store;
+      worm.buffered += channel.times.buffer;
+      while (worm.tail_hop < worm.hop && (worm.in_store || worm.buffered > worm.last_flit)) settle_tail(worm, hops);
       if (last) {
         deliveries.push_back(worms_.deliver(slot, worm.tail_ready));
         return;
       }
-      arrival = start + channel.lane.crossing;
+      arrival = start + channel.times.crossing;
       // Claims from a single feeder come in the order of its grants, so they need no event.
-      if (!channels_[hops[worm.hop].channel].lane.single_feeder) {
-        claims_.push(arrival, worm.delivery.id, slot);
+      if (!channels_[hops[worm.hop].channel].times.single_feeder) {
+        claims_.push(arrival, worm.delivery.message.id, slot);
         return;
       }
     } while (join_line(slot, arrival));
@@ -134,19 +140,19 @@ class Wormhole : public Switching {
     const std::size_t k = worm.tail_hop++;
     Ticks start = worm.tail_ready;
     Ticks slowest = 0;
-    Ticks spare_flits = last_flit_;
+    Ticks spare_flits = worm.last_flit;
     for (std::size_t j = k; j < worm.hop; ++j) {
-      const Lane& lane = channels_[hops[j].channel].lane;
-      slowest = std::max(slowest, lane.crossing);
+      const ChannelTimes& times = channels_[hops[j].channel].times;
+      slowest = std::max(slowest, times.crossing);
       start = std::max(start, hops[j].header_start + spare_flits * slowest);
-      spare_flits -= lane.buffer;
+      spare_flits -= times.buffer;
     }
-    const Lane& lane = channels_[hops[k].channel].lane;
+    const ChannelTimes& times = channels_[hops[k].channel].times;
     if (!worm.tail_in_store) release(hops[k - 1], start);
     worm.tail_in_store = worm.in_store && worm.tail_hop == worm.hop;
-    if (worm.tail_in_store) release(hops[k], start + lane.crossing);
-    worm.tail_ready = start + lane.crossing;
-    worm.buffered -= lane.buffer;
+    if (worm.tail_in_store) release(hops[k], start + times.crossing);
+    worm.tail_ready = start + times.crossing;
+    worm.buffered -= times.buffer;
   }
 
   void release(const Hop& hop, Ticks time) {
@@ -160,7 +166,7 @@ class Wormhole : public Switching {
     granted_.push_back(channel.holder);
   }
 
-  std::int32_t last_flit_;
+  const Timing* timing_;
   std::vector<ChannelState> channels_;
   MessagePool<Worm, Hop> worms_;
   Calendar claims_;

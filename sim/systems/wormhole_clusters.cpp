@@ -1,16 +1,18 @@
 #include "sim/systems/wormhole_clusters.hpp"
 
-#include "platforms/systems/wormhole_clusters.hpp"
-#include "sim/message_run.hpp"
+#include "sim/messages/traffic_run.hpp"
+#include "workloads/systems/wormhole_clusters.hpp"
 
 namespace weft::wormhole_clusters {
 
 Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
-  const auto timing = Timing::of(fabric, parameters.flit_size, parameters.message_flits, parameters.buffer_flits);
-  const auto switching = parameters.detail == Granularity::flit ? flit_by_flit(timing) : wormhole(timing);
-  MessageRun run(fabric, timing, *switching, traffic(parameters), parameters.rate, settings);
-  engine.run(run);
-  return run.estimates("concentrator");
+  const TrafficRun run{
+      .timing = Timing::of(fabric, parameters.flit_size, parameters.message_flits, parameters.buffer_flits),
+      .rule = parameters.detail == Granularity::flit ? flit_by_flit : wormhole,
+      .traffic = traffic(parameters),
+      .rate = parameters.rate,
+      .store = "concentrator"};
+  return weft::simulate(run, settings, engine);
 }
 
 }  // namespace weft::wormhole_clusters

@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "platforms/churn.hpp"
+#include "workloads/churn.hpp"
 
 namespace weft::dynamic_table {
 

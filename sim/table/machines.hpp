@@ -1,8 +1,8 @@
 #pragma once
 
-#include "platforms/churn.hpp"
 #include "platforms/fabric.hpp"
 #include "sim/agenda.hpp"
+#include "workloads/churn.hpp"
 
 namespace weft::dynamic_table {
 

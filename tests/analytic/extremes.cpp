@@ -1,5 +1,5 @@
-#include "analytic/queueing.hpp"
 #include "analytic/representable.hpp"
+#include "analytic/theory/queueing.hpp"
 #include "tests/support.hpp"
 
 namespace weft {

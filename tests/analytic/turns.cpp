@@ -1,13 +1,15 @@
-#include "analytic/turns.hpp"
+#include "analytic/messages/turns.hpp"
 
-#include "analytic/flow_graph.hpp"
+#include "analytic/messages/flow_graph.hpp"
+#include "analytic/messages/wormhole_model.hpp"
 #include "analytic/systems/multicore_clusters.hpp"
-#include "analytic/wormhole_model.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"
 #include "tests/analytic/turns.hpp"
 #include "tests/support.hpp"
+#include "workloads/systems/multicore_clusters.hpp"
+#include "workloads/systems/wormhole_clusters.hpp"
 
 namespace weft {
 
@@ -16,7 +18,7 @@ TEST_CASE("counting a tree's turns gives what following every route gives") {
   parameters.shape = GENERATE(ClusterShape{1, 4, 4}, ClusterShape{2, 8, 1}, ClusterShape{5, 4, 2},
                               ClusterShape{19, 4, 1}, ClusterShape{7, 6, 3}, ClusterShape{32, 8, 1});
   Turns counted;
-  add_tree_turns(counted, MultiCluster(parameters.shape), traffic(parameters));
+  add_tree_turns(counted, ClusterTrees(parameters.shape), traffic(parameters));
   CHECK(same_turns(counted, turns_by_routes(fabric(parameters, platform(parameters)), traffic(parameters))));
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analytic/turns.hpp"
+#include "analytic/messages/turns.hpp"
 
 namespace weft {
 

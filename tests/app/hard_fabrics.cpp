@@ -120,7 +120,8 @@ TEST_CASE("a long delay line that is still filling is not saturated") {
       "system: optical-switch\nparameters: {slaves: 2, units: 8, loop_delay: 1 ms}\nrun: {precision: 3%";
   const Estimate wait = *run(scenario + "}").points.at(0).estimate("delay_line_wait");
   CHECK(wait.status == Status::converged);
-  // A first try fails if one of the seven other units keeps the switch busy, and no try fails more often than it is busy.
+  // A first try fails if one of the seven other units keeps the switch busy, and no try fails more often than it is
+  // busy.
   CHECK(wait.interval->low > 1e-3 * 0.096 * 7 / 8);
   CHECK(wait.interval->high < 1e-3 * 0.096 / (1 - 0.096));
   CHECK_THAT(run(scenario + ", max_samples: 1e5}").points.at(0).estimate("delay_line_wait")->note, has("delay line"));

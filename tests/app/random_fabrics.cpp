@@ -7,6 +7,7 @@
 #include "platforms/systems/network.hpp"
 #include "sim/engine.hpp"
 #include "tests/support.hpp"
+#include "workloads/systems/network.hpp"
 
 namespace weft {
 namespace {
@@ -93,8 +94,8 @@ class DrawnFabric : public Workspace {
     const auto parameters =
         filled_in<network::Parameters>({{"traffic.pattern", pattern_}, {"traffic.file", (*this / "m.csv").string()}});
     const Fabric fabric = decode_surveyed(
-        in_worker([&] { return encode_surveyed(survey(parameters, Engine(*this / "p.xml").directory())); }));
-    const Traffic demand = traffic(parameters, fabric);
+        in_worker([&] { return encode_surveyed(survey(parameters, Engine(*this / "p.xml").contents())); }));
+    const Traffic demand = traffic(parameters, fabric.hosts());
     std::vector<Seconds> work(fabric.channels.size());
     const auto send = [&](NodeId from, NodeId to, double weight) {
       for (const ChannelId channel : fabric.route(from, to))

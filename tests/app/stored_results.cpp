@@ -2,11 +2,11 @@
 #include "app/scenario/reader.hpp"
 #include "app/study.hpp"
 #include "core/csv.hpp"
-#include "core/memory_trace.hpp"
 #include "core/snapshot.hpp"
 #include "core/text.hpp"
 #include "tests/support.hpp"
 #include "validate/result_files.hpp"
+#include "workloads/memory_trace.hpp"
 
 namespace weft {
 namespace {

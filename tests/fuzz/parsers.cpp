@@ -4,16 +4,16 @@
 #include "app/scenario/points.hpp"
 #include "app/scenario/reader.hpp"
 #include "app/study.hpp"
-#include "core/availability_log.hpp"
 #include "core/errors.hpp"
-#include "core/memory_trace.hpp"
-#include "platforms/fibre_map.hpp"
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
-#include "platforms/traffic.hpp"
+#include "platforms/topologies/fibre_map.hpp"
 #include "validate/findings.hpp"
 #include "validate/result_files.hpp"
 #include "validate/user_predictions.hpp"
+#include "workloads/availability_log.hpp"
+#include "workloads/memory_trace.hpp"
+#include "workloads/traffic.hpp"
 
 namespace weft {
 namespace {

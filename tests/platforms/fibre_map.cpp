@@ -1,4 +1,4 @@
-#include "platforms/fibre_map.hpp"
+#include "platforms/topologies/fibre_map.hpp"
 
 #include "platforms/platform.hpp"
 #include "platforms/systems/shared_memory.hpp"

@@ -1,4 +1,4 @@
-#include "platforms/tree.hpp"
+#include "platforms/topologies/tree.hpp"
 
 #include <map>
 #include <numeric>
@@ -6,9 +6,9 @@
 #include <fmt/ranges.h>
 #include <simgrid/s4u.hpp>
 
-#include "platforms/multi_cluster.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"
+#include "platforms/topologies/multi_cluster.hpp"
 #include "sim/engine.hpp"
 #include "tests/support.hpp"
 
@@ -63,38 +63,6 @@ TEST_CASE("tree routes are those of SimGrid's FAT_TREE") {
                         }).wait();
   CAPTURE(k, levels, ending.errors);
   CHECK(ending.succeeded());
-}
-
-TEST_CASE("every multi-cluster route is a walk through the platform's graph") {
-  auto parameters = filled_in<wormhole_clusters::Parameters>({});
-  parameters.shape =
-      GENERATE(ClusterShape{1, 4, 3}, ClusterShape{3, 4, 2}, ClusterShape{11, 4, 1}, ClusterShape{7, 6, 2});
-  const Platform built = platform(parameters);
-  const Fabric routes = fabric(parameters, built);
-  // A gateway and its tree's roots are one place.
-  std::vector<VertexId> place(num_vertices(built.graph));
-  std::iota(place.begin(), place.end(), 0);
-  std::map<LinkId, std::pair<VertexId, VertexId>> ends;
-  for (const VertexId from : boost::make_iterator_range(vertices(built.graph))) {
-    for (const auto edge : boost::make_iterator_range(out_edges(from, built.graph))) {
-      ends[built.graph[edge].link] = {from, target(edge, built.graph)};
-      if (built.links[built.graph[edge].link].name == "gateway-wire") place[from] = target(edge, built.graph);
-    }
-  }
-  std::size_t broken = 0;
-  for (NodeId from = 0; from < parameters.shape.nodes(); ++from) {
-    for (NodeId to = 0; to < from; ++to) {
-      VertexId at = from;
-      for (const ChannelId channel : routes.route(from, to)) {
-        auto [start, end] = ends.at(channel / 2);
-        if (channel % 2 == 1) std::swap(start, end);
-        broken += place[start] == at ? 0U : 1U;
-        at = place[end];
-      }
-      broken += at == to ? 0U : 1U;
-    }
-  }
-  CHECK(broken == 0);
 }
 
 }  // namespace weft

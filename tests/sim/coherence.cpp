@@ -2,7 +2,7 @@
 
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
-#include "sim/coherence/workloads.hpp"
+#include "sim/coherence/programs.hpp"
 #include "tests/support.hpp"
 
 namespace weft::shared_memory {

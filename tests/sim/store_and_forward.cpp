@@ -6,6 +6,8 @@
 #include "sim/engine.hpp"
 #include "tests/sim/switching.hpp"
 #include "tests/support.hpp"
+#include "workloads/systems/multicore_clusters.hpp"
+#include "workloads/systems/network.hpp"
 
 namespace weft {
 
@@ -13,7 +15,7 @@ TEST_CASE("a packet waits for room before it starts") {
   // Three packets cross a quick channel toward a slow one, and a fourth turns off before it.
   const std::vector<Sending> sendings{{0, {0, 1}}, {0, {0, 1}}, {0, {0, 1}}, {0, {0, 2}}};
   const auto last_with = [&](std::int32_t room) {
-    return deliveries_of(*store_and_forward_limited(timing_of({{.crossing = 10, .buffer = room}, {100}, {10}}, 1)),
+    return deliveries_of(store_and_forward_limited, timing_of({{.crossing = 10, .buffer = room}, {100}, {10}}, 1),
                          sendings)
         .back()
         .time;
@@ -34,8 +36,8 @@ TEST_CASE("both store-and-forward paths deliver alike where there is room") {
     for (Channel& channel : channels.channels) channel.delay = seed % 2 == 0 ? 0 : random.below(3) * us;
     const auto timing = Timing::of(channels, 8192, 1, 1000);
     const auto sendings = random_sendings(channels, timing, traffic(parameters).senders(), random);
-    REQUIRE((deliveries_of(*store_and_forward(timing), sendings) ==
-             deliveries_of(*store_and_forward_limited(timing), sendings)));
+    REQUIRE((deliveries_of(store_and_forward, timing, sendings) ==
+             deliveries_of(store_and_forward_limited, timing, sendings)));
   }
 }
 
@@ -43,15 +45,15 @@ TEST_CASE("the fast paths deliver as the plain ones do on a user's routes") {
   for (const char* name : {"tapered-tree.xml", "dragonfly.xml"}) {
     const auto parameters = filled_in<network::Parameters>({});
     const Fabric routes = decode_surveyed(in_worker(
-        [&] { return encode_surveyed(survey(parameters, Engine(source("scenarios/network") / name).directory())); }));
+        [&] { return encode_surveyed(survey(parameters, Engine(source("scenarios/network") / name).contents())); }));
     REQUIRE(routes.nodes.size() == 64);
     Random random(1);
     const auto packets = Timing::of(routes, 8192, 1, 1000);
     const auto sendings = random_sendings(routes, packets, 64, random);
-    CHECK((deliveries_of(*store_and_forward(packets), sendings) ==
-           deliveries_of(*store_and_forward_limited(packets), sendings)));
+    CHECK((deliveries_of(store_and_forward, packets, sendings) ==
+           deliveries_of(store_and_forward_limited, packets, sendings)));
     const auto worms = Timing::of(routes, 2048, 16, 2);
-    CHECK((deliveries_of(*wormhole(worms), sendings) == deliveries_of(*flit_by_flit(worms), sendings)));
+    CHECK((deliveries_of(wormhole, worms, sendings) == deliveries_of(flit_by_flit, worms, sendings)));
   }
 }
 

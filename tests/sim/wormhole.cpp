@@ -3,29 +3,27 @@
 #include "platforms/systems/wormhole_clusters.hpp"
 #include "tests/sim/switching.hpp"
 #include "tests/support.hpp"
+#include "workloads/systems/wormhole_clusters.hpp"
 
 namespace weft {
 namespace {
 
 void require_equal_paths(const Timing& timing, const std::vector<Sending>& sendings) {
-  const auto fast = wormhole(timing);
-  const auto slow = flit_by_flit(timing);
-  const auto delivered = deliveries_of(*fast, sendings);
-  REQUIRE(delivered.size() == sendings.size());
-  REQUIRE((delivered == deliveries_of(*slow, sendings)));
-  std::size_t differing = 0;
-  for (ChannelId channel = 0; channel < timing.lanes.size(); ++channel)
-    differing += fast->usage(channel, end_of_time).held == slow->usage(channel, end_of_time).held ? 0U : 1U;
-  REQUIRE(differing == 0);
+  const Played fast = play(wormhole, timing, sendings);
+  const Played slow = play(flit_by_flit, timing, sendings);
+  REQUIRE(fast.deliveries.size() == sendings.size());
+  REQUIRE((fast.deliveries == slow.deliveries));
+  REQUIRE((fast.held == slow.held));
 }
 
 }  // namespace
 
 TEST_CASE("worms take the times worked out by hand") {
   const auto rule = GENERATE(wormhole, flit_by_flit);
-  const auto times = [&](const std::vector<Lane>& lanes, const std::vector<Sending>& sendings) {
+  const auto times = [&](const std::vector<ChannelTimes>& channels, const std::vector<Sending>& sendings) {
     std::vector<Ticks> ends;
-    for (const Delivery& delivery : deliveries_of(*rule(timing_of(lanes, 4)), sendings)) ends.push_back(delivery.time);
+    for (const Delivery& delivery : deliveries_of(rule, timing_of(channels, 4), sendings))
+      ends.push_back(delivery.time);
     return ends;
   };
   // The header's way, then three flits at the slowest channel's pace.
@@ -43,14 +41,15 @@ TEST_CASE("both wormhole paths deliver alike on random channels") {
     Random random(seed);
     const Ticks slowest = 1 + random.below(6);  // Small numbers make many ties.
     const std::int32_t deepest = 1 + random.below(5);
-    std::vector<Lane> lanes(4 + random.below(12U));
-    for (Lane& lane : lanes) lane = {1 + random.below(slowest), 0, 1 + random.below(deepest), random.chance(0.15)};
-    const Timing timing = timing_of(lanes, 1 + random.below(random.chance(0.5) ? 4 : 20));
+    std::vector<ChannelTimes> channels(4 + random.below(12U));
+    for (ChannelTimes& times : channels)
+      times = {1 + random.below(slowest), 0, 1 + random.below(deepest), random.chance(0.15)};
+    const Timing timing = timing_of(channels, 1 + random.below(random.chance(0.5) ? 4 : 20));
     std::vector<Sending> sendings(200);
     Ticks now = 0;
     for (Sending& sending : sendings) {
       sending.time = now += random.below(3 * slowest * timing.flits);
-      for (ChannelId channel = 0; channel < lanes.size(); ++channel)
+      for (ChannelId channel = 0; channel < channels.size(); ++channel)
         if (random.chance(0.4)) sending.route.push_back(channel);
     }
     require_equal_paths(timing, sendings);

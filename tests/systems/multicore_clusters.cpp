@@ -5,6 +5,7 @@
 #include "tests/analytic/turns.hpp"
 #include "tests/sim/switching.hpp"
 #include "tests/support.hpp"
+#include "workloads/systems/multicore_clusters.hpp"
 
 namespace weft {
 namespace {
@@ -49,7 +50,7 @@ TEST_CASE("a lone message takes the time worked out by hand on each kind of rout
   const Fabric channels = fabric(parameters, platform(parameters));
   const auto timing = Timing::of(channels, 8192, 1, 1);
   const auto to = [&](NodeId core) {
-    return timing.scale.seconds(deliveries_of(*store_and_forward(timing), {{0, channels.route(0, core)}}).at(0).time) /
+    return timing.scale.seconds(deliveries_of(store_and_forward, timing, {{0, channels.route(0, core)}}).at(0).time) /
            us;
   };
   CHECK_THAT(to(1), WithinRel(1, 1e-9));

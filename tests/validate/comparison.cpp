@@ -1,6 +1,6 @@
 #include "validate/comparison.hpp"
 
-#include "analytic/queueing.hpp"
+#include "analytic/theory/queueing.hpp"
 #include "tests/support.hpp"
 
 namespace weft {

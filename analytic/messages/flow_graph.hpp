@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analytic/messages/message_latency.hpp"
+#include "analytic/messages/turns.hpp"
+
+namespace weft {
+
+/// A fabric under its traffic, with channels that cannot be told apart taken as one bundle.
+/// A regular fabric of any size has a few dozen bundles, and a user's edit splits only those that it reaches.
+struct FlowGraph {
+  FlowGraph(const Fabric& fabric, const Turns& turns);
+
+  struct Bundle {
+    Channel channel;  ///< One of them.
+    std::string label;
+    double count = 0;
+    std::map<std::uint32_t, double> count_by_group{};
+    // Per channel.
+    Flow flow{};
+    Flow endings{};
+
+    /// None for a bundle without traffic, whose times must not set the scale for the others.
+    [[nodiscard]] Seconds occupancy(Bytes size) const { return flow.total() > 0 ? channel.occupancy(size) : 0; }
+  };
+
+  /// Turns that cannot be told apart. `from` and `to` are bundles, and `from` may be `outside`.
+  struct Turn {
+    ChannelId from;
+    ChannelId to;
+    Flow flow;  ///< Per turn.
+    double count = 0;
+    double fan_in = 0;   ///< Such turns into one channel.
+    double fan_out = 0;  ///< Such turns out of one channel.
+  };
+
+  /// Whether messages wait for this turn in a queue that never fills.
+  [[nodiscard]] bool leaves_store(const Turn& turn) const {
+    return turn.from == outside || bundles[turn.from].channel.into_store;
+  }
+
+  /// Of the messages on a channel, those that came by one such turn.
+  [[nodiscard]] Ratio share_of_input(const Turn& turn) const {
+    return turn.flow.total() / bundles[turn.to].flow.total();
+  }
+
+  /// What a model finds: the mean wait at each turn, and the mean holding time of each bundle.
+  struct Solution {
+    std::vector<Seconds> waits;
+    std::vector<Seconds> holding;
+    bool saturated = false;
+
+    /// For a solution whose times are multiples of `unit`.
+    [[nodiscard]] Solution in_seconds(Seconds unit) const;
+  };
+
+  /// Adds the waits along the routes to the latency of lone messages, and names the bottleneck.
+  [[nodiscard]] Prediction prediction(PerSecond rate, const Solution& solution, MessageLatency lone,
+                                      const StoreName& store) const;
+
+  /// The mean over messages of the sum of some time of each bundle on their route.
+  [[nodiscard]] MessageLatency transfer(const std::vector<Seconds>& times) const;
+
+  /// Adds to the transfer of each kind of message the share that `flow` is of that kind, times `time`.
+  void add_transfer(MessageLatency& latency, Flow flow, Seconds time) const;
+
+  std::vector<Bundle> bundles;
+  std::vector<Turn> turns;
+  std::vector<std::string> groups;
+  std::size_t most_hops;
+  Flow births;                    ///< In the whole fabric.
+  Seconds time_off_channels = 0;  ///< What a message spends on average on links that the turns leave out.
+};
+
+}  // namespace weft

@@ -1,0 +1,95 @@
+// docs/store-and-forward-model.md has the derivation.
+
+#include "analytic/messages/store_and_forward_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "analytic/representable.hpp"
+#include "analytic/theory/queueing.hpp"
+
+namespace weft {
+namespace {
+
+/// For each bundle, the square of the service time of the one queue that would space its messages as the channels
+/// up to it have, counting no gap as wider than `limit`. `own` is this for the bundle's own time as the limit, on
+/// arrival.
+std::vector<double> squared_spacings(const FlowGraph& graph, const std::vector<Seconds>& times, Seconds limit,
+                                     const std::vector<double>& own) {
+  std::vector<double> leaving(times.size());
+  for (std::size_t hop = 0; hop < graph.most_hops; ++hop) {
+    std::vector<double> arriving(times.size());
+    for (const auto& turn : graph.turns)
+      if (turn.from != outside)
+        arriving[turn.to] += turn.fan_in * std::pow(graph.share_of_input(turn), 2) * leaving[turn.from];
+    for (std::size_t i = 0; i < times.size(); ++i)
+      leaving[i] = times[i] >= limit ? limit * limit : times[i] * times[i] + std::max(0.0, arriving[i] - own[i]);
+  }
+  return leaving;
+}
+
+/// The same for each turn, not squared, up to the time of the channel that it enters.
+std::vector<Seconds> spacings_of(const FlowGraph& graph, const std::vector<Seconds>& times) {
+  std::vector<Seconds> spacings(graph.turns.size());
+  std::vector<double> own(times.size());
+  for (const Seconds limit : std::set<Seconds>(times.begin(), times.end())) {
+    const std::vector<double> leaving = squared_spacings(graph, times, limit, own);
+    for (std::size_t i = 0; i < spacings.size(); ++i) {
+      const auto& turn = graph.turns[i];
+      if (turn.from == outside || times[turn.to] != limit) continue;
+      spacings[i] = std::sqrt(leaving[turn.from]);
+      own[turn.to] += turn.fan_in * std::pow(graph.share_of_input(turn), 2) * leaving[turn.from];
+    }
+  }
+  return spacings;
+}
+
+FlowGraph::Solution solve(const FlowGraph& graph, const std::vector<Seconds>& times,
+                          const std::vector<Seconds>& spacings, PerSecond rate) {
+  FlowGraph::Solution solution{std::vector<Seconds>(graph.turns.size()), times};
+  std::vector<Seconds> mean_waits;
+  for (std::size_t i = 0; i < times.size(); ++i)
+    mean_waits.push_back(md1_wait(rate * graph.bundles[i].flow.total(), times[i]));
+  solution.saturated = std::ranges::find(mean_waits, infinity) != mean_waits.end();
+  if (solution.saturated) return solution;
+
+  // What an input is spared goes by its own traffic, which it cannot run into.
+  const auto spared = [&](std::size_t turn) {
+    return graph.turns[turn].flow.total() * spacings[turn] * spacings[turn];
+  };
+  std::vector<double> mean_spared(times.size());
+  for (std::size_t i = 0; i < graph.turns.size(); ++i) {
+    const auto& turn = graph.turns[i];
+    const Ratio share = turn.fan_in * graph.share_of_input(turn);
+    mean_waits[turn.to] -= share * md1_wait(rate * turn.flow.total(), spacings[i]);
+    mean_spared[turn.to] += share * spared(i);
+  }
+  for (std::size_t i = 0; i < graph.turns.size(); ++i) {
+    const ChannelId to = graph.turns[i].to;
+    const Seconds backlog = rate * graph.bundles[to].flow.total() * times[to] * (times[to] / 2 + mean_waits[to]);
+    const Seconds wait = spacings[i] > 0 ? std::lerp(backlog, mean_waits[to], spared(i) / mean_spared[to]) : backlog;
+    solution.waits[i] = std::abs(wait) > 1e-9 * backlog ? wait : 0;
+  }
+  return solution;
+}
+
+}  // namespace
+
+Curve store_and_forward_model(FlowGraph graph, Bytes message_size, const StoreName& store) {
+  std::vector<Seconds> times;
+  std::vector<Seconds> hops;
+  for (const auto& bundle : graph.bundles) {
+    times.push_back(bundle.occupancy(message_size));
+    hops.push_back(bundle.channel.sending_time(message_size) + bundle.channel.delay);
+  }
+  const MessageLatency lone = graph.transfer(hops);
+  const Seconds unit = time_unit_for(times);
+  for (Seconds& time : times) time /= unit;
+  const std::vector<Seconds> spacings = spacings_of(graph, times);
+  return [=, graph = std::move(graph)](PerSecond rate) {
+    return graph.prediction(rate, solve(graph, times, spacings, rate * unit).in_seconds(unit), lone, store);
+  };
+}
+
+}  // namespace weft

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/units.hpp"
+
+namespace weft {
+
+/// What sends and receives messages: a host, or one of its cores.
+using NodeId = std::uint32_t;
+/// Messages are numbered from 0, in the order of their birth.
+using MessageId = std::uint64_t;
+
+struct Message {
+  MessageId id = 0;
+  NodeId from = 0;
+  NodeId to = 0;
+  Bytes size = 0;
+
+  bool operator==(const Message&) const = default;
+};
+
+/// All that a workload may know of a fabric.
+struct Hosts {
+  std::vector<std::string> names;
+  /// In any unit: only its order counts.
+  std::function<std::size_t(NodeId from, NodeId to)> distance;
+};
+
+/// What a system calls the stores between its networks, as in `concentrator_wait`. Nothing if it has none.
+using StoreName = std::optional<std::string>;
+
+}  // namespace weft

@@ -1,0 +1,27 @@
+#include "platforms/fabric.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+std::string Fabric::label(ChannelId id) const {
+  const Channel& channel = channels[id];
+  return groups[channel.group] == channel.name ? channel.name : groups[channel.group] + " (" + channel.name + ")";
+}
+
+std::string Fabric::cycle_in_words(const Route& cycle) const {
+  constexpr std::size_t most_named = 16;
+  std::string text;
+  for (std::size_t i = 0; i < cycle.size() && i < most_named; ++i) text += channels[cycle[i]].name + " → ";
+  return text + (cycle.size() > most_named ? "… → " : "") + channels[cycle.front()].name;
+}
+
+Hosts Fabric::hosts() const {
+  const bool has_zones = std::ranges::adjacent_find(zones, std::not_equal_to()) != zones.end();
+  return {nodes, [this, has_zones](NodeId from, NodeId to) -> std::size_t {
+            if (has_zones) return zones[from] == zones[to] ? 0 : 1;
+            return route(from, to).size();
+          }};
+}
+
+}  // namespace weft

@@ -1,0 +1,263 @@
+#include "sim/messages/census.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/random.hpp"
+
+namespace weft {
+namespace {
+
+/// Standard deviations in a sampled bound. It has to hold for the unluckiest of many channels.
+constexpr double z = 4.5;
+constexpr double least_rounds = 8;
+constexpr double least_routes = 1e5;
+constexpr double least_budget = 4e6;
+/// Following a route costs far less than simulating a message.
+constexpr double routes_per_sample = 4;
+constexpr std::uint64_t census_stream = 1;
+
+/// Follows routes, and keeps the longest time that a lone message takes on any of them.
+class Walker {
+ public:
+  Walker(const Fabric& fabric, const Timing& timing) : fabric_(&fabric), timing_(&timing) {
+    for (const ChannelTimes& times : timing.channels)
+      hops_.push_back({times.crossing + (timing.defers_flight ? 0 : times.delay), times.crossing});
+  }
+
+  /// Adds `weight` to the flow of each channel on the way.
+  void walk(NodeId from, NodeId to, double weight, std::vector<double>& flows) {
+    route_.clear();
+    fabric_->routing->extend(route_, from, to);
+    Ticks header = 0;
+    Ticks slowest = 0;
+    for (const ChannelId channel : route_) {
+      flows[channel] += weight;
+      header += hops_[channel].time;
+      slowest = std::max(slowest, hops_[channel].crossing);
+    }
+    longest_ = std::max(longest_, header + (timing_->flits - 1) * slowest);
+  }
+
+  [[nodiscard]] Seconds longest_trip() const { return timing_->scale.seconds(longest_); }
+
+ private:
+  struct Hop {
+    Ticks time;
+    Ticks crossing;
+  };
+
+  const Fabric* fabric_;
+  const Timing* timing_;
+  std::vector<Hop> hops_;
+  Route route_;
+  Ticks longest_ = 0;
+};
+
+/// The traffic that senders spread evenly, either inside their cluster or outside it. In each round every sender
+/// addresses one more of its destinations, so the count is exact after as many rounds as there are destinations.
+class Spread {
+ public:
+  Spread(const Traffic& traffic, bool is_inside, std::size_t channels, Random& random)
+      : traffic_(&traffic),
+        is_inside_(is_inside),
+        share_(is_inside ? traffic.inside_share : 1 - traffic.inside_share),
+        heaviest_(share_ * std::ranges::max(traffic.speeds)) {
+    if (heaviest_ <= 0) return;
+    offsets_.resize(is_inside ? traffic.cluster_size - 1 : traffic.senders() - traffic.cluster_size);
+    if (offsets_.empty()) return;
+    std::iota(offsets_.begin(), offsets_.end(), 0);
+    for (std::size_t left = offsets_.size(); left > 1; --left)
+      std::swap(offsets_[left - 1], offsets_[random.below(left)]);
+    for (NodeId sender = 0; sender < traffic.senders(); ++sender)
+      starts_.push_back(static_cast<NodeId>(random.below(offsets_.size())));
+    round_.resize(channels);
+    sums_.resize(channels);
+    squares_.resize(channels);
+  }
+
+  [[nodiscard]] bool is_complete() const { return rounds_ == offsets_.size(); }
+
+  void add_round(Walker& walker) {
+    const NodeId offset = offsets_[rounds_++];
+    for (NodeId from = 0; from < starts_.size(); ++from)
+      walker.walk(from, destination(from, offset), share_ * traffic_->speeds[from / traffic_->cluster_size], round_);
+    for (std::size_t channel = 0; channel < round_.size(); ++channel) {
+      const double flow = std::exchange(round_[channel], 0);
+      sums_[channel] += flow;
+      squares_[channel] += flow * flow;
+    }
+  }
+
+  /// The bounds are like Wilson's, so they also allow for routes over the channel that no round has met.
+  [[nodiscard]] Interval flow(ChannelId channel) const {
+    if (rounds_ == 0) return {};
+    const auto rounds = static_cast<double>(rounds_);
+    const double sum = sums_[channel];
+    const double scatter = std::max(0.0, squares_[channel] - sum * sum / rounds);
+    const double unseen = z * heaviest_ / 2;
+    const double unvisited = 1 - rounds / static_cast<double>(offsets_.size());
+    const double margin = z * (std::sqrt(scatter + unseen * unseen) + unseen) * std::sqrt(unvisited);
+    return {sum / rounds, std::max(0.0, sum - margin) / rounds, (sum + margin) / rounds};
+  }
+
+ private:
+  [[nodiscard]] NodeId destination(NodeId from, NodeId offset) const {
+    const auto place = static_cast<NodeId>((starts_[from] + offset) % offsets_.size());
+    const NodeId first = from - from % traffic_->cluster_size;
+    if (is_inside_) return first + place < from ? first + place : first + place + 1;
+    return place < first ? place : place + traffic_->cluster_size;
+  }
+
+  const Traffic* traffic_;
+  bool is_inside_;
+  Ratio share_;
+  double heaviest_;
+  std::vector<NodeId> offsets_;  ///< By round, into a sender's destinations.
+  std::vector<NodeId> starts_;   ///< By sender: where its offsets count from.
+  std::size_t rounds_ = 0;
+  // By channel.
+  std::vector<double> round_;
+  std::vector<double> sums_;
+  std::vector<double> squares_;
+};
+
+class Count {
+ public:
+  Count(const Fabric& fabric, const Timing& timing, const Traffic& traffic, PerSecond rate, const RunSettings& settings)
+      : fabric_(&fabric),
+        timing_(&timing),
+        traffic_(&traffic),
+        rate_(rate),
+        precision_(settings.precision),
+        walker_(fabric, timing),
+        by_streams_(fabric.channels.size()) {
+    for (const auto& [from, to, weight] : traffic.streams) walker_.walk(from, to, weight, by_streams_);
+    Random random(settings.seed, census_stream);
+    for (const bool is_inside : {true, false}) spreads_.emplace_back(traffic, is_inside, by_streams_.size(), random);
+
+    const double budget = std::max(least_budget, routes_per_sample * static_cast<double>(settings.max_samples));
+    double goal = std::max(least_routes, least_rounds * traffic.senders());
+    while (follow_routes(goal) && routes_ < budget && !is_precise()) goal = std::min(1.5 * routes_, budget);
+  }
+
+  [[nodiscard]] Census result() const {
+    ChannelId busiest = 0;
+    ChannelId slowest = 0;
+    Ratio highest = 0;
+    Seconds longest = 0;
+    for (ChannelId channel = 0; channel < by_streams_.size(); ++channel) {
+      const Ratio offered = load(channel).value;
+      if (offered > highest) std::tie(busiest, highest) = std::pair(channel, offered);
+      if (const Seconds time = relaxation_time(offered, holding(channel)); time > longest)
+        std::tie(slowest, longest) = std::pair(channel, time);
+    }
+    OfferedLoad offered{.senders = traffic_->senders(),
+                        .births = rate_ * traffic_->total(),
+                        .busiest = fabric_->label(busiest),
+                        .load = highest_load(),
+                        .slowest = {fabric_->label(slowest), load(slowest).value, holding(slowest)},
+                        .filling = {"the longest trip", walker_.longest_trip()},
+                        .rare_hop = rare_hop()};
+    if (traffic_->bursts) {
+      const auto [messages, duty] = *traffic_->bursts;
+      offered.dispersion = 1 + 2 * messages * (1 - duty) * (1 - duty);
+      const Seconds pause = messages * (1 - duty) * traffic_->senders() / offered.births;
+      offered.filling = longer(offered.filling, {"the pause between a sender's bursts", pause});
+    }
+    return {offered, busiest};
+  }
+
+ private:
+  /// Up to this many in all. Returns whether any are left.
+  bool follow_routes(double goal) {
+    while (!std::ranges::all_of(spreads_, &Spread::is_complete)) {
+      if (routes_ >= goal) return true;
+      for (Spread& spread : spreads_) {
+        if (spread.is_complete()) continue;
+        spread.add_round(walker_);
+        routes_ += traffic_->senders();
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool is_precise() const {
+    const Interval highest = highest_load();
+    return highest.high - highest.low <= std::max(precision_, std::abs(1 - highest.value)) / 4;
+  }
+
+  /// The least time for which a message holds the channel.
+  [[nodiscard]] Seconds holding(ChannelId channel) const {
+    return timing_->flits * fabric_->channels[channel].occupancy(timing_->flit_size);
+  }
+
+  [[nodiscard]] Interval messages_per_second(ChannelId channel) const {
+    Interval flow = Interval::around(by_streams_[channel], 0);
+    for (const Spread& spread : spreads_) {
+      const Interval part = spread.flow(channel);
+      flow = {flow.value + part.value, flow.low + part.low, flow.high + part.high};
+    }
+    return flow.times(rate_);
+  }
+
+  [[nodiscard]] Interval load(ChannelId channel) const { return messages_per_second(channel).times(holding(channel)); }
+
+  [[nodiscard]] Interval highest_load() const {
+    Interval highest;
+    for (ChannelId channel = 0; channel < by_streams_.size(); ++channel) {
+      const auto [value, low, high] = load(channel);
+      highest = {std::max(highest.value, value), std::max(highest.low, low), std::max(highest.high, high)};
+    }
+    return highest;
+  }
+
+  /// The mean time between messages on the slowest hops that together make up half the precision of the latency.
+  [[nodiscard]] TimeScale rare_hop() const {
+    struct Hop {
+      Seconds time;
+      PerSecond messages;
+      ChannelId channel;
+    };
+    std::vector<Hop> hops;
+    double under_way = 0;
+    for (ChannelId id = 0; id < by_streams_.size(); ++id) {
+      const Channel& channel = fabric_->channels[id];
+      hops.push_back({channel.delay + timing_->flits * channel.sending_time(timing_->flit_size),
+                      messages_per_second(id).value, id});
+      under_way += hops.back().time * hops.back().messages;
+    }
+    std::ranges::stable_sort(hops, std::greater{}, &Hop::time);
+    double on_slowest = 0;
+    PerSecond messages = 0;
+    for (const Hop& hop : hops) {
+      on_slowest += hop.time * hop.messages;
+      messages += hop.messages;
+      if (on_slowest > precision_ / 2 * under_way)
+        return {"the time between messages over the slow " + fabric_->label(hop.channel), 1 / messages};
+    }
+    return {};
+  }
+
+  const Fabric* fabric_;
+  const Timing* timing_;
+  const Traffic* traffic_;
+  PerSecond rate_;
+  Ratio precision_;
+  Walker walker_;
+  std::vector<double> by_streams_;  ///< Each channel's flow, in multiples of the rate.
+  std::vector<Spread> spreads_;
+  double routes_ = 0;
+};
+
+}  // namespace
+
+Census take_census(const Fabric& fabric, const Timing& timing, const Switching& switching, const Traffic& traffic,
+                   PerSecond rate, const RunSettings& settings) {
+  Census census = Count(fabric, timing, traffic, rate, settings).result();
+  census.offered.can_block = switching.can_block();
+  return census;
+}
+
+}  // namespace weft

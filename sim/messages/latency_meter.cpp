@@ -1,0 +1,113 @@
+#include "sim/messages/latency_meter.hpp"
+
+#include "core/clusters.hpp"
+
+namespace weft {
+namespace {
+
+enum Columns : Column {
+  latency,
+  source_wait,
+  blocking,
+  store_wait,
+  transfer,
+  is_internal,
+  is_external,
+  internal_latency,
+  external_latency,
+  busiest_held,
+  column_count
+};
+
+bool goes_inside_and_outside(const Traffic& traffic) {
+  const bool spreads = std::ranges::max(traffic.speeds) > 0;
+  bool inside = spreads && traffic.inside_share > 0;
+  bool outside = spreads && traffic.inside_share < 1;
+  for (const Stream& stream : traffic.streams)
+    (stream.from / traffic.cluster_size == stream.to / traffic.cluster_size ? inside : outside) = true;
+  return inside && outside;
+}
+
+Estimates deadlocked(const Fabric& fabric, const Route& cycle, std::uint64_t born) {
+  Estimates result{.details = {{tables::bottleneck, fabric.label(cycle.front()), "utilisation", Unit::ratio, 1}}};
+  for (const Metric& metric : message_metrics())
+    result.metrics[metric.name] = {
+        Status::deadlocked,
+        born,
+        {},
+        metric.headline ? "worms wait for each other on " + fabric.cycle_in_words(cycle) : ""};
+  return result;
+}
+
+}  // namespace
+
+LatencyMeter::LatencyMeter(const Timing& timing, const Switching& switching, const Traffic& traffic, Census census,
+                           const RunSettings& settings)
+    : fabric_(timing.fabric),
+      switching_(&switching),
+      scale_(timing.scale),
+      cluster_size_(traffic.cluster_size),
+      has_both_kinds_(goes_inside_and_outside(traffic)),
+      census_(std::move(census)),
+      channels_(*fabric_, switching, timing.scale),
+      loop_(settings, {.columns = column_count, .headlines = {{latency}}, .ranked = latency}, census_.offered,
+            [this] { return channels_.slowest(moment()); }) {}
+
+void LatencyMeter::born(const Message& message, Seconds gap, Ticks now) {
+  now_ = now;
+  const auto sample = loop_.sample(loop_.begin(gap));
+  sample[message.from / cluster_size_ == message.to / cluster_size_ ? is_internal : is_external] = 1;
+  sample[busiest_held] = channels_.follow_busiest(now);
+  if (message.id == next_review_) {
+    channels_.review(moment());
+    is_deadlocked_ = !switching_->deadlock().empty();
+    next_review_ += message.id / 8 + 1000;
+  }
+  if (warming_up_ && !loop_.measurement().warming_up()) {
+    channels_.restart({now, loop_.now() - gap});
+    warming_up_ = false;
+  }
+}
+
+void LatencyMeter::delivered(const Delivery& delivery) {
+  const auto sample = loop_.sample(delivery.message.id);
+  const Ticks total = delivery.time - delivery.birth;
+  const Waits& waits = delivery.waits;
+  const Seconds flight = scale_.seconds(delivery.flight);
+  sample[latency] = flight + scale_.seconds(total);
+  sample[source_wait] = scale_.seconds(waits.source);
+  sample[blocking] = scale_.seconds(waits.blocking);
+  sample[store_wait] = scale_.seconds(waits.store);
+  sample[transfer] = flight + scale_.seconds(total - waits.source - waits.blocking - waits.store);
+  sample[internal_latency] = sample[is_internal] * sample[latency];
+  sample[external_latency] = sample[is_external] * sample[latency];
+  // The flight holds nothing back, so the run need not wait for it.
+  loop_.end(delivery.message.id, scale_.seconds(delivery.time - now_));
+}
+
+Estimates LatencyMeter::estimates(const StoreName& store) const {
+  if (const Route cycle = switching_->deadlock(); !cycle.empty()) return deadlocked(*fabric_, cycle, loop_.born());
+  Estimates result = loop_.flow(switching_->travelling());
+  // A wait that was never seen, or a use of the busiest channel, would have lasted up to about this long.
+  const Seconds holding = census_.offered.slowest.holding;
+  const double inside_event = has_both_kinds_ ? 1 : 0;
+  result.metrics.insert(
+      {{"latency", loop_.estimate({latency})},
+       {"latency_p50", loop_.percentile(0.5)},
+       {"latency_p99", loop_.percentile(0.99)},
+       {"source_wait", loop_.estimate({.of = source_wait, .event = holding})},
+       {"max_utilisation",
+        loop_.estimate({.of = busiest_held, .per = loop_.gap(), .event = holding, .is_share = true})},
+       {"internal_latency", loop_.estimate({internal_latency, is_internal})},
+       {"external_latency", loop_.estimate({external_latency, is_external})},
+       {"internal_share", loop_.estimate({.of = is_internal, .event = inside_event, .is_share = true})}});
+  if (store)
+    result.metrics[*store + "_wait"] = loop_.estimate({.of = store_wait, .per = is_external, .event = holding});
+  loop_.add_terms(result, {{"source wait", source_wait}, {"blocking", blocking}});
+  if (store) loop_.add_terms(result, {{*store + " wait", store_wait}});
+  loop_.add_terms(result, {{"transfer", transfer}});
+  std::ranges::copy(channels_.details(moment(), census_), std::back_inserter(result.details));
+  return result;
+}
+
+}  // namespace weft

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sim/messages/channel_meter.hpp"
+#include "sim/messages/driver.hpp"
+#include "sim/stats/open_loop.hpp"
+
+namespace weft {
+
+/// Measures open-loop traffic: its latency by parts, its throughput, and whether it saturates or deadlocks.
+class LatencyMeter final : public MessageObserver {
+ public:
+  LatencyMeter(const Timing& timing, const Switching& switching, const Traffic& traffic, Census census,
+               const RunSettings& settings);
+
+  void born(const Message& message, Seconds gap, Ticks now) override;
+  void delivered(const Delivery& delivery) override;
+  [[nodiscard]] std::uint64_t under_way() const override { return loop_.in_system(); }
+  [[nodiscard]] bool done() const override { return loop_.done() || is_deadlocked_; }
+
+  [[nodiscard]] Estimates estimates(const StoreName& store) const;
+
+ private:
+  [[nodiscard]] ChannelMeter::Moment moment() const { return {now_, loop_.now()}; }
+
+  const Fabric* fabric_;
+  const Switching* switching_;
+  TickScale scale_;
+  NodeId cluster_size_;
+  bool has_both_kinds_;  ///< Of messages: internal and external.
+  Census census_;
+  ChannelMeter channels_;
+  Ticks now_ = 0;
+  OpenLoop loop_;
+  MessageId next_review_ = 0;
+  bool warming_up_ = true;
+  bool is_deadlocked_ = false;
+};
+
+}  // namespace weft

@@ -1,0 +1,19 @@
+#include "sim/messages/traffic_run.hpp"
+
+#include "sim/messages/latency_meter.hpp"
+#include "workloads/sources.hpp"
+
+namespace weft {
+
+Estimates simulate(const TrafficRun& run, const RunSettings& settings, Engine& engine) {
+  const Timing& timing = run.timing;
+  const auto switching = run.rule(timing);
+  Sources workload(run.traffic, run.rate, timing.usual_size(), settings.seed);
+  LatencyMeter meter(timing, *switching, run.traffic,
+                     take_census(*timing.fabric, timing, *switching, run.traffic, run.rate, settings), settings);
+  MessageDriver driver(workload, *switching, timing, meter);
+  engine.run(driver);
+  return meter.estimates(run.store);
+}
+
+}  // namespace weft

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/outcome.hpp"
+#include "core/run_settings.hpp"
+#include "sim/engine.hpp"
+#include "sim/switching/switching.hpp"
+#include "workloads/traffic.hpp"
+
+namespace weft {
+
+using SwitchingRule = std::unique_ptr<Switching> (*)(const Timing&);
+
+/// A traffic pattern at one rate, on a fabric under one switching rule.
+struct TrafficRun {
+  Timing timing;
+  SwitchingRule rule;
+  Traffic traffic;
+  PerSecond rate;
+  StoreName store{};
+};
+
+[[nodiscard]] Estimates simulate(const TrafficRun& run, const RunSettings& settings, Engine& engine);
+
+}  // namespace weft

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "platforms/fabric.hpp"
+#include "sim/ticks.hpp"
+
+namespace weft {
+
+/// A channel, in ticks, for flits of the usual size.
+struct ChannelTimes {
+  Ticks crossing = 1;
+  Ticks delay = 0;          ///< Wormhole switching leaves it to `Timing::take_out_flight`.
+  std::int32_t buffer = 1;  ///< Flits that may have started on it and not yet on the next.
+  bool into_store = false;
+  bool into_gateway = false;
+  bool single_feeder = false;
+  bool is_fat_pipe = false;
+};
+
+/// A fabric in ticks. The times of the usual message are worked out once, and those of other sizes as they come.
+struct Timing {
+  /// The usual message is `flits` flits of `flit_size`. Under store-and-forward it is one. The fabric must outlive the
+  /// result.
+  [[nodiscard]] static Timing of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std::size_t buffer);
+
+  [[nodiscard]] Bytes usual_size() const { return flits * flit_size; }
+  /// Under wormhole switching, a message is padded to whole flits.
+  [[nodiscard]] std::int32_t flits_of(Bytes size) const { return size == usual_size() ? flits : count_flits(size); }
+  /// Under store-and-forward switching, the time for a whole message.
+  [[nodiscard]] Ticks crossing(ChannelId channel, Bytes size) const;
+
+  /// A link's latency delays a worm but does not keep the channel busy, and nor does a fat pipe. Takes the fat pipes
+  /// out of a route, and returns the time that they and all latencies add.
+  Ticks take_out_flight(Route& route, std::int32_t worm_flits) const;
+
+  /// One state per channel, for a switching rule.
+  template <class State>
+  [[nodiscard]] std::vector<State> states() const {
+    std::vector<State> all(channels.size());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].times = channels[i];
+    return all;
+  }
+
+  const Fabric* fabric;
+  TickScale scale;
+  std::vector<ChannelTimes> channels;
+  std::int32_t flits;
+  Bytes flit_size;
+  double slowest_trip = 0;     ///< In ticks. No lone message of the usual size takes longer.
+  bool defers_flight = false;  ///< Whether routes go through `take_out_flight`.
+
+ private:
+  [[nodiscard]] std::int32_t count_flits(Bytes size) const;
+};
+
+}  // namespace weft

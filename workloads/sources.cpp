@@ -1,0 +1,75 @@
+#include "workloads/sources.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+namespace weft {
+
+Sources::Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint64_t seed)
+    : traffic_(std::move(traffic)),
+      rate_(rate),
+      mean_gap_(1 / (rate * traffic_.total())),
+      first_streams_{0},
+      random_(seed),
+      message_size_(message_size) {
+  auto& streams = traffic_.streams;
+  std::ranges::stable_sort(streams, {}, &Stream::from);
+  for (NodeId sender = 0; sender < traffic_.senders(); ++sender) {
+    double sum = 0;
+    std::size_t stream = first_streams_.back();
+    for (; stream < streams.size() && streams[stream].from == sender; ++stream)
+      streams[stream].weight = sum += streams[stream].weight;
+    first_streams_.push_back(stream);
+    weights_.push_back(sum + traffic_.speeds[sender / traffic_.cluster_size]);
+    if (traffic_.bursts && weights_.back() > 0)
+      due_.emplace(pause_of(sender, random_.chance(traffic_.bursts->duty)), sender);
+  }
+  origin_ = decltype(origin_)(streams.empty() ? traffic_.speeds : weights_);
+  next_ = draw();
+}
+
+Message Sources::bear(MessageId id) {
+  const Birth birth = std::exchange(next_, draw());
+  return {id, birth.from, birth.to, message_size_};
+}
+
+Sources::Birth Sources::draw() {
+  if (traffic_.bursts) return draw_in_bursts();
+  NodeId from = random_.draw(origin_);
+  if (traffic_.streams.empty()) from = from * traffic_.cluster_size + random_.below(traffic_.cluster_size);
+  const NodeId to = destination_of(from);
+  return {random_.exponential(mean_gap_), from, to};
+}
+
+Sources::Birth Sources::draw_in_bursts() {
+  const auto [time, from] = due_.top();
+  due_.pop();
+  due_.emplace(time + pause_of(from, true), from);
+  return {time - std::exchange(now_, time), from, destination_of(from)};
+}
+
+Seconds Sources::pause_of(NodeId sender, bool is_on) {
+  const auto [messages, duty] = *traffic_.bursts;
+  const Seconds on_time = messages * duty / (rate_ * weights_[sender]);
+  // While it is on, the next thing to happen is a message or, once in `messages` + 1 times, the burst's end.
+  for (Seconds pause = 0;; is_on = false) {
+    if (!is_on) pause += random_.exponential(on_time * (1 - duty) / duty);
+    pause += random_.exponential(on_time / (messages + 1));
+    if (!random_.chance(1 / (messages + 1))) return pause;
+  }
+}
+
+NodeId Sources::destination_of(NodeId from) {
+  if (!traffic_.streams.empty()) {
+    const auto own = std::span(traffic_.streams).first(first_streams_[from + 1]).subspan(first_streams_[from]);
+    const auto stream = std::ranges::lower_bound(own, random_.uniform() * weights_[from], {}, &Stream::weight);
+    if (stream != own.end()) return stream->to;
+  }
+  const NodeId size = traffic_.cluster_size;
+  const NodeId within = from % size;
+  return random_.chance(traffic_.inside_share) ? from - within + random_.below_except(size, within)
+                                               : random_.below_except(traffic_.senders(), from - within, size);
+}
+
+}  // namespace weft

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <queue>
+
+#include <boost/random/discrete_distribution.hpp>
+
+#include "core/random.hpp"
+#include "workloads/traffic.hpp"
+#include "workloads/workload.hpp"
+
+namespace weft {
+
+/// The open-loop workload: all senders of a traffic pattern as one stream of births, which never waits.
+class Sources : public Workload {
+ public:
+  Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint64_t seed);
+
+  [[nodiscard]] Seconds time_to_next() const override { return next_.gap; }
+  Message bear(MessageId id) override;
+
+ private:
+  struct Birth {
+    Seconds gap;  ///< Since the last birth anywhere.
+    NodeId from;
+    NodeId to;
+  };
+  using Due = std::pair<Seconds, NodeId>;
+
+  Birth draw();
+  Birth draw_in_bursts();
+  NodeId destination_of(NodeId from);
+  /// From one message of a bursty sender to its next.
+  Seconds pause_of(NodeId sender, bool is_on);
+
+  Traffic traffic_;  ///< With its streams by sender, and each sender's weights summed up.
+  PerSecond rate_;
+  Seconds mean_gap_;
+  std::vector<std::size_t> first_streams_;               ///< By sender.
+  std::vector<double> weights_;                          ///< By sender: all that it sends.
+  boost::random::discrete_distribution<NodeId> origin_;  ///< Of senders if there are streams, and else of clusters.
+  std::priority_queue<Due, std::vector<Due>, std::greater<>> due_;  ///< Each bursty sender's next message.
+  Seconds now_ = 0;
+  Random random_;
+  Bytes message_size_;
+  Birth next_{};
+};
+
+}  // namespace weft

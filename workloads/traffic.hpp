@@ -1,0 +1,39 @@
+#pragma once
+
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "core/message.hpp"
+#include "core/traffic_settings.hpp"
+#include "workloads/traffic_matrix.hpp"
+
+namespace weft {
+
+/// Who sends to whom, in multiples of the scenario's `rate`. Senders are numbered cluster by cluster.
+/// What they send is spread evenly, or goes by single streams, or both.
+struct Traffic {
+  struct Bursts {
+    double messages;  ///< In one burst, on average.
+    Ratio duty;
+  };
+
+  std::vector<double> speeds;  ///< By cluster: what each of its senders spreads.
+  NodeId cluster_size;
+  Ratio inside_share;  ///< Goes to the other senders of the own cluster alike, and the rest to all outside alike.
+  std::vector<Stream> streams{};
+  std::optional<Bursts> bursts{};
+
+  /// Every sender addresses all the others alike.
+  [[nodiscard]] static Traffic uniform(std::vector<double> speeds, std::size_t cluster_size);
+
+  /// Evenly spread traffic under the user's pattern, which is between nodes: a sender addresses the one that has its
+  /// own place in the other node. `names` are the nodes', for a matrix. Refuses a pattern under which none sends.
+  [[nodiscard]] Traffic shaped_by(const TrafficSettings& settings, std::size_t senders_per_node = 1,
+                                  const std::vector<std::string>& names = {}) const;
+
+  [[nodiscard]] NodeId senders() const { return static_cast<NodeId>(speeds.size()) * cluster_size; }
+  [[nodiscard]] double total() const;
+};
+
+}  // namespace weft
