@@ -84,6 +84,11 @@ Parameters Parameters::declare(ParameterReader& read) {
                                   .help = "Each way of a machine's link to the LAN's switch"}),
       .latency = read.quantity(
           {.key = "latency", .unit = Unit::seconds, .preset = "1 ms", .role = Role::link, .help = "Of that link"}),
+      .control_size = read.quantity({.key = "control_size",
+                                     .unit = Unit::bytes,
+                                     .preset = "64 B",
+                                     .range = {1, 1e9},
+                                     .help = "Of the notice by which a machine joins or leaves over the LAN"}),
       .placement = read.choice<Placement>({.key = "placement",
                                            .preset = "modulo",
                                            .choices = {"modulo", "consistent"},
@@ -137,7 +142,8 @@ IdleKeys idle_keys(const Parameters& parameters) {
   idle.unless(churn == ChurnKind::random_walk, "churn is random-walk", {"mean_step"});
   idle.unless(parameters.policy == Policy::adaptive, "policy is adaptive", {"window"});
   idle.unless(parameters.costs == Costs::fixed, "costs is fixed", {"reshuffle_time"});
-  idle.unless(parameters.costs == Costs::network, "costs is network", {"bandwidth", "latency", "entry_size"});
+  idle.unless(parameters.costs == Costs::network, "costs is network",
+              {"bandwidth", "latency", "entry_size", "control_size"});
   idle.unless(parameters.costs != Costs::fixed || has_lookups, "costs is measured or network, or there are lookups",
               {"entries"});
   idle.unless(parameters.costs == Costs::network || has_lookups, "costs is network, or there are lookups",
@@ -155,6 +161,7 @@ Description description() {
           {"The table grows when it uses under p² of the available machines, and shrinks when it has no spare for one "
            "that leaves. Either way it then uses p of them, rounded up.",
            "A machine that leaves hands over its entries first.",
+           "Under `costs: network`, a machine joins or leaves when its notice has reached the coordinator.",
            "Work stops during a reshuffle, and those that overlap run back to back. A copy stalls two machines' share.",
            "Events of one instant are taken one at a time, joins first.",
            "`office` churn is synthetic. It matches what is known of the lost Phish trace."},

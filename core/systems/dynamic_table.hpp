@@ -32,6 +32,7 @@ struct Parameters {
   Bytes entry_size;
   BytesPerSecond bandwidth;
   Seconds latency;
+  Bytes control_size;
   Placement placement;
   PerSecond lookups;
   std::size_t keys;

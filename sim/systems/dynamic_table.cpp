@@ -70,9 +70,10 @@ class Run {
  public:
   Run(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine)
       : parameters_(&parameters),
+        fabric_(&fabric),
         settings_(settings),
-        prices_(parameters, fabric, &engine),
-        machines_(fabric, engine, parameters.costs == Costs::network),
+        machines_(parameters, fabric, engine),
+        prices_(parameters, fabric, &machines_),
         span_(parameters.duration) {}
 
   Estimates estimates() {
@@ -80,9 +81,10 @@ class Run {
     machines_.run([&] {
       if (parameters_->churn == ChurnKind::trace)
         result = replay();
+      else if (parameters_->churn == ChurnKind::office || parameters_->policy == Policy::fewest)
+        result = replicate();
       else
-        result =
-            parameters_->churn == ChurnKind::office || parameters_->policy == Policy::fewest ? replicate() : settle();
+        result = settle();
     });
     if (parameters_->churn == ChurnKind::office)
       for (const char* name : {"work", "reshuffle_rate"}) {
@@ -98,8 +100,9 @@ class Run {
  private:
   /// `after_event` says whether to go on.
   Totals play(Churn churn, const std::function<bool(Table&)>& after_event) {
-    Table table(*parameters_, prices_, churn, Random(settings_.seed, ++streams_));
-    for (auto notices = machines_.await(churn); !notices.empty(); notices = machines_.await(churn)) {
+    Table table(*parameters_, prices_, churn, Notices(*parameters_, *fabric_), Random(settings_.seed, ++streams_));
+    machines_.follow(churn);
+    for (auto notices = machines_.await_notices(); !notices.empty(); notices = machines_.await_notices()) {
       for (const ChurnEvent& event : notices) {
         if (event.time > end_of_clock_)
           refuse("the clock has run out of digits: bring mean_up and mean_down closer together");
@@ -226,9 +229,10 @@ class Run {
   }
 
   const Parameters* parameters_;
+  const Fabric* fabric_;
   RunSettings settings_;
-  Prices prices_;
   Machines machines_;
+  Prices prices_;
   Seconds span_;
   Seconds end_of_clock_ = end_of_clock(*parameters_);
   std::uint64_t streams_ = 0;

@@ -11,6 +11,11 @@ std::size_t share_of(std::size_t machines, Ratio share) {
   return static_cast<std::size_t>(std::ceil(share * static_cast<double>(machines) * (1 - 1e-14)));
 }
 
+void move_last(std::vector<Seat>& from, std::vector<Seat>& to) {
+  to.push_back(from.back());
+  from.pop_back();
+}
+
 }  // namespace
 
 Coordinator::Coordinator(const Parameters& parameters, const Prices& prices, const Churn& churn,
@@ -61,7 +66,9 @@ void Coordinator::leave(Seat seat) {
   *slot = spares_.back();
   spares_.pop_back();
   ++totals[copies];
-  pause(prices_->copy(seat, *slot) * std::min(1.0, 2 / static_cast<double>(mapping_.size())));
+  // A copy stalls only the two machines that take part in it.
+  const Ratio stalled = std::min(1.0, 2 / static_cast<double>(mapping_.size()));
+  pause(prices_->copy(seat, *slot) * stalled);
   if (entries_ != nullptr) totals[entries_moved] += static_cast<double>(entries_->copy(seat, *slot));
 }
 
@@ -82,12 +89,8 @@ void Coordinator::reshuffle(const Mapping& before, Column kind) {
 }
 
 void Coordinator::resize(std::size_t size) {
-  auto& from = size > mapping_.size() ? spares_ : mapping_;
-  auto& to = size > mapping_.size() ? mapping_ : spares_;
-  while (mapping_.size() != size) {
-    to.push_back(from.back());
-    from.pop_back();
-  }
+  while (mapping_.size() < size) move_last(spares_, mapping_);
+  while (mapping_.size() > size) move_last(mapping_, spares_);
   speed_ = size == 0 ? 0 : std::pow(static_cast<double>(size), alpha_);
 }
 

@@ -26,7 +26,8 @@ enum Columns : Column {
 };
 using Totals = std::array<double, column_count>;
 
-/// Keeps the mapping table and the spares, and accounts for the work. A copy can try out what might have been.
+/// Keeps the mapping table and the spares, and accounts for the work. The adaptive policy replays a window on a copy of
+/// it.
 class Coordinator {
  public:
   /// With `fixed_size`, the table always has that many machines.

@@ -41,8 +41,11 @@ void Entries::redraw_ring(const Mapping& mapping) {
   for (const Seat seat : mapping) {
     stays[seat] = true;
     // Counted down from the top, so that no point is the hash of a key.
-    while (ring_points_[seat].size() < points_per_machine)
-      ring_[ring_points_[seat].emplace_back(hash_of(--points_drawn_))] = seat;
+    while (ring_points_[seat].size() < points_per_machine) {
+      const std::uint64_t point = hash_of(--points_drawn_);
+      ring_points_[seat].push_back(point);
+      ring_[point] = seat;
+    }
   }
   for (const Seat seat : mapping_)
     if (!stays[seat])
@@ -63,8 +66,12 @@ Entries::Moves Entries::reshuffle(const Mapping& mapping) {
   Moves moves;
   for (auto& [seat, entry] : moving) {
     const bool fits = !mapping_.empty() && shards_[seat].size() < capacity_;
-    if (fits) shards_[seat].insert(std::move(entry));
-    ++(fits ? moves.moved : moves.lost);
+    if (fits) {
+      shards_[seat].insert(std::move(entry));
+      ++moves.moved;
+    } else {
+      ++moves.lost;
+    }
   }
   return moves;
 }

@@ -6,10 +6,40 @@
 #include <tuple>
 
 namespace weft::dynamic_table {
+namespace {
+
+/// What one machine sends and receives in a reshuffle.
+struct Handover {
+  Bytes gives = 0;
+  Bytes takes = 0;
+};
+
+/// By seat.
+std::vector<Handover> handovers_of(const Parameters& parameters, std::size_t seats, const Mapping& before,
+                                   const Mapping& after) {
+  const Bytes shard = parameters.shard_size();
+  const Bytes table = shard * static_cast<double>(before.size());
+  // A machine that is in both mappings keeps one key in so many of the whole table.
+  const std::size_t one_in = parameters.placement == Placement::modulo ? std::lcm(before.size(), after.size())
+                                                                       : std::max(before.size(), after.size());
+  const Bytes kept = table / static_cast<double>(one_in);
+
+  std::vector<Handover> handovers(seats);
+  for (const Seat seat : before) handovers[seat].gives = shard;
+  for (const Seat seat : after) {
+    Handover& handover = handovers[seat];
+    const bool stays = handover.gives > 0;
+    handover.takes = table / static_cast<double>(after.size());
+    if (stays) handover = {handover.gives - kept, handover.takes - kept};
+  }
+  return handovers;
+}
+
+}  // namespace
 
 Seconds Prices::copy(Seat from, Seat to) const {
   if (parameters_->costs != Costs::network) return parameters_->stated_copy_time();
-  return engine_->transfer({{fabric_->nodes[from], fabric_->nodes[to], parameters_->shard_size()}});
+  return machines_->order(from, {{fabric_->nodes[from], fabric_->nodes[to], parameters_->shard_size()}});
 }
 
 Seconds Prices::typical_copy() const {
@@ -26,28 +56,23 @@ Seconds Prices::typical_reshuffle() const {
 Seconds Prices::reshuffle(const Mapping& before, const Mapping& after) const {
   if (parameters_->costs != Costs::network) return parameters_->stated_reshuffle_time();
   if (before.empty() || after.empty()) return 0;
-  const Bytes all = parameters_->shard_size() * static_cast<double>(before.size());
-  const Bytes kept =
-      all / static_cast<double>(parameters_->placement == Placement::modulo ? std::lcm(before.size(), after.size())
-                                                                            : std::max(before.size(), after.size()));
-  std::vector<int> roles(fabric_->channels.size());
-  for (const Mapping* mapping : {&before, &after})
-    for (const Seat seat : *mapping) ++roles[seat];
+  const std::vector<Handover> handovers = handovers_of(*parameters_, fabric_->channels.size(), before, after);
+  const std::string& hub = fabric_->nodes.back();
 
-  // No two of these share a link, so of those that are alike one is enough.
-  std::set<std::tuple<bool, Bytes, BytesPerSecond, Seconds>> kinds;
-  std::vector<Engine::Transfer> transfers;
-  for (const bool sends : {true, false}) {
-    const Mapping& mapping = sends ? before : after;
-    for (const Seat seat : mapping) {
-      const Bytes size = all / static_cast<double>(mapping.size()) - (roles[seat] == 2 ? kept : 0);
-      const Channel& link = fabric_->channels[seat];
-      if (size < 1 || !kinds.emplace(sends, size, link.bandwidth, link.delay).second) continue;
-      transfers.push_back({fabric_->nodes[seat], fabric_->nodes.back(), size});
-      if (!sends) std::swap(transfers.back().from, transfers.back().to);
-    }
+  // No two machines share a link, so each is timed alone, and one stands for all with its handover and kind of link.
+  std::set<std::tuple<Bytes, Bytes, BytesPerSecond, Seconds>> timed;
+  Seconds longest = 0;
+  for (Seat seat = 0; seat < handovers.size(); ++seat) {
+    const auto [gives, takes] = handovers[seat];
+    if (gives < 1 && takes < 1) continue;
+    const Channel& link = fabric_->channels[seat];
+    if (!timed.insert({gives, takes, link.bandwidth, link.delay}).second) continue;
+    std::vector<Engine::Transfer> transfers;
+    if (gives >= 1) transfers.push_back({fabric_->nodes[seat], hub, gives});
+    if (takes >= 1) transfers.push_back({hub, fabric_->nodes[seat], takes});
+    longest = std::max(longest, machines_->order(seat, std::move(transfers)));
   }
-  return engine_->transfer(transfers);
+  return longest;
 }
 
 }  // namespace weft::dynamic_table

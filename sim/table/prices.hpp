@@ -1,28 +1,28 @@
 #pragma once
 
-#include "platforms/fabric.hpp"
-#include "sim/engine.hpp"
 #include "sim/table/entries.hpp"
+#include "sim/table/machines.hpp"
 
 namespace weft::dynamic_table {
 
-/// How long it takes to move entries. Under `costs: network` it must be asked by an actor.
+/// How long it takes to move entries. Under `costs: network` the machines run the transfers, so only the coordinator's
+/// actor may ask.
 class Prices {
  public:
-  Prices(const Parameters& parameters, const Fabric& fabric, Engine* engine)
-      : parameters_(&parameters), fabric_(&fabric), engine_(engine) {}
+  Prices(const Parameters& parameters, const Fabric& fabric, Machines* machines)
+      : parameters_(&parameters), fabric_(&fabric), machines_(machines) {}
 
   [[nodiscard]] Seconds reshuffle(const Mapping& before, const Mapping& after) const;
   [[nodiscard]] Seconds copy(Seat from, Seat to) const;
 
-  // Roughly what one would take, where none has occurred.
+  // Estimates, which size the interval of a run that has seen no reshuffle or copy.
   [[nodiscard]] Seconds typical_reshuffle() const;
   [[nodiscard]] Seconds typical_copy() const;
 
  private:
   const Parameters* parameters_;
   const Fabric* fabric_;
-  Engine* engine_;
+  Machines* machines_;
 };
 
 }  // namespace weft::dynamic_table

@@ -7,21 +7,15 @@
 namespace weft::dynamic_table {
 namespace {
 
-std::size_t fewest_in(Churn churn) {
-  std::size_t available = churn.initial();
-  std::size_t fewest = available;
-  while (const auto event = churn.next()) fewest = std::min(fewest, event->joins ? ++available : --available);
-  return fewest;
-}
-
 std::uint64_t value_of(Entries::Key key) { return ~key; }
 
 }  // namespace
 
-Table::Table(const Parameters& parameters, const Prices& prices, const Churn& churn, const Random& random)
+Table::Table(const Parameters& parameters, const Prices& prices, const Churn& churn, const Notices& notices,
+             const Random& random)
     : parameters_(&parameters),
       coordinator_(parameters, prices, churn,
-                   parameters.policy == Policy::fewest ? std::optional(fewest_in(churn)) : std::nullopt),
+                   parameters.policy == Policy::fewest ? std::optional(fewest_known(churn, notices)) : std::nullopt),
       random_(random),
       window_start_(coordinator_) {
   if (parameters.policy == Policy::adaptive) window_end_ = parameters.window;
@@ -47,8 +41,8 @@ void Table::advance(Seconds time) {
     const bool was_quiet = window_events_.empty();
     adapt();
     // After a quiet window that changed nothing, the quiet ones that follow change nothing either.
-    const double windows =
-        was_quiet && coordinator_.fraction() == before ? std::ceil((time - window_end_) / parameters_->window) : 1;
+    const bool has_settled = was_quiet && coordinator_.fraction() == before;
+    const double windows = has_settled ? std::ceil((time - window_end_) / parameters_->window) : 1;
     window_end_ = std::max(window_end_ + windows * parameters_->window, std::nextafter(window_end_, infinity));
     if (windows > 1) {
       work_until(std::min(time, window_end_ - parameters_->window));
@@ -87,7 +81,9 @@ void Table::adapt() {
     return replay.totals[work];
   };
   const Ratio current = coordinator_.fraction();
-  const Ratio lower = std::min(current * current, 1 - 1 / std::max(2.0, static_cast<double>(coordinator_.available())));
+  // At p = 1 the square is no lower, so the lower candidate leaves at least one machine spare.
+  const double available = std::max(2.0, static_cast<double>(coordinator_.available()));
+  const Ratio lower = std::min(current * current, 1 - 1 / available);
   Ratio best = current;
   double most = work_under(current);
   for (const Ratio candidate : {std::max(lower, 1e-9), std::sqrt(current)}) {

@@ -9,7 +9,9 @@ namespace weft::dynamic_table {
 /// The table under its policy, with its lookups, over one run of churn.
 class Table {
  public:
-  Table(const Parameters& parameters, const Prices& prices, const Churn& churn, const Random& random);
+  /// The static policy looks ahead through `churn`, as `notices` would bring it, to find its size.
+  Table(const Parameters& parameters, const Prices& prices, const Churn& churn, const Notices& notices,
+        const Random& random);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
 
@@ -32,7 +34,7 @@ class Table {
 
   std::optional<Entries> entries_;
   boost::random::discrete_distribution<Entries::Key> popularity_;
-  Seconds to_next_lookup_ = infinity;  ///< Of time that is not paused.
+  Seconds to_next_lookup_ = infinity;  ///< Pauses do not count toward it.
 
   Coordinator window_start_;
   std::vector<ChurnEvent> window_events_;

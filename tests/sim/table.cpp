@@ -38,7 +38,7 @@ TEST_CASE("the table's invariants hold after every event") {
     const Fabric fabric;
     const Prices prices(parameters, fabric, nullptr);
     Churn churn = Churn::generated(ChurnLaw::of(parameters), 1e5, random);
-    Table table(parameters, prices, churn, random);
+    Table table(parameters, prices, churn, Notices(parameters, fabric), random);
     std::set<Seat> present;
     for (Seat seat = 0; seat < churn.initial(); ++seat) present.insert(seat);
 

@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "tests/support.hpp"
 
 namespace weft {
@@ -13,6 +15,22 @@ PointResult replayed(const std::string& trace, const std::string& parameters) {
   const Workspace here;
   here.write("t.csv", trace);
   return here.run(scenario("churn: trace, trace: t.csv, " + parameters)).points[0];
+}
+
+/// Over links of 1 s and 100 B/s, but for one of 10 s and 10 B/s. A notice has 50 B, and a machine holds 1,000 B.
+PointResult over_lan(const std::string& trace, const std::string& parameters, const std::string& slow_link = "") {
+  const Workspace here;
+  here.write("t.csv", trace);
+  const std::string lan = scenario(
+      "churn: trace, trace: t.csv, costs: network, latency: 1, bandwidth: 100, control_size: 50, entries: 100, "
+      "entry_size: 10, alpha: 1, " +
+      parameters);
+  if (slow_link.empty()) return here.run(lan).points[0];
+  const std::string files = here.command("platform", lan).output;
+  const std::string xml = here.read(files.substr(0, files.find('\n')));
+  const std::regex link("(<link id=\"" + slow_link + R"(") bandwidth="[^"]*" latency="[^"]*")");
+  here.write("p.xml", std::regex_replace(xml, link, R"($1 bandwidth="10Bps" latency="10s")"));
+  return here.run(lan + "platform: p.xml").points[0];
 }
 
 }  // namespace
@@ -57,6 +75,58 @@ TEST_CASE("each model of costs prices a copy and a reshuffle") {
   CHECK_THAT(paused("network"), WithinRel((shard + 2e-3) / 2 + shard + 1e-3, 1e-6));
 }
 
+TEST_CASE("a machine joins when its notice has crossed its link") {
+  const std::string trace = "a,0,1000\nb,100,1000\n";
+  // The notice takes 1 + 0.5 s. Then a gives 500 B to b, in 1 + 5 s.
+  const PointResult even = over_lan(trace, "fraction: 1");
+  CHECK_THAT(value(even, "mean_available"), WithinRel(2 - 101.5 / 1000, 1e-9));
+  CHECK_THAT(value(even, "work"), WithinRel(101.5 + 2 * (1000 - 101.5 - 6), 1e-9));
+  // Over b's slow link they take 10 + 5 s and 10 + 50 s.
+  CHECK_THAT(value(over_lan(trace, "fraction: 1", "m1-link"), "work"), WithinRel(115 + 2 * (1000 - 115 - 60), 1e-9));
+  // The notice does not cross a's.
+  CHECK_THAT(value(over_lan(trace, "fraction: 1", "m0-link"), "work"),
+             WithinRel(101.5 + 2 * (1000 - 101.5 - 60), 1e-9));
+}
+
+TEST_CASE("a machine that leaves hands over its entries across its own link and the spare's") {
+  // Of three machines, a and b are active. The spare c takes a's 1,000 B, which stalls the whole table.
+  const auto [slow_link, notice, copy] = GENERATE(table<std::string, double, double>(
+      {{"", 1.5, 2 + 10}, {"m0-link", 15, 11 + 100}, {"m1-link", 1.5, 2 + 10}, {"m2-link", 1.5, 11 + 100}}));
+  CAPTURE(slow_link);
+  const PointResult point = over_lan("a,0,100\nb,0,1000\nc,0,1000\n", "fraction: 0.6", slow_link);
+  CHECK(value(point, "copies") == 1);
+  CHECK_THAT(value(point, "mean_available"), WithinRel(2 + (100 + notice) / 1000, 1e-9));
+  CHECK_THAT(value(point, "paused_share"), WithinRel(copy / 1000, 1e-9));
+}
+
+TEST_CASE("a slow link lets a leave overtake an earlier join") {
+  // c joins at 100 s and a leaves at 105 s. Over its slow link, c's notice arrives at 115 s, too late for a copy.
+  const std::string trace = "a,0,105\nb,0,1000\nc,100,1000\n";
+  const PointResult even = over_lan(trace, "fraction: 0.8");
+  CHECK(value(even, "copies") == 1);
+  CHECK(value(even, "contractions") == 0);
+  const PointResult slow = over_lan(trace, "fraction: 0.8", "m2-link");
+  CHECK(value(slow, "copies") == 0);
+  CHECK(value(slow, "contractions") == 1);
+  // A static table must be small enough for what the coordinator hears.
+  CHECK(value(over_lan(trace, "policy: static"), "mean_active") == 2);
+  CHECK(value(over_lan(trace, "policy: static", "m2-link"), "mean_active") == 1);
+}
+
+TEST_CASE("a machine's notices queue for its link, and one that arrives after the end is not heard") {
+  // b's join arrives at 101.5 s. Its leave waits for the link until 100.5 s, and arrives at 102 s.
+  const PointResult point = over_lan("a,0,1000\nb,100,100.125\nc,999,1000\n", "fraction: 1");
+  CHECK_THAT(value(point, "mean_available"), WithinRel(1 + 0.5 / 1000, 1e-9));
+  CHECK(value(point, "reshuffles") == 2);
+}
+
+TEST_CASE("churn whose notices pile up fails") {
+  const Ending ending =
+      Workspace().command("run", scenario("churn: birth-death, costs: network, latency: 1e9"), {"--no-report"});
+  CHECK(ending.exit_status != 0);
+  CHECK_THAT(ending.output + ending.errors, has("the links are too slow for this churn"));
+}
+
 TEST_CASE("a short pause counts in full late in a long run") {
   const std::string costs = GENERATE("reshuffle_time: 1 ms", "costs: network, entries: 100");
   const PointResult point =
@@ -75,10 +145,10 @@ TEST_CASE("churn whose stays are lost in its clock fails") {
 
 TEST_CASE("the published table model follows the links of a platform file") {
   const Workspace here;
-  const std::string over_lan = scenario("churn: birth-death, machines: 5, costs: network", "run: {samples: 100}");
-  const PointResult by_key = here.run(over_lan, {"--set", "bandwidth=1 Mbps"}).points[0];
+  const std::string networked = scenario("churn: birth-death, machines: 5, costs: network", "run: {samples: 100}");
+  const PointResult by_key = here.run(networked, {"--set", "bandwidth=1 Mbps"}).points[0];
   REQUIRE(here.shell("cp out/platforms/*.xml slow.xml").exit_status == 0);
-  CHECK(here.predict(over_lan, {"--set", "platform=slow.xml"}).points[0].predicted("published", "work") ==
+  CHECK(here.predict(networked, {"--set", "platform=slow.xml"}).points[0].predicted("published", "work") ==
         by_key.predicted("published", "work"));
 }
 
