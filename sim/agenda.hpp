@@ -22,6 +22,8 @@ class Agenda : private EventSource {
   explicit Agenda(Engine& engine) : engine_(&engine) {}
 
   [[nodiscard]] Instant now() const { return now_; }
+  /// Infinite if nothing is left to happen.
+  [[nodiscard]] Seconds time_to_next_event() const { return events_.empty() ? infinity : events_.front().time - now_; }
   /// `action` must not sleep.
   void after(Seconds delay, std::function<void()> action) { add({now_ + delay, 0, nullptr, std::move(action)}); }
   void spawn(const std::string& host, const std::function<void()>& life);

@@ -83,6 +83,12 @@ Parameters Parameters::declare(ParameterReader& read) {
                                    .preset = "timed",
                                    .choices = {"timed", "file"},
                                    .help = "A trace runs at each processor's own pace, or one reference at a time"}),
+      .detail = read.choice<Granularity>(
+          {.key = "detail",
+           .preset = "transaction",
+           .choices = {"transaction", "message"},
+           .role = Role::method,
+           .help = "`message` passes the rings' token from node to node, slowly. The mesh always passes messages"}),
   };
 }
 
@@ -140,6 +146,8 @@ IdleKeys idle_keys(const Parameters& parameters) {
   idle.unless(parameters.workload == WorkloadKind::trace, "workload is trace", {"order"});
   idle.unless(parameters.workload != WorkloadKind::trace, "workload is addresses or drawn",
               {"hit_ratio", "read_ratio"});
+  idle.unless(parameters.has_token(), "architecture is ring-uma or ring-numa, as the mesh always passes messages",
+              {"detail"});
   return idle;
 }
 

@@ -15,6 +15,7 @@ enum class Architecture { ring_uma, ring_numa, mesh_numa };
 enum class Layout { ring, grid };
 enum class WorkloadKind { addresses, drawn, trace };
 enum class Order { timed, file };
+enum class Granularity { transaction, message };
 
 inline constexpr std::size_t most_nodes = 1024;
 
@@ -43,6 +44,7 @@ struct Parameters {
   WorkloadKind workload;
   std::string trace;
   Order order;
+  Granularity detail;
 
   static Parameters declare(ParameterReader& read);
   [[nodiscard]] Objections objections() const;

@@ -18,8 +18,12 @@ void Fibres::send_control(NodeId from, NodeId to, Arrival arrival) {
 }
 
 void Fibres::send_line(NodeId from, NodeId to, Arrival arrival) {
-  sending_time_ += (parameters_->control_size + parameters_->line_size) / (*paths_)(from, to).bandwidth;
+  count_line(from, to);
   pass_line(from, to, std::move(arrival));
+}
+
+void Fibres::count_line(NodeId from, NodeId to) {
+  sending_time_ += (parameters_->control_size + parameters_->line_size) / (*paths_)(from, to).bandwidth;
 }
 
 void Fibres::pass_line(NodeId from, NodeId to, Arrival arrival) {

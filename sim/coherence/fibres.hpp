@@ -17,8 +17,10 @@ class Fibres {
 
   void send_control(NodeId from, NodeId to, Arrival arrival);
   void send_line(NodeId from, NodeId to, Arrival arrival);
-  /// Lets a line that has been sent run on. It needs wavelengths, and is not counted again.
+  /// Forwards a line that has been counted already. It takes wavelengths like any other.
   void pass_line(NodeId from, NodeId to, Arrival arrival);
+  /// Counts a line toward the sending time, without sending it.
+  void count_line(NodeId from, NodeId to);
   /// Counts a message that rides on the token.
   void attach_control() { sending_time_ += parameters_->control_size / paths_->lap_bandwidth(); }
 

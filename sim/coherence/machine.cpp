@@ -2,12 +2,13 @@
 
 namespace weft::shared_memory {
 
-Machine::Machine(Parameters given, const Fabric& fabric, Engine& engine)
+Machine::Machine(Parameters given, const Fabric& network, Engine& engine)
     : parameters(std::move(given)),
-      paths(parameters, fabric),
-      hosts(fabric.nodes),
+      fabric(&network),
+      paths(parameters, network),
+      hosts(network.nodes),
       agenda(engine),
-      fibres(parameters, fabric, paths, agenda),
+      fibres(parameters, network, paths, agenda),
       caches(paths.nodes(), Cache(parameters.sets(), parameters.ways)) {}
 
 Version Machine::in_memory(Line line) const {

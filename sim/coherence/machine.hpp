@@ -10,7 +10,7 @@
 
 namespace weft::shared_memory {
 
-/// One shared access, and what it has met so far.
+/// One shared access, with what has happened to it so far and where its time went.
 struct Access {
   NodeId node = 0;
   Line line = 0;
@@ -19,13 +19,13 @@ struct Access {
   bool upgraded = false;
   bool blocked = false;
   ActivityTimes times{};
-  Instant charged_until{};
+  Instant charged_until{};  ///< `times` covers the access up to this instant.
 };
 
 /// The nodes' caches and memories, and the fibres between them: what a protocol works on.
 class Machine {
  public:
-  Machine(Parameters given, const Fabric& fabric, Engine& engine);
+  Machine(Parameters given, const Fabric& network, Engine& engine);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   virtual ~Machine() = default;
@@ -41,6 +41,7 @@ class Machine {
   void charge(Access& access, Activity activity) const {
     access.times[activity] += agenda.now() - std::exchange(access.charged_until, agenda.now());
   }
+  /// For the processor's actor: sleeps for `time`, and books it under `activity`.
   void spend(Access& access, Activity activity, Seconds time) {
     agenda.sleep(time);
     access.times[activity] += time;
@@ -48,6 +49,7 @@ class Machine {
   }
 
   const Parameters parameters;
+  const Fabric* fabric;
   const LightPaths paths;
   const std::vector<std::string> hosts;
   Agenda agenda;
@@ -76,10 +78,12 @@ class Protocol {
 };
 
 [[nodiscard]] std::unique_ptr<Protocol> snooping_ring(Machine& machine);
+[[nodiscard]] std::unique_ptr<Protocol> ring_by_message(Machine& machine);
 [[nodiscard]] std::unique_ptr<Protocol> directory_mesh(Machine& machine);
 
 [[nodiscard]] inline std::unique_ptr<Protocol> protocol_for(Machine& machine) {
-  return machine.parameters.has_token() ? snooping_ring(machine) : directory_mesh(machine);
+  if (!machine.parameters.has_token()) return directory_mesh(machine);
+  return machine.parameters.detail == Granularity::message ? ring_by_message(machine) : snooping_ring(machine);
 }
 
 }  // namespace weft::shared_memory

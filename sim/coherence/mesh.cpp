@@ -11,7 +11,7 @@ namespace {
 
 enum class LineState { uncached, shared, dirty };
 
-/// What a home is asked: to serve an access, or with none, to strike off a copy that was evicted.
+/// Asks a home to serve an access. If `access` is null, it reports that `from` has evicted its copy.
 struct Request {
   NodeId from = 0;
   Access* access = nullptr;
@@ -121,7 +121,8 @@ class DirectoryMesh : public Protocol {
     access.upgraded = std::ranges::count(entry.holders, access.node) > 0;
     access.missed = !access.upgraded;
     if (entry.state == LineState::dirty) return recall(line, entry.holders.front(), access.is_write);
-    entry.awaited = access.is_write ? entry.holders.size() - (access.upgraded ? 1 : 0) : 0;
+    const std::size_t other_copies = entry.holders.size() - (access.upgraded ? 1 : 0);
+    entry.awaited = access.is_write ? other_copies : 0;
     if (entry.awaited == 0) return reply(line, entry, Activity::invalidate);
     for (const NodeId holder : entry.holders) {
       if (holder == access.node) continue;
@@ -164,10 +165,10 @@ class DirectoryMesh : public Protocol {
 
   void deliver(Access& access, Agenda::Actor processor) {
     machine_->charge(access, Activity::transfer);
-    if (access.missed)
-      if (const auto victim =
-              machine_->caches[access.node].insert({access.line, State::clean, machine_->in_memory(access.line)}))
-        evict(access.node, *victim);
+    if (access.missed) {
+      const Copy copy{access.line, State::clean, machine_->in_memory(access.line)};
+      if (const auto victim = machine_->caches[access.node].insert(copy)) evict(access.node, *victim);
+    }
     machine_->perform(access);
     machine_->agenda.wake(processor);
     inboxes_[machine_->home_of(access.line)].post({Message::Kind::delivered, access.line});

@@ -1,4 +1,6 @@
 // Snooping by a token: Taniguchi, §3.3.1 and §3.3.2. docs/shared-memory.md says how races are settled.
+// This is the fast path: the token's place is worked out from the clock, and a snoop reads all caches at once.
+// ring_by_message.cpp runs the same protocol message by message.
 
 #include "sim/coherence/machine.hpp"
 
@@ -119,8 +121,9 @@ class SnoopingRing : public Protocol {
     const Line line = victim->line;
     machine_->memory[line] = victim->version;
     ++busy_[line].users;
-    machine_->fibres.send_line(access.node, has_homes_ ? machine_->home_of(line) : machine_->paths.before(access.node),
-                               [this, line] { release(line); });
+    // Without homes, the line goes to the memories of all other nodes.
+    const NodeId last = has_homes_ ? machine_->home_of(line) : machine_->paths.before(access.node);
+    machine_->fibres.send_line(access.node, last, [this, line] { release(line); });
   }
 
   void release(Line line) {
@@ -134,7 +137,8 @@ class SnoopingRing : public Protocol {
   void await_token(Access& access) {
     const Seconds lap = machine_->paths.lap();
     const Instant now = machine_->agenda.now();
-    const Seconds since_passing = lap > 0 ? (now + (lap - machine_->paths(0, access.node).time)).phase(lap) : 0;
+    const Seconds on_to_node_0 = lap - machine_->paths(0, access.node).time;
+    const Seconds since_passing = lap > 0 ? (now + on_to_node_0).phase(lap) : 0;
     // The hops of a lap, added up in another order, differ from it by rounding.
     const Seconds rounding = 1e-15 * machine_->paths.nodes() * lap + now.resolution();
     machine_->spend(access, Activity::token_wait, since_passing <= rounding ? 0 : lap - since_passing);

@@ -78,11 +78,12 @@ std::string on_machine(const Parameters& parameters, const std::function<std::st
 }
 
 /// A few nodes with tiny caches fight over a few lines.
-std::string fight(Architecture architecture, std::uint64_t seed, std::uint64_t accesses,
+std::string fight(Architecture architecture, Granularity detail, std::uint64_t seed, std::uint64_t accesses,
                   std::uint64_t forgotten_invalidation = 0) {
   Random random(seed);
   auto parameters = filled_in<Parameters>({});
   parameters.architecture = architecture;
+  parameters.detail = detail;
   parameters.nodes = 2 + seed % 15;
   parameters.layout = random.chance(0.5) ? Layout::ring : Layout::grid;
   parameters.share = std::pow(10, -3 * random.uniform());
@@ -112,8 +113,10 @@ struct Holder {
 
 /// The microseconds of one access by node 0 to a line whose home is node 2, on a ring of four. A hop takes 3 + 2 µs,
 /// a lap 20, a line 4, memory 1 and the cache 0.5. The token passes node 0 at time 0.
-double alone(const std::string& architecture, bool is_write, const std::vector<Holder>& holders) {
+double alone_at(const std::string& detail, const std::string& architecture, bool is_write,
+                const std::vector<Holder>& holders) {
   const auto parameters = filled_in<Parameters>({{"architecture", architecture},
+                                                 {"detail", detail},
                                                  {"nodes", 4.0},
                                                  {"length", 1600.0},
                                                  {"bandwidth", 1e9},
@@ -136,16 +139,30 @@ TEST_CASE("a million fighting accesses keep every invariant") {
   const auto architecture = GENERATE(Architecture::ring_uma, Architecture::ring_numa, Architecture::mesh_numa);
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     CAPTURE(architecture, seed);
-    REQUIRE(fight(architecture, seed, 20'000) == "coherent");
+    REQUIRE(fight(architecture, Granularity::transaction, seed, 20'000) == "coherent");
+  }
+}
+
+TEST_CASE("fighting accesses keep every invariant when the token passes from node to node") {
+  const auto architecture = GENERATE(Architecture::ring_uma, Architecture::ring_numa);
+  for (std::uint64_t seed = 0; seed < 45; ++seed) {
+    CAPTURE(architecture, seed);
+    REQUIRE(fight(architecture, Granularity::message, seed, 1500) == "coherent");
   }
 }
 
 TEST_CASE("the tester catches one missing invalidation") {
   const auto architecture = GENERATE(Architecture::ring_uma, Architecture::ring_numa, Architecture::mesh_numa);
-  CHECK_THAT(fight(architecture, 3, 20'000, 100), has("a writer is not alone"));
+  const auto detail = GENERATE(Granularity::transaction, Granularity::message);
+  CHECK_THAT(fight(architecture, detail, 3, 20'000, 100), has("a writer is not alone"));
 }
 
 TEST_CASE("each transaction alone takes the time worked out by hand") {
+  const std::string detail = GENERATE("transaction", "message");
+  CAPTURE(detail);
+  const auto alone = [&](const char* architecture, bool is_write, const std::vector<Holder>& holders) {
+    return alone_at(detail, architecture, is_write, holders);
+  };
   constexpr State clean = State::clean;
   constexpr State dirty = State::dirty;
   for (const char* architecture : {"ring-uma", "ring-numa", "mesh-numa"}) {
