@@ -41,7 +41,8 @@ weft_folder(workloads PUBLIC weft_core)
 weft_folder(analytic PUBLIC weft_core weft_platforms weft_workloads PRIVATE Eigen3::Eigen PkgConfig::muParser)
 weft_folder(sim PUBLIC weft_core weft_platforms weft_workloads PRIVATE PkgConfig::SimGrid)
 weft_folder(validate PUBLIC weft_core PRIVATE nlohmann_json::nlohmann_json)
-weft_folder(app PUBLIC weft_analytic weft_sim weft_validate CLI11::CLI11
+weft_folder(report PUBLIC weft_core weft_validate)
+weft_folder(app PUBLIC weft_analytic weft_sim weft_report CLI11::CLI11
             PRIVATE PkgConfig::YamlCpp nlohmann_json::nlohmann_json spdlog::spdlog)
 target_include_directories(weft_core SYSTEM PUBLIC ${PCG_INCLUDE_DIR})
 target_compile_definitions(weft_app PUBLIC WEFT_VERSION="${PROJECT_VERSION}")

@@ -13,7 +13,7 @@
 #include "app/workers.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "validate/report.hpp"
+#include "report/report.hpp"
 #include "validate/result_files.hpp"
 #include "validate/user_predictions.hpp"
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/scenario/scenario.hpp"
-#include "validate/table.hpp"
+#include "report/table.hpp"
 
 namespace weft {
 namespace {

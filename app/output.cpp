@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "app/log.hpp"
+#include "app/run_gnuplot.hpp"
 #include "app/show.hpp"
 #include "app/workers.hpp"
-#include "core/file_lock.hpp"
 #include "core/text.hpp"
+#include "report/findings.hpp"
 #include "validate/comparison.hpp"
-#include "validate/findings.hpp"
-#include "validate/gnuplot.hpp"
+#include "validate/file_lock.hpp"
 #include "validate/result_files.hpp"
 
 namespace weft {
@@ -55,7 +55,7 @@ Exit write_report(const std::function<Page()>& page, const Options& options, con
   try {
     // The page is made under the lock, so the last report to be drawn is of the last results to be written.
     const FileLock lock(folder.records() / "report.lock", FileLock::Use::writing);
-    page().write(folder, options.formats);
+    page().write(folder, options.formats, run_gnuplot);
   } catch (const GnuplotMissing& error) {
     log::warn(error.what());
   } catch (const PlotError& error) {

@@ -3,7 +3,7 @@
 #include "app/commands.hpp"
 #include "app/progress.hpp"
 #include "app/study.hpp"
-#include "validate/page.hpp"
+#include "report/page.hpp"
 
 namespace weft {
 

@@ -12,8 +12,8 @@
 #include "app/workers.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "report/table.hpp"
 #include "sim/engine.hpp"
-#include "validate/table.hpp"
 
 namespace weft {
 namespace {

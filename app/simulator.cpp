@@ -8,7 +8,7 @@
 #include "app/progress.hpp"
 #include "app/wire.hpp"
 #include "app/workers.hpp"
-#include "validate/table.hpp"
+#include "report/table.hpp"
 
 namespace weft {
 namespace {

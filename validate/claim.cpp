@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "core/errors.hpp"
-#include "validate/search.hpp"
+#include "validate/peak.hpp"
 
 namespace weft {
 namespace {
 
 constexpr const char* paper_model = "published";
-constexpr Ratio accurate = 0.05;
+constexpr Ratio formula_tolerance = 0.05;
 
 bool matches(const Results& results, const PointResult& point, const std::string& key, const std::string& text) {
   const auto axis = std::ranges::find(results.axes, key, &Axis::key);
@@ -39,9 +39,11 @@ std::optional<Interval> read(const Reading& reading, const Results& results, boo
     const auto predicted = point.predicted(paper_model, reading.metric);
     if ((simulated || reading.take == Reading::Take::heaviest) && !measured) continue;
     const double* x = point.coordinates.empty() ? nullptr : std::get_if<double>(&point.coordinates.back());
-    if (simulated || predicted)
-      samples.push_back(
-          {x != nullptr ? *x : point.load, simulated ? *measured : Interval{*predicted, *predicted, *predicted}});
+    const double place = x != nullptr ? *x : point.load;
+    if (simulated)
+      samples.push_back({place, *measured});
+    else if (predicted)
+      samples.push_back({place, {*predicted, *predicted, *predicted}});
   }
   if (samples.empty()) return {};
   const auto by_value = [](const Sample& sample) { return sample.value.value; };
@@ -95,7 +97,7 @@ std::string in_words(const Range& range, Unit unit) {
 Judgement judge(const Claim& claim, const std::map<std::string, Results>& experiments) {
   const auto formula = evaluate(claim, experiments, false);
   const auto simulated = claim.readings.empty() ? std::nullopt : evaluate(claim, experiments, true);
-  Judgement result{fmt::format("the formula's, within {:g}%", 100 * accurate),
+  Judgement result{fmt::format("the formula's, within {:g}%", 100 * formula_tolerance),
                    formula ? std::optional(formula->value) : std::nullopt,
                    simulated,
                    {},
@@ -106,7 +108,7 @@ Judgement judge(const Claim& claim, const std::map<std::string, Results>& experi
     result.verdict = claim.readings.empty() ? result.of_formula : within(simulated, *claim.stated);
   } else {
     const Estimate estimate{Status::converged, 0, simulated};
-    result.verdict = compare(&estimate, result.formula, accurate).verdict;
+    result.verdict = compare(&estimate, result.formula, formula_tolerance).verdict;
   }
   return result;
 }

@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "validate/comparison.hpp"
-#include "validate/table.hpp"
 
 namespace weft {
 
@@ -31,7 +30,7 @@ struct Claim {
   std::function<double(const std::function<double(const std::string&)>&)> value{};  ///< From the readings, by name.
   Unit unit = Unit::none;
   std::optional<Range> stated{};  ///< If absent, the claim is that the formula is accurate.
-  std::string lost{};             ///< The data that it rests on, and what stands in.
+  std::string lost{};             ///< Which of its data are lost, and what is used in their place.
 };
 
 struct Judgement {

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "core/errors.hpp"
-#include "validate/limit.hpp"
 #include "validate/manifest.hpp"
 
 namespace weft {

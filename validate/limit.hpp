@@ -1,12 +1,10 @@
 #pragma once
 
 #include "core/description.hpp"
+#include "validate/results.hpp"
 #include "validate/search.hpp"
 
 namespace weft {
-
-/// The name under which a search gives what it found.
-inline constexpr const char* limit_metric = "limit";
 
 struct Target {
   Metric metric;

@@ -5,11 +5,10 @@
 
 #include "core/csv.hpp"
 #include "core/errors.hpp"
-#include "core/file_lock.hpp"
 #include "core/text.hpp"
 #include "validate/comparison.hpp"
+#include "validate/file_lock.hpp"
 #include "validate/first_format.hpp"
-#include "validate/limit.hpp"
 #include "validate/manifest.hpp"
 #include "validate/user_predictions.hpp"
 #include "validate/validity.hpp"

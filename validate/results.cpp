@@ -143,16 +143,4 @@ const PointResult* peak_of(const Results& results, const PointCurve& curve) {
   return best->interval(limit.metric) ? best : nullptr;
 }
 
-std::string caveat(const Results& results, const std::string& metric) {
-  std::vector<std::string> notes;
-  const PointResult& point = results.points.front();
-  if (const Estimate* estimate = point.estimate(metric)) notes.push_back(estimate->note);
-  for (const auto& [model, prediction] : point.predictions)
-    if (const auto note = prediction.notes.find(metric); note != prediction.notes.end())
-      notes.push_back(model + ": " + note->second);
-  for (const std::string& note : notes)
-    if (note.find("synthetic") != std::string::npos || note.find("reconstruction") != std::string::npos) return note;
-  return "";
-}
-
 }  // namespace weft

@@ -44,6 +44,9 @@ struct PointResult {
 
 inline constexpr const char* simulation = "simulation";
 
+/// The one metric in the results of a search.
+inline constexpr const char* limit_metric = "limit";
+
 /// Which models must hold, and how closely.
 struct Validation {
   Ratio tolerance = 0;
@@ -98,8 +101,5 @@ struct PointCurve {
 
 /// Where a system's limit is a peak: the simulated point of the curve that is highest. Otherwise null.
 [[nodiscard]] const PointResult* peak_of(const Results& results, const PointCurve& curve);
-
-/// What a reader of a figure alone must know of its numbers: that they are synthetic, or a reconstruction.
-[[nodiscard]] std::string caveat(const Results& results, const std::string& metric);
 
 }  // namespace weft

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <map>
 
+#include "validate/peak.hpp"
+
 namespace weft {
 namespace {
 

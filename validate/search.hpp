@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <optional>
-#include <tuple>
 
 #include "core/outcome.hpp"
 #include "core/parameter.hpp"
@@ -40,13 +38,5 @@ struct Found {
 /// The highest point, on ever finer grids. Its interval holds all that cannot be told from it.
 [[nodiscard]] Found find_peak(const SearchSpace& space,
                               const std::function<std::optional<Interval>(double)>& height_of);
-
-/// A peak may lie at any place whose height cannot be told from the best. `heights` holds places with their heights.
-[[nodiscard]] Interval place_of_peak(const auto& heights, double best_place, const Interval& best_height) {
-  Interval peak = Interval::around(best_place, 0);
-  for (const auto& [place, height] : heights)
-    if (height.high >= best_height.low) std::tie(peak.low, peak.high) = std::minmax({peak.low, peak.high, place});
-  return peak;
-}
 
 }  // namespace weft

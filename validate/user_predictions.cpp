@@ -148,7 +148,12 @@ std::size_t join_predictions(Results& results, const std::string& model, const P
            file.string(), results.headlines().front().name);
   std::size_t matched = 0;
   std::size_t unmatched = 0;
-  while (reader.next(row)) ++(reader.at_row([&] { return join.take_row(row); }) ? matched : unmatched);
+  while (reader.next(row)) {
+    if (reader.at_row([&] { return join.take_row(row); }))
+      ++matched;
+    else
+      ++unmatched;
+  }
   if (matched == 0) refuse("{}: no row matches a point of the results; bare numbers are in base units", file.string());
   return unmatched;
 }

@@ -19,7 +19,11 @@ Validity follow(const Results& results, Validity validity) {
         found.error ? std::abs(found.error->value) <= results.validation.tolerance : found.verdict != Verdict::fails;
     ++validity.compared;
     validity.within += within ? 1 : 0;
-    if (validity.fails_at == nullptr) (within ? validity.up_to : validity.fails_at) = point;
+    if (validity.fails_at != nullptr) continue;
+    if (within)
+      validity.up_to = point;
+    else
+      validity.fails_at = point;
   }
   return validity;
 }
@@ -82,7 +86,10 @@ std::vector<TermError> term_errors(const PointResult& point, const std::string& 
   if (total == 0 || predicted.empty()) return {};
   for (const Detail& term : predicted) {
     const auto known = std::ranges::find(errors, term.item, &TermError::term);
-    (known != errors.end() ? *known : errors.emplace_back(TermError{term.item})).predicted = term.value;
+    if (known != errors.end())
+      known->predicted = term.value;
+    else
+      errors.push_back({.term = term.item, .predicted = term.value});
   }
   for (TermError& error : errors) error.share = (error.predicted - error.simulated) / total;
   return errors;

@@ -8,7 +8,7 @@
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/topologies/fibre_map.hpp"
-#include "validate/findings.hpp"
+#include "report/findings.hpp"
 #include "validate/result_files.hpp"
 #include "validate/user_predictions.hpp"
 #include "workloads/availability_log.hpp"

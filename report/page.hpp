@@ -4,9 +4,9 @@
 #include <variant>
 #include <vector>
 
-#include "validate/folder.hpp"
-#include "validate/plot.hpp"
-#include "validate/table.hpp"
+#include "report/gnuplot.hpp"
+#include "report/plot.hpp"
+#include "report/table.hpp"
 
 namespace weft {
 
@@ -27,7 +27,7 @@ class Page {
   void folded_code(const std::string& summary, const std::string& text);
 
   /// Draws the plots and writes `report.html`. If they cannot be drawn, writes it without them and then throws.
-  void write(const Folder& folder, const std::vector<std::string>& formats) const;
+  void write(const Folder& folder, const std::vector<std::string>& formats, const RunGnuplot& run_gnuplot) const;
 
  private:
   [[nodiscard]] std::string html(const std::map<std::string, std::string>& images) const;

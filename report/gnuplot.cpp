@@ -1,12 +1,10 @@
-#include "validate/gnuplot.hpp"
+#include "report/gnuplot.hpp"
 
 #include <set>
 
 #include <fmt/format.h>
 
-#include "core/process.hpp"
-#include "core/text.hpp"
-#include "validate/plot_script.hpp"
+#include "report/plot_script.hpp"
 
 namespace weft {
 namespace {
@@ -23,7 +21,7 @@ std::string whole_image(const Path& file) {
 }  // namespace
 
 std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Folder& folder,
-                                        const std::vector<std::string>& formats) {
+                                        const std::vector<std::string>& formats, const RunGnuplot& run_gnuplot) {
   if (plots.empty()) return {};
   // gnuplot works in a folder of its own, so that it overwrites nothing.
   const ScratchFolder scratch;
@@ -38,15 +36,12 @@ std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Fo
   }
   std::set<std::string> extensions(formats.begin(), formats.end());
   extensions.insert("svg");
-  std::vector<std::string> command{"gnuplot", "--default-settings"};
+  std::vector<std::string> arguments{"--default-settings"};
   for (const std::string& extension : extensions) {
-    command.insert(command.end(), {"-e", "ext='" + extension + "'"});
-    for (const Plot& plot : plots) command.push_back(plot.name + ".gp");
+    arguments.insert(arguments.end(), {"-e", "ext='" + extension + "'"});
+    for (const Plot& plot : plots) arguments.push_back(plot.name + ".gp");
   }
-  const auto ending = run_program(command, scratch.path());
-  if (!ending) throw GnuplotMissing();
-  if (!ending->succeeded())
-    throw PlotError(std::string(trimmed(fmt::format("gnuplot {}\n{}", ending->in_words(), ending->errors))));
+  run_gnuplot(arguments, scratch.path());
 
   std::map<std::string, std::string> images;
   for (const Plot& plot : plots) {

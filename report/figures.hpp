@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "validate/plot.hpp"
+#include "report/plot.hpp"
 #include "validate/results.hpp"
 
 namespace weft {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "validate/page.hpp"
+#include "report/page.hpp"
 #include "validate/results.hpp"
 
 namespace weft {

@@ -1,11 +1,14 @@
 #pragma once
 
-#include "validate/table.hpp"
+#include "report/table.hpp"
 
 namespace weft {
 
 /// What the results show, in plain sentences: the limit, how far each model holds, and which term is to blame.
 [[nodiscard]] std::vector<std::string> findings(const Results& results);
+
+/// A note to print on a figure if its numbers are synthetic or a reconstruction. Otherwise empty.
+[[nodiscard]] std::string caveat(const Results& results, const std::string& metric);
 
 [[nodiscard]] Table validity_table(const Results& results);
 

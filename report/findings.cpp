@@ -1,4 +1,4 @@
-#include "validate/findings.hpp"
+#include "report/findings.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,6 @@
 
 #include "core/text.hpp"
 #include "validate/comparison.hpp"
-#include "validate/limit.hpp"
 #include "validate/validity.hpp"
 
 namespace weft {
@@ -126,6 +125,18 @@ std::vector<std::string> findings(const Results& results) {
   if (curves.size() > most_curves_told && !validities.empty())
     sentences.push_back(fmt::format("validity.csv has the ranges of all {} curves.", curves.size()));
   return sentences;
+}
+
+std::string caveat(const Results& results, const std::string& metric) {
+  std::vector<std::string> notes;
+  const PointResult& point = results.points.front();
+  if (const Estimate* estimate = point.estimate(metric)) notes.push_back(estimate->note);
+  for (const auto& [model, prediction] : point.predictions)
+    if (const auto note = prediction.notes.find(metric); note != prediction.notes.end())
+      notes.push_back(model + ": " + note->second);
+  for (const std::string& note : notes)
+    if (note.find("synthetic") != std::string::npos || note.find("reconstruction") != std::string::npos) return note;
+  return "";
 }
 
 Table validity_table(const Results& results) {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "validate/plot.hpp"
+#include "report/plot.hpp"
 
 namespace weft {
 

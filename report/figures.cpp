@@ -1,4 +1,4 @@
-#include "validate/figures.hpp"
+#include "report/figures.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "report/findings.hpp"
 #include "validate/comparison.hpp"
 #include "validate/validity.hpp"
 
@@ -63,7 +64,7 @@ Figures::Figures(const Results& results) : results_(&results), axis_(results.x_a
   auto curves = curves_of(results);
   left_out_ = curves.size() - std::min(curves.size(), most_parts * curves_per_plot);
   curves.resize(curves.size() - left_out_);
-  // Up to six curves share one plot. More are dealt out evenly.
+  // Up to six curves share one plot. More are spread evenly over several.
   parts_.resize(curves.size() <= 6 ? 1 : (curves.size() + curves_per_plot - 1) / curves_per_plot);
   for (std::size_t i = 0; i < curves.size(); ++i) parts_[i * parts_.size() / curves.size()].push_back(curves[i]);
 }

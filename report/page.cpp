@@ -1,11 +1,10 @@
-#include "validate/page.hpp"
+#include "report/page.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "validate/gnuplot.hpp"
 
 namespace weft {
 namespace {
@@ -91,12 +90,12 @@ std::string Page::html(const std::map<std::string, std::string>& images) const {
       xml_escaped(title_), style, body);
 }
 
-void Page::write(const Folder& folder, const std::vector<std::string>& formats) const {
+void Page::write(const Folder& folder, const std::vector<std::string>& formats, const RunGnuplot& run_gnuplot) const {
   std::vector<Plot> all;
   for (const auto& part : parts_)
     if (const auto* plot = std::get_if<Plot>(&part)) all.push_back(*plot);
   try {
-    folder.write("report.html", html(draw(all, folder, formats)));
+    folder.write("report.html", html(draw(all, folder, formats, run_gnuplot)));
   } catch (const PlotError&) {
     folder.write("report.html", html({}));
     throw;

@@ -1,4 +1,4 @@
-#include "core/file_lock.hpp"
+#include "validate/file_lock.hpp"
 
 #include <cerrno>
 

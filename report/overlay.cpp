@@ -1,4 +1,4 @@
-#include "validate/overlay.hpp"
+#include "report/overlay.hpp"
 
 #include <algorithm>
 
@@ -19,17 +19,21 @@ void merge(Results& together, const Results& run, const std::string& name) {
   for (const Metric& metric : run.system.metrics) {
     auto& metrics = together.system.metrics;
     const auto known = std::ranges::find(metrics, metric.name, &Metric::name);
-    (known != metrics.end() ? *known : metrics.emplace_back(metric)).headline |= metric.headline;
+    if (known == metrics.end())
+      metrics.push_back(metric);
+    else if (metric.headline)
+      known->headline = true;
   }
   for (const ModelSummary& model : run.models)
     if (std::ranges::find(together.models, model.name, &ModelSummary::name) == together.models.end())
       together.models.push_back(model);
   const auto x = run.x_axis();
   for (const PointCurve& curve : curves_of(run)) {
-    for (const PointResult* point : curve.points)
-      together.points.emplace_back(*point).coordinates = {
-          curve.label.empty() ? name : fmt::format("{}, {}", name, curve.label),
-          x ? point->coordinates[*x] : point->load};
+    const std::string case_name = curve.label.empty() ? name : fmt::format("{}, {}", name, curve.label);
+    for (const PointResult* point : curve.points) {
+      PointResult& copy = together.points.emplace_back(*point);
+      copy.coordinates = {case_name, x ? point->coordinates[*x] : point->load};
+    }
   }
 }
 

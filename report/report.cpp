@@ -1,15 +1,14 @@
-#include "validate/report.hpp"
+#include "report/report.hpp"
 
 #include <algorithm>
 #include <ranges>
 
 #include <fmt/format.h>
 
-#include "validate/figures.hpp"
-#include "validate/findings.hpp"
-#include "validate/limit.hpp"
-#include "validate/overlay.hpp"
-#include "validate/point_figures.hpp"
+#include "report/figures.hpp"
+#include "report/findings.hpp"
+#include "report/overlay.hpp"
+#include "report/point_figures.hpp"
 #include "validate/validity.hpp"
 
 namespace weft {

@@ -1,4 +1,4 @@
-#include "validate/plot_script.hpp"
+#include "report/plot_script.hpp"
 
 #include <algorithm>
 #include <array>

@@ -24,10 +24,10 @@ struct Table {
 [[nodiscard]] std::string format_estimate(const Estimate& estimate, Unit unit);
 [[nodiscard]] std::string format_error(Ratio error);
 
-/// A metric at every point, beside each model's value, error and verdict. Of very many points, the first.
+/// A metric at every point, beside each model's value, error and verdict. A very long table is cut off.
 [[nodiscard]] Table comparison_table(const Results& results, const Metric& metric);
 
-/// What the simulation and the models remark on, once each.
+/// The notes of the simulation and the models, without repeats.
 [[nodiscard]] std::vector<std::string> remarks(const Results& results);
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-#include "validate/table.hpp"
+#include "report/table.hpp"
 
 #include <algorithm>
 #include <cmath>

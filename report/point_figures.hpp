@@ -1,13 +1,13 @@
 #pragma once
 
-#include "validate/plot.hpp"
+#include "report/plot.hpp"
 #include "validate/results.hpp"
 
 // Plots of one point's details. Each gives one plot, or none if there is nothing to show.
 
 namespace weft {
 
-/// One quantity of a table: a bar for each item and source. Of many items, the largest.
+/// One quantity of a table: a bar for each item and source. If there are many items, only the largest are drawn.
 [[nodiscard]] std::vector<Plot> breakdown_figure(const Results& results, const PointResult& point,
                                                  const std::string& table);
 

@@ -32,7 +32,7 @@ struct Trace {
 
   Style style = Style::line;
   std::optional<std::size_t> colour{};  ///< Grey if there is none.
-  std::size_t pattern = 0;              ///< Of the dashes or the marker, or the row of marks at the top.
+  std::size_t pattern = 0;              ///< Picks the dashes and the marker, or the row of marks at the top.
   std::string label{};                  ///< For the legend. A trace may have a label and no points, or the reverse.
   std::vector<Point> points{};
   double thickness = 0.8;  ///< Of bars, in categories.
@@ -49,12 +49,12 @@ struct Cell {
 
 /// A figure, in base units. The drawing picks the scales.
 struct Plot {
-  std::string name{};  ///< Of its files.
+  std::string name{};  ///< Its files are named after it.
   std::string title{};
   PlotAxis x{};
   PlotAxis y{};
   std::optional<Ratio> band{};  ///< Shaded from minus this to plus this.
-  bool from_zero = false;       ///< Or else a y axis of wide span turns logarithmic.
+  bool from_zero = false;       ///< If false, a y axis with a wide span becomes logarithmic.
   std::vector<Trace> traces{};
   std::vector<Cell> cells{};  ///< If there are any, this is a heat map whose colours are full at four times the band.
   std::string note{};         ///< A line under the title.

@@ -1,6 +1,8 @@
-#include "validate/point_figures.hpp"
+#include "report/point_figures.hpp"
 
 #include <algorithm>
+
+#include "report/findings.hpp"
 
 namespace weft {
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "report/plot.hpp"
 #include "validate/folder.hpp"
-#include "validate/plot.hpp"
 
 namespace weft {
 
@@ -15,14 +16,13 @@ class PlotError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-class GnuplotMissing : public PlotError {
- public:
-  GnuplotMissing() : PlotError("gnuplot is not installed, so there are no plots: install the package gnuplot-nox") {}
-};
+/// Runs gnuplot with these arguments in this folder, or throws `PlotError`. The caller supplies it, so that drawing
+/// starts no process itself.
+using RunGnuplot = std::function<void(const std::vector<std::string>& arguments, const Path& folder)>;
 
 /// Writes each plot's script, data and SVG under `plots/`, and the other formats asked for. Returns the SVG texts by
 /// name.
 std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Folder& folder,
-                                        const std::vector<std::string>& formats);
+                                        const std::vector<std::string>& formats, const RunGnuplot& run_gnuplot);
 
 }  // namespace weft
