@@ -1,19 +1,21 @@
 #include "app/commands.hpp"
 
 #include <algorithm>
+#include <regex>
 
+#include "app/console_observer.hpp"
 #include "app/describe.hpp"
-#include "app/inputs.hpp"
+#include "app/interrupt.hpp"
 #include "app/log.hpp"
 #include "app/output.hpp"
-#include "app/scenario/reader.hpp"
 #include "app/schema.hpp"
 #include "app/show.hpp"
-#include "app/study.hpp"
-#include "app/workers.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "report/report.hpp"
+#include "study/scenario/reader.hpp"
+#include "study/study.hpp"
+#include "study/submitted_inputs.hpp"
 #include "validate/result_files.hpp"
 #include "validate/user_predictions.hpp"
 
@@ -37,32 +39,37 @@ Exit publish(const Results& results, const Options& options, const Folder& folde
   return std::max(report, verdict_on(results));
 }
 
-Exit run_shard(const Study& study, Simulator& simulator, Shard shard) {
-  const std::vector<Job> all = study.jobs();
-  std::vector<Job> share;
-  for (std::size_t i = shard.number - 1; i < all.size(); i += shard.count) share.push_back(all[i]);
-  Results done{.system = study.scenario().system->description};
-  done.points.resize(all.size());
-  auto estimates = simulator.run(share);
-  for (std::size_t i = 0; i < share.size(); ++i)
-    done.points[shard.number - 1 + i * shard.count].simulated = std::move(estimates[i]);
-  const Exit exit = verdict_on(done);
+/// Reads `I/N`.
+Shard parse_shard(const std::string& text) {
+  std::smatch parts;
+  if (text.size() < 30 && std::regex_match(text, parts, std::regex(R"((\d{1,9})/(\d{1,9}))"))) {
+    const Shard shard{std::stoul(parts[1]), std::stoul(parts[2])};
+    if (shard.number >= 1 && shard.number <= shard.count) return shard;
+  }
+  refuse("--shard: expected I/N with I from 1 to N, got {}", excerpt(text));
+}
+
+Exit finish_shard(const Results& results, Shard shard) {
+  const Exit exit = verdict_on(results);
   if (exit == Exit::done)
     show("Shard {}/{} has stored {} of {} points. Run without --shard to merge.\n", shard.number, shard.count,
-         share.size(), all.size());
+         shard.share_of(results.points.size()), results.points.size());
   return exit;
 }
 
-/// False if sbatch was only asked a question, as with `--test-only`.
+/// False if sbatch submitted nothing, as with `--test-only`.
 bool run_on_slurm(const Study& study, Simulator& simulator, const SubmittedInputs& inputs, const Options& options,
-                  const Folder& folder) {
+                  const Folder& folder, Observer& observer) {
   if (simulator.count_missing(study.jobs()) == 0) return true;
   std::vector<std::string> arguments{"run",      options.scenario.string(), "-o", folder.path().string(),
                                      "--inputs", inputs.folder().string()};
   for (const std::string& setting : options.settings) arguments.push_back("--set=" + setting);
-  if (options.workforce.force) arguments.emplace_back("--force");
-  if (!run_job_array(arguments, study.points().size(), options.slurm_request, folder)) return false;
-  simulator.trust_store();
+  if (options.simulation.force) arguments.emplace_back("--force");
+  if (const auto answer = run_job_array(arguments, study.points().size(), options.slurm_request, folder, observer)) {
+    show("{}No job was submitted.\n", *answer);
+    return false;
+  }
+  simulator.stop_forcing();
   if (const std::size_t left = simulator.count_missing(study.jobs()); left > 0 && !interrupted())
     log::warn(fmt::format("The job array left {} points undone, so they run here. Its logs are in {}.", left,
                           (folder.records() / "slurm").string()));
@@ -98,20 +105,21 @@ void judge_by(Results& results, const std::string& setting) {
 
 Exit run_command(const Options& options) {
   const Stopwatch watch;
-  const Shard shard = parse_shard(options.shard.empty() ? "1/1" : options.shard);
+  const Shard shard = options.shard.empty() ? Shard{} : parse_shard(options.shard);
   const Snapshots submitted =
-      options.submitted_inputs.empty() ? Snapshots() : SubmittedInputs::take(options.submitted_inputs);
-  Study study = study_of(options);
-  warn_of(study);
+      options.submitted_inputs.empty() ? Snapshots() : SubmittedInputs::load(options.submitted_inputs);
+  Study study(read_scenario(options.scenario, options.settings, submitted));
+  ConsoleObserver console;
+  console.cautioned(study.cautions());
   const Folder folder = claimed_folder(folder_of(options), options);
-  Simulator simulator(study.scenario(), folder, options.workforce);
+  Simulator simulator = study.make_simulator(folder, options.simulation);
   const InterruptGuard guard;
   const auto inputs = options.slurm ? std::make_unique<SubmittedInputs>(study.scenario(), folder) : nullptr;
-  study.place_points(&simulator, options.workforce.workers);
+  study.place_points(&simulator, options.simulation.workers, console);
   if (interrupted()) return verdict_on(study.results());
-  if (!options.shard.empty()) return run_shard(study, simulator, shard);
-  if (options.slurm && !run_on_slurm(study, simulator, *inputs, options, folder)) return Exit::done;
-  study.simulate(simulator);
+  if (options.slurm && !run_on_slurm(study, simulator, *inputs, options, folder, console)) return Exit::done;
+  study.simulate(simulator, console, shard);
+  if (!options.shard.empty()) return finish_shard(study.results(), shard);
   study.predict();
   save(study.results(), options, folder, watch);
   return publish(study.results(), options, folder, folder / "results.csv");
@@ -120,9 +128,10 @@ Exit run_command(const Options& options) {
 Exit predict_command(const Options& options) {
   const Stopwatch watch;
   Study study = study_of(options);
-  warn_of(study);
+  ConsoleObserver console;
+  console.cautioned(study.cautions());
   const Folder folder = claimed_folder(folder_of(options), options);
-  study.place_points(nullptr, options.workforce.workers);
+  study.place_points(nullptr, options.simulation.workers, console);
   study.predict();
   save(study.results(), options, folder, watch);
   return publish(study.results(), options, folder, folder / "results.csv");
@@ -135,7 +144,8 @@ Exit saturate_command(const Options& options) {
   folder.claim({"saturation.csv"});
   const Folder inner = claimed_folder(folder / search_folder, options);
   const InterruptGuard guard;
-  Results results = saturate(std::move(scenario), options.search, folder, options.workforce);
+  ConsoleObserver console;
+  Results results = saturate(std::move(scenario), options.search, folder, options.simulation, console);
   results.validation.require.clear();
   stamp(results, options, watch);
   write_search(results, folder);

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "app/saturation.hpp"
-#include "app/slurm.hpp"
+#include "study/search/saturate.hpp"
+#include "study/slurm.hpp"
 
 namespace weft {
 
@@ -17,7 +17,7 @@ struct Options {
   std::vector<Path> folders{};
   Path output{};
   std::vector<std::string> settings{};
-  Workforce workforce{};
+  SimulatorOptions simulation{};
   std::string shard{};
   bool slurm = false;
   SlurmRequest slurm_request{};

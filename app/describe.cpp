@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/scenario/scenario.hpp"
 #include "report/table.hpp"
+#include "study/scenario/scenario.hpp"
 
 namespace weft {
 namespace {

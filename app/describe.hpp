@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/system.hpp"
+#include "study/system.hpp"
 
 namespace weft {
 

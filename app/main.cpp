@@ -6,10 +6,11 @@
 #include "app/commands.hpp"
 #include "app/log.hpp"
 #include "app/man_page.hpp"
+#include "app/process_setup.hpp"
 #include "app/show.hpp"
-#include "app/workers.hpp"
 #include "core/errors.hpp"
-#include "core/process.hpp"
+#include "study/process.hpp"
+#include "study/workers.hpp"
 
 namespace weft {
 namespace {
@@ -125,13 +126,13 @@ class CommandLine {
             "--seed", [this](const std::string& seed) { options_.settings.push_back("run.seed=" + seed); },
             "The run's seed")
         ->type_name("N");
-    command.add_option("-j,--jobs", options_.workforce.workers, "Simulations at a time [all cores]")
+    command.add_option("-j,--jobs", options_.simulation.workers, "Simulations at a time [all cores]")
         ->type_name("N")
         ->check(CLI::Range(1, 4096));
   }
 
   void add_force_flag(CLI::App& command) {
-    command.add_flag("--force", options_.workforce.force, "Simulate again what the folder already holds");
+    command.add_flag("--force", options_.simulation.force, "Simulate again what the folder already holds");
   }
 
   void add_cluster_flags(CLI::App& command) {
@@ -163,7 +164,7 @@ class CommandLine {
   }
 
   CLI::App app_{"weft checks closed-form performance models of interconnects against simulation.", "weft"};
-  Options options_{.workforce = {available_cores()}};
+  Options options_{.simulation = {available_cores()}};
   Action chosen_ = nullptr;
 };
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "app/interrupt.hpp"
 #include "app/log.hpp"
 #include "app/run_gnuplot.hpp"
 #include "app/show.hpp"
-#include "app/workers.hpp"
 #include "core/text.hpp"
 #include "report/findings.hpp"
 #include "validate/comparison.hpp"
@@ -29,10 +29,6 @@ void stamp(Results& results, const Options& options, const Stopwatch& watch) {
 void save(Results& results, const Options& options, const Folder& folder, const Stopwatch& watch) {
   stamp(results, options, watch);
   write_results(results, folder);
-}
-
-void warn_of(const Study& study) {
-  for (const std::string& caution : study.cautions()) log::warn("Warning: " + one_line(caution));
 }
 
 void print(const Results& results) {

@@ -2,7 +2,6 @@
 
 #include "app/commands.hpp"
 #include "app/progress.hpp"
-#include "app/study.hpp"
 #include "report/page.hpp"
 
 namespace weft {
@@ -18,12 +17,10 @@ void stamp(Results& results, const Options& options, const Stopwatch& watch);
 /// Stamps the results, and writes their files.
 void save(Results& results, const Options& options, const Folder& folder, const Stopwatch& watch);
 
-void warn_of(const Study& study);
-
 void print(const Results& results);
 
-/// Unless no report is wanted. If gnuplot is missing or fails it warns, and the page has no plots. Only the latter is a
-/// failure.
+/// Writes the report unless none is wanted. If gnuplot is missing, it warns and the page has no plots. If gnuplot
+/// fails, the command fails too.
 [[nodiscard]] Exit write_report(const std::function<Page()>& page, const Options& options, const Folder& folder);
 
 /// Names failed points and broken requirements on standard error.

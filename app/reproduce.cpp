@@ -1,40 +1,23 @@
 #include <algorithm>
 
+#include "app/console_observer.hpp"
+#include "app/interrupt.hpp"
 #include "app/log.hpp"
 #include "app/output.hpp"
-#include "app/papers.hpp"
-#include "app/scenario/reader.hpp"
-#include "app/shipped.hpp"
 #include "app/show.hpp"
-#include "app/study.hpp"
-#include "app/workers.hpp"
 #include "report/claims_report.hpp"
 #include "report/overlay.hpp"
+#include "study/papers.hpp"
 
 namespace weft {
 namespace {
 
 using Outcomes = std::map<std::string, Results>;
 
-Results carry_out(const Experiment& experiment, const Options& options, const Folder& folder) {
+Results run_and_save(const Experiment& experiment, const Options& options, const Folder& folder) {
   const Stopwatch watch;
-  std::vector<std::string> settings = experiment.settings;
-  if (options.quick) {
-    settings.insert(settings.end(), {"run.precision=5%", "run.max_samples=6e4"});
-    std::ranges::copy(experiment.quick_settings, std::back_inserter(settings));
-  }
-  std::ranges::copy(options.settings, std::back_inserter(settings));
-  Scenario scenario = parse_scenario(shipped_file(experiment.scenario), experiment.scenario, settings);
-  Results results;
-  if (experiment.search) {
-    results = saturate(std::move(scenario), *experiment.search, folder, options.workforce);
-  } else {
-    Study study(std::move(scenario));
-    Simulator simulator(study.scenario(), folder, options.workforce);
-    study.simulate(simulator);
-    study.predict();
-    results = std::move(study.results());
-  }
+  ConsoleObserver console;
+  Results results = experiment.run(options.quick, options.settings, folder, options.simulation, console);
   results.validation.require.clear();
   save(results, options, folder, watch);
   return results;
@@ -63,9 +46,9 @@ Exit reproduce_command(const Options& options) {
     Outcomes outcomes;
     for (const Experiment& experiment : paper.experiments) {
       log::info(fmt::format("{}: {}", paper.author, experiment.name));
-      const Results& results = outcomes[experiment.name] =
-          carry_out(experiment, options, claimed_folder(folder / paper.author / experiment.name, options));
-      exit = std::max(exit, verdict_on(results));
+      const Folder own_folder = claimed_folder(folder / paper.author / experiment.name, options);
+      outcomes[experiment.name] = run_and_save(experiment, options, own_folder);
+      exit = std::max(exit, verdict_on(outcomes[experiment.name]));
       if (interrupted()) return exit;
     }
     add_paper(report, paper, outcomes);

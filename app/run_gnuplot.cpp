@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/process.hpp"
 #include "core/text.hpp"
+#include "study/process.hpp"
 
 namespace weft {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "app/scenario/scenario.hpp"
+#include "study/scenario/scenario.hpp"
 
 namespace weft {
 namespace {

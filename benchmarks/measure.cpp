@@ -6,14 +6,14 @@
 
 #include <sys/resource.h>
 
-#include "app/platform_files.hpp"
 #include "app/progress.hpp"
-#include "app/scenario/reader.hpp"
-#include "app/study.hpp"
-#include "app/workers.hpp"
 #include "core/errors.hpp"
-#include "core/process.hpp"
 #include "sim/engine.hpp"
+#include "study/platform_files.hpp"
+#include "study/process.hpp"
+#include "study/scenario/reader.hpp"
+#include "study/study.hpp"
+#include "study/workers.hpp"
 
 namespace weft {
 

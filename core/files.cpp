@@ -7,7 +7,6 @@
 #include <system_error>
 
 #include "core/errors.hpp"
-#include "core/snapshot.hpp"
 #include "core/units.hpp"
 
 namespace weft {
@@ -21,15 +20,13 @@ constexpr std::size_t longest_line = std::size_t{1} << 24U;
 }  // namespace
 
 void check_size(const Path& path, std::size_t limit) {
-  const Path bytes = Snapshot::bytes_of(path);
-  if (is_regular_file(bytes) && file_size(bytes) > limit) refuse_size(path, limit);
+  if (is_regular_file(path) && file_size(path) > limit) refuse_size(path, limit);
 }
 
 std::ifstream open_for_reading(const Path& path) {
-  const Path bytes = Snapshot::bytes_of(path);
-  std::ifstream file(bytes, std::ios::binary);
+  std::ifstream file(path, std::ios::binary);
   if (!file) refuse("{}: cannot be read: {}", path.string(), std::strerror(errno));
-  if (is_directory(bytes)) refuse("{}: is a folder, not a file", path.string());
+  if (is_directory(path)) refuse("{}: is a folder, not a file", path.string());
   return file;
 }
 

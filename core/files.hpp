@@ -12,7 +12,7 @@ namespace weft {
 
 using Path = std::filesystem::path;
 
-/// Refuses, with the cause, a file that cannot be read. Of a file that has a `Snapshot`, it opens that.
+/// Refuses, with the cause, a file that cannot be read.
 [[nodiscard]] std::ifstream open_for_reading(const Path& path);
 
 /// Refuses a file of more than `limit` bytes.

@@ -1,6 +1,6 @@
 #include "tests/support.hpp"
 
-#include "app/workers.hpp"
+#include "study/workers.hpp"
 #include "validate/result_files.hpp"
 
 namespace weft {

@@ -13,7 +13,7 @@
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
-#include "core/process.hpp"
+#include "study/process.hpp"
 #include "validate/results.hpp"
 
 namespace weft {

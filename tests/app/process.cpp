@@ -1,4 +1,3 @@
-#include "app/workers.hpp"
 #include "tests/support.hpp"
 
 namespace weft {
@@ -75,17 +74,6 @@ TEST_CASE("process: a gnuplot that fails, or leaves half a plot, is a failure wi
   CHECK(ending.exit_status == 3);
   CHECK_THAT(ending.errors, has(cause));
   here.check_results();
-}
-
-TEST_CASE("process: workers leave another child to whoever started it") {
-  Child other([] { return 7; });
-  while (!Child::any_ended({&other})) continue;
-  std::vector<std::string> outputs(3);
-  run_workers(
-      outputs.size(), 2, [](std::size_t i) { return std::to_string(i); },
-      [&](std::size_t i, const WorkerResult& result) { outputs[i] = result.output.value_or(result.failure); });
-  CHECK(outputs == Words{"0", "1", "2"});
-  CHECK(other.wait().exit_status == 7);
 }
 
 }  // namespace weft

@@ -2,10 +2,10 @@
 #include <cstdlib>
 #include <set>
 
-#include "app/wire.hpp"
 #include "core/random.hpp"
 #include "platforms/systems/network.hpp"
 #include "sim/engine.hpp"
+#include "study/encoding.hpp"
 #include "tests/support.hpp"
 #include "workloads/systems/network.hpp"
 

@@ -1,5 +1,5 @@
-#include "app/papers.hpp"
 #include "core/csv.hpp"
+#include "study/papers.hpp"
 #include "tests/support.hpp"
 
 namespace weft {

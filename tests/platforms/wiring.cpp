@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "app/system.hpp"
-#include "app/user_platform.hpp"
-#include "app/wire.hpp"
 #include "platforms/systems/network.hpp"
+#include "study/encoding.hpp"
+#include "study/system.hpp"
+#include "study/user_platform.hpp"
 #include "tests/support.hpp"
 
 namespace weft {

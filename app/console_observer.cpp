@@ -1,0 +1,52 @@
+#include "app/console_observer.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "app/interrupt.hpp"
+#include "app/log.hpp"
+#include "core/text.hpp"
+#include "report/table.hpp"
+#include "study/process.hpp"
+
+namespace weft {
+namespace {
+
+std::string headline_of(const Description& system, const Estimates& estimates) {
+  const Metric& headline = *std::ranges::find_if(system.metrics, &Metric::headline);
+  return fmt::format("{} {}", headline.name, format_estimate(estimates.metrics.at(headline.name), headline.unit));
+}
+
+}  // namespace
+
+bool ConsoleObserver::wants_to_stop() const { return interrupted(); }
+
+void ConsoleObserver::cautioned(const std::set<std::string>& cautions) {
+  for (const std::string& caution : cautions) log::warn("Warning: " + one_line(caution));
+}
+
+void ConsoleObserver::found_stored(std::size_t stored, std::size_t points) {
+  log::info(fmt::format("{} of {} points are stored already", stored, points));
+}
+
+void ConsoleObserver::simulated(const Description& system, const Job& job, const Path& platform,
+                                const std::optional<Estimates>& estimates) {
+  log::debug(fmt::format("{}: seed {}, platform {}", job.label, job.settings.seed, platform.string()));
+  progress_->step(fmt::format("{}: {}", job.label, estimates ? headline_of(system, *estimates) : "failed"));
+}
+
+void ConsoleObserver::searched(const Job& start, const std::string& goal) {
+  progress_->step(fmt::format("{}{}searched for the {}", start.label, start.label.empty() ? "" : ": ", goal));
+}
+
+void ConsoleObserver::submitting(std::size_t shards, const std::vector<std::string>& command) {
+  log::info(fmt::format("Waiting for a job array of {} shards", shards));
+  log::debug(shell_line(command));
+}
+
+void ConsoleObserver::cancel_failed(const std::vector<std::string>& command, const std::string& cause) {
+  log::warn(fmt::format("The job array may still be running, as `{}` failed: {}", shell_line(command), cause));
+}
+
+}  // namespace weft

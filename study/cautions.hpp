@@ -1,0 +1,16 @@
+#pragma once
+
+#include <set>
+
+#include "study/scenario/points.hpp"
+
+namespace weft {
+
+/// A warning for each key that was given, but that can affect none of the points.
+[[nodiscard]] std::set<std::string> idle_key_cautions(const Scenario& scenario, const std::vector<Point>& points);
+
+/// For a system that lays out its own platform, run on an edited copy: warnings for the edited links that no point
+/// uses, and for the keys that the edits override.
+[[nodiscard]] std::set<std::string> edited_link_cautions(const Scenario& scenario, const std::vector<Point>& points);
+
+}  // namespace weft

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "core/parameter.hpp"
+#include "core/run_settings.hpp"
+
+namespace weft {
+
+/// All that one simulation needs.
+struct Job {
+  const Values* values;
+  RunSettings settings;  ///< With the point's own seed.
+  std::string label;
+};
+
+}  // namespace weft

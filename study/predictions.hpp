@@ -1,0 +1,42 @@
+#pragma once
+
+#include "platforms/link.hpp"
+#include "study/scenario/scenario.hpp"
+
+namespace weft {
+
+struct PredictionRequest {
+  Values values;
+  const Estimates* measured = nullptr;  ///< For models that need a measured input.
+};
+
+/// Evaluates a scenario's models. Successive requests reuse the fabric, and the curve along the load, where they can.
+class Predictor {
+ public:
+  /// `file` is the scenario's platform, if it names one.
+  Predictor(const Scenario& scenario, const LoadedPlatform* file);
+
+  [[nodiscard]] Prediction predict(std::size_t model, const PredictionRequest& request);
+  /// The same with the table `saturation`.
+  [[nodiscard]] Prediction predict_with_limit(std::size_t model, const PredictionRequest& request);
+
+ private:
+  struct Prepared {
+    std::string key;
+    Curve curve;
+    std::optional<std::vector<Detail>> limit;
+  };
+
+  const Scenario* scenario_;
+  const LoadedPlatform* file_;
+  const Parameter* load_;
+  std::string fabric_key_;
+  Fabric fabric_;
+  std::vector<Prepared> prepared_;  ///< By model.
+};
+
+/// By request, and then in the order of the scenario's models.
+[[nodiscard]] std::vector<std::vector<Prediction>> predict(const Scenario& scenario,
+                                                           const std::vector<PredictionRequest>& requests);
+
+}  // namespace weft

@@ -1,0 +1,122 @@
+#include "study/scenario/points.hpp"
+
+#include "study/scenario/faults.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t sampled_points = 500;
+constexpr std::size_t prime_stride = 1'000'003;
+
+Value coordinate_of(const Parameter& parameter, const Value& value, const Path& folder) {
+  if (std::holds_alternative<double>(value)) return value;
+  if (value == Value{}) return parameter.absent;
+  // A path as it was typed, so that results do not depend on where weft was started.
+  if (parameter.kind == Kind::file)
+    return Path(format_exact(value)).lexically_proximate(folder.empty() ? "." : folder).string();
+  return format_exact(value);
+}
+
+std::string place_of(const Scenario& scenario, const Case& active, const std::string& key) {
+  if (const auto sweep = std::ranges::find(scenario.sweeps, key, &Sweep::key); sweep != scenario.sweeps.end())
+    return sweep->place;
+  for (const Settings* settings : {&active.settings, &scenario.parameters})
+    if (const auto setting = settings->find(key); setting != settings->end()) return setting->second.place;
+  // The key has its default, so the fault lies with one that was given.
+  for (const Settings* settings : {&active.settings, &scenario.parameters})
+    if (!settings->empty()) return settings->begin()->second.place;
+  return scenario.sweeps.empty() ? scenario.file.string() + ":1" : scenario.sweeps.front().place;
+}
+
+/// The points of one case, each made when it is asked for.
+class Grid {
+ public:
+  Grid(const Scenario& scenario, const Case& active) : scenario_(&scenario), first_{values_of(active.settings), {}} {
+    first_.values.merge(values_of(scenario.parameters));
+    first_.values.merge(defaults_of(scenario.system->parameters));
+    if (!scenario.cases.empty()) first_.coordinates.emplace_back(active.name);
+    for (const Sweep& sweep : scenario.sweeps) size_ *= sweep.values.size();
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  [[nodiscard]] Point operator[](std::size_t index) const {
+    Point point = first_;
+    std::size_t stride = size_;
+    for (const Sweep& sweep : scenario_->sweeps) {
+      stride /= sweep.values.size();
+      const Value& value = sweep.values[index / stride % sweep.values.size()];
+      point.values[sweep.key] = value;
+      point.coordinates.push_back(
+          coordinate_of(scenario_->system->parameter(sweep.key), value, scenario_->file.parent_path()));
+    }
+    return point;
+  }
+
+  /// Successive samples are scattered over the whole grid, starting from its last point.
+  [[nodiscard]] Point sample(std::size_t number) const { return (*this)[size_ - 1 - number * prime_stride % size_]; }
+
+ private:
+  const Scenario* scenario_;
+  Point first_;
+  std::size_t size_ = 1;
+};
+
+}  // namespace
+
+std::vector<Point> points_of(const Scenario& scenario) {
+  const std::vector<Case> cases = scenario.cases.empty() ? std::vector<Case>(1) : scenario.cases;
+  Faults faults;
+  const auto check = [&](const Point& point, const Case& active) {
+    for (const auto& [key, reason] : scenario.system->objections(point.values))
+      faults.add(place_of(scenario, active, key), key, reason);
+  };
+  // A sample of a large sweep comes first, so that its refusal is quick.
+  for (const Case& active : cases) {
+    const Grid grid(scenario, active);
+    for (std::size_t i = 0; i < std::min(grid.size(), sampled_points); ++i) check(grid.sample(i), active);
+  }
+  faults.refuse_if_any();
+  std::vector<Point> points;
+  for (const Case& active : cases) {
+    const Grid grid(scenario, active);
+    for (std::size_t i = 0; i < grid.size(); ++i) {
+      points.push_back(grid[i]);
+      check(points.back(), active);
+    }
+  }
+  faults.refuse_if_any();
+  return points;
+}
+
+std::string place_of(const Scenario& scenario, const Point& point, const std::string& key) {
+  if (scenario.cases.empty()) return place_of(scenario, Case{}, key);
+  return place_of(scenario,
+                  *std::ranges::find(scenario.cases, std::get<std::string>(point.coordinates[0]), &Case::name), key);
+}
+
+std::string fingerprint(const System& system, const Values& values,
+                        const std::function<bool(const Parameter&)>& counts) {
+  std::string text = system.description.name;
+  for (const auto& [key, value] : values)
+    if (counts(system.parameter(key))) text += fmt::format("\n{}={}", key, format_exact(value));
+  return text;
+}
+
+std::string platform_fingerprint(const System& system, const Values& values) {
+  return fingerprint(system, values, [](const Parameter& parameter) {
+    return parameter.role == Role::shape || parameter.role == Role::link;
+  });
+}
+
+std::uint64_t seed_of(const System& system, const Values& values, std::uint64_t run_seed) {
+  const auto counts = [&](const Parameter& parameter) {
+    // Where a file lies must not change a result.
+    return parameter.role != Role::method && parameter.kind != Kind::file &&
+           values.at(parameter.key) != parameter.default_value();
+  };
+  // 53 bits, which any reader of JSON keeps.
+  return stable_hash(fingerprint(system, values, counts), run_seed) >> 11U;
+}
+
+}  // namespace weft

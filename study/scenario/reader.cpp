@@ -1,0 +1,288 @@
+#include "study/scenario/reader.hpp"
+
+#include "study/scenario/faults.hpp"
+#include "study/scenario/user_models.hpp"
+#include "study/scenario/values.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t largest_scenario = 1'000'000;
+
+const std::vector<std::string>& section_names() {
+  static const std::vector<std::string> names{"weft",  "title", "system",   "parameters", "cases",
+                                              "sweep", "run",   "validate", "platform",   "models"};
+  return names;
+}
+
+const std::string& text_of(const Node& node) {
+  if (node.type != Node::Type::scalar || node.text.empty()) refuse("expected one line of text");
+  return node.text;
+}
+
+std::vector<std::string> models_in(const Node& node, const std::vector<std::string>& known) {
+  const Parameter model{.choices = known, .kind = Kind::choice};
+  std::vector<std::string> names;
+  for (const Node& item : node.type == Node::Type::list ? node.children : std::vector{node})
+    names.push_back(std::get<std::string>(model.parse(item.text)));
+  return names;
+}
+
+class Reader {
+ public:
+  explicit Reader(const Path& file)
+      : scenario_{.file = file, .title = file.stem().string()}, folder_(file.parent_path()) {}
+
+  Scenario read(const Node& root, const std::vector<std::string>& overrides) {
+    if (root.type != Node::Type::map)
+      refuse("{}: expected a scenario, with keys such as `system:`; `weft describe queue --example` prints one",
+             root.place);
+    const auto sections = sections_of(root);
+    if (const auto system = sections.find("system"); system != sections.end())
+      faults_.attempt(system->second->place, "system", [&] {
+        scenario_.system = &system_named(text_of(*system->second));
+        scenario_.models = scenario_.system->models;
+      });
+    else
+      faults_.add(root.place, "system", "is missing; `weft describe` lists the systems");
+    for (const Node& node : root.children)
+      for (const auto& section : sections)
+        if (section.second == &node)
+          faults_.attempt(node.place, section.first, [&] { read_section(section.first, node); });
+    if (scenario_.system != nullptr) {
+      folder_.clear();
+      for (const std::string& setting : overrides) apply(setting);
+      check_sweeps();
+      if (scenario_.system->survey && !scenario_.platform && !sections.contains("platform"))
+        faults_.add(root.place, "platform", "is missing; this system needs a SimGrid platform file");
+      if (required_) read_required(*required_);
+    }
+    faults_.refuse_if_any();
+    return std::move(scenario_);
+  }
+
+ private:
+  using Take = std::function<void(const Parameter&, const Node&)>;
+
+  std::map<std::string, const Node*> sections_of(const Node& root) {
+    std::map<std::string, const Node*> sections;
+    for (const Node& node : root.children) {
+      if (node.key.starts_with("x-")) continue;  // These keys only hold YAML anchors.
+      const auto name =
+          std::ranges::find_if(section_names(), [&](const std::string& known) { return same_name(known, node.key); });
+      if (name == section_names().end())
+        faults_.add(node.place, node.key, "unknown key; " + suggestion(node.key, section_names()));
+      else if (const auto [first, is_new] = sections.emplace(*name, &node); !is_new)
+        faults_.add(node.place, *name, "is given twice, first at " + first->second->place);
+    }
+    return sections;
+  }
+
+  void read_section(const std::string& name, const Node& node) {
+    if (name == "weft") {
+      if (parse_number(text_of(node)) != 1) refuse("this release reads format 1, not {}", excerpt(node.text));
+    } else if (name == "title") {
+      if (!node.is_blank()) scenario_.title = trimmed(text_of(node));
+    } else if (name == "platform") {
+      scenario_.platform = (node.text.starts_with(shipped_prefix) ? Path() : folder_) / text_of(node);
+    } else if (name == "run" || name == "validate") {
+      read_controls(name, node);
+    } else if (scenario_.system == nullptr) {
+      return;
+    } else if (name == "parameters") {
+      read_settings(node, "", scenario_.system->parameters, scenario_.parameters);
+    } else if (name == "models") {
+      for (const Node& entry : entries_of(node))
+        faults_.attempt(entry.place, "models." + entry.key, [&] { read_user_model(entry, scenario_, faults_); });
+    } else if (name == "cases") {
+      read_cases(node);
+    } else if (name == "sweep") {
+      walk(node, "", scenario_.system->parameters, [&](const Parameter& parameter, const Node& entry) {
+        if (const Sweep* first = sweep_of(parameter.key)) refuse("is given twice, first at {}", first->place);
+        scenario_.sweeps.push_back(read_sweep(entry, parameter));
+      });
+    }
+  }
+
+  [[nodiscard]] Sweep read_sweep(const Node& node, const Parameter& parameter) const {
+    if (!parameter.is_numeric() || !same_name(node.text, "auto")) return sweep_from(node, parameter, folder_);
+    const Description& system = scenario_.system->description;
+    if (parameter.key != system.load) refuse("`auto` is for this system's load, {}", system.load);
+    return automatic_sweep(node, parameter, system.limit.kind);
+  }
+
+  static const std::vector<Node>& entries_of(const Node& map) {
+    if (map.type != Node::Type::map && !map.is_blank()) refuse("expected keys with values, as in `key: value`");
+    return map.children;
+  }
+
+  /// Calls `take` for each declared key under a map, entering its groups.
+  void walk(const Node& map, const std::string& prefix, const Declarations& declarations, const Take& take) {
+    std::map<std::string, std::string> groups;
+    for (const Node& entry : entries_of(map)) {
+      const std::string key = prefix + entry.key;
+      faults_.attempt(entry.place, key, [&] {
+        if (const Parameter* parameter = find_parameter(declarations, key)) return take(*parameter, entry);
+        const auto in_group = [&](const Parameter& member) {
+          return same_name(member.key.substr(0, key.size() + 1), key + ".");
+        };
+        if (std::ranges::none_of(declarations, in_group))
+          refuse("unknown key; {}", suggestion(key, known_keys(declarations)));
+        if (const auto [first, is_new] = groups.emplace(lower_case(key), entry.place); !is_new)
+          refuse("is given twice, first at {}", first->second);
+        walk(entry, key + ".", declarations, take);
+      });
+    }
+  }
+
+  static std::vector<std::string> known_keys(const Declarations& declarations) {
+    std::vector<std::string> keys = keys_of(declarations);
+    for (const Parameter& parameter : declarations) keys.push_back(parameter.key.substr(0, parameter.key.find('.')));
+    if (find_parameter(declarations, "run.seed") != nullptr) keys.emplace_back("validate.require");
+    return keys;
+  }
+
+  void read_settings(const Node& map, const std::string& prefix, const Declarations& declarations, Settings& settings) {
+    walk(map, prefix, declarations, [&](const Parameter& parameter, const Node& entry) {
+      const auto [setting, is_new] = settings.emplace(parameter.key, Setting{parameter.default_value(), entry.place});
+      if (!is_new) refuse("is given twice, first at {}", setting->second.place);
+      setting->second.value = value_from(entry, parameter, folder_);
+    });
+  }
+
+  void read_controls(const std::string& section, Node node) {
+    const auto require =
+        std::ranges::find_if(node.children, [](const Node& entry) { return same_name(entry.key, "require"); });
+    if (section == "validate" && require != node.children.end()) {
+      required_ = *require;
+      node.children.erase(require);
+    }
+    read_settings(node, section + ".", control_declarations(), scenario_.controls);
+  }
+
+  void read_required(const Node& node) {
+    std::vector<std::string> names;
+    for (const auto& model : scenario_.models) names.push_back(model.name);
+    faults_.attempt(node.place, "validate.require", [&] { scenario_.required_models = models_in(node, names); });
+  }
+
+  void read_cases(const Node& node) {
+    std::map<std::string, std::string> places;
+    for (const Node& entry : entries_of(node)) {
+      faults_.attempt(entry.place, "cases." + entry.key, [&] {
+        if (const auto [first, is_new] = places.emplace(entry.key, entry.place); !is_new)
+          refuse("is given twice, first at {}", first->second);
+        read_settings(entry, "", scenario_.system->parameters,
+                      scenario_.cases.emplace_back(Case{entry.key, {}}).settings);
+      });
+    }
+  }
+
+  Sweep* sweep_of(const std::string& key) {
+    const auto found = std::ranges::find(scenario_.sweeps, key, &Sweep::key);
+    return found == scenario_.sweeps.end() ? nullptr : &*found;
+  }
+
+  static void set_place(Node& node, const std::string& place) {
+    node.place = place;
+    for (Node& child : node.children) set_place(child, place);
+  }
+
+  void apply(const std::string& setting) {
+    const std::size_t equals = setting.find('=');
+    std::string key(trimmed(setting.substr(0, equals)));
+    faults_.attempt("--set", key, [&] {
+      if (equals == std::string::npos) refuse("expected KEY=VALUE");
+      for (const std::string_view section : {"parameters.", "sweep."})
+        if (key.starts_with(section)) key.erase(0, section.size());
+      const std::string text(trimmed(setting.substr(equals + 1)));
+      const bool nested = key != "title" && (text.starts_with('[') || text.starts_with('{'));
+      Node node = nested ? parse_yaml(text, "value") : Node{.text = text};
+      set_place(node, "--set");
+      node.key = key;
+      if (key == "title" || key == "platform") return read_section(key, node);
+      if (key == "validate.require") {
+        required_ = node;
+        return;
+      }
+      if (key == "case") return pin_case(text);
+      Declarations all = scenario_.system->parameters;
+      std::ranges::copy(control_declarations(), std::back_inserter(all));
+      walk({.type = Node::Type::map, .children = {node}}, "", all,
+           [&](const Parameter& parameter, const Node& entry) { pin(parameter, entry); });
+    });
+  }
+
+  void pin(const Parameter& parameter, const Node& node) {
+    if (find_parameter(control_declarations(), parameter.key) != nullptr) {
+      scenario_.controls[parameter.key] = {value_from(node, parameter, folder_), node.place};
+      return;
+    }
+    for (Case& each : scenario_.cases) each.settings.erase(parameter.key);
+    const bool several = (node.type != Node::Type::scalar && parameter.kind != Kind::list) ||
+                         (parameter.is_numeric() && same_name(node.text, "auto"));
+    Sweep pinned = several ? read_sweep(node, parameter)
+                           : Sweep{parameter.key, node.place, {value_from(node, parameter, folder_)}};
+    if (Sweep* swept = sweep_of(parameter.key))
+      *swept = std::move(pinned);
+    else if (several)
+      scenario_.sweeps.insert(scenario_.sweeps.begin(), std::move(pinned));
+    else
+      scenario_.parameters[parameter.key] = {pinned.values.front(), node.place};
+  }
+
+  void pin_case(const std::string& name) {
+    std::vector<std::string> names;
+    for (const Case& each : scenario_.cases) names.push_back(each.name);
+    if (std::ranges::find(names, name) == names.end())
+      refuse("there is no case {}; {}", excerpt(name), suggestion(name, names));
+    std::erase_if(scenario_.cases, [&](const Case& each) { return each.name != name; });
+  }
+
+  void check_sweeps() {
+    const auto check_against_platform = [&](const std::string& key, const std::string& place) {
+      const Role role = scenario_.system->parameter(key).role;
+      if (scenario_.edits_links() && (role == Role::link || role == Role::shape))
+        faults_.add(place, key, "cannot vary, as the file under `platform:` sets it");
+    };
+    auto points = static_cast<double>(std::max<std::size_t>(1, scenario_.cases.size()));
+    for (const Sweep& sweep : scenario_.sweeps) {
+      if (sweep.values.size() > 1) check_against_platform(sweep.key, sweep.place);
+      points *= static_cast<double>(sweep.values.size());
+      if (points > most_points && &sweep == &scenario_.sweeps.back())
+        faults_.add(sweep.place, "sweep", fmt::format("gives {:.0f} points, and the limit is {}", points, most_points));
+    }
+    for (const Case& each : scenario_.cases) {
+      for (const auto& [key, setting] : each.settings) {
+        if (scenario_.cases.size() > 1) check_against_platform(key, setting.place);
+        if (const Sweep* sweep = sweep_of(key))
+          faults_.add(setting.place, key, "is set by a case, and also swept at " + sweep->place);
+      }
+    }
+  }
+
+  Scenario scenario_;
+  Path folder_;  ///< What paths are relative to.
+  Faults faults_;
+  std::optional<Node> required_;  ///< Read last, as it may name a model that comes later.
+};
+
+}  // namespace
+
+std::vector<std::string> required_models(const std::string& value, const std::vector<std::string>& known) {
+  return models_in(parse_yaml(value, "value"), known);
+}
+
+Scenario read_scenario(const Path& file, const std::vector<std::string>& overrides, const Snapshots& snapshots) {
+  const std::string text =
+      snapshots.naming_originals([&] { return read_file(snapshots.path_of(file), largest_scenario); });
+  Scenario scenario = parse_scenario(text, file, overrides);
+  scenario.snapshots = snapshots;
+  return scenario;
+}
+
+Scenario parse_scenario(const std::string& text, const Path& file, const std::vector<std::string>& overrides) {
+  return Reader(file).read(parse_yaml(text, file.string()), overrides);
+}
+
+}  // namespace weft

@@ -1,0 +1,108 @@
+#include "study/scenario/scenario.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+
+namespace weft {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Parameter& parameter, const Value& value) {
+  if (const auto* number = std::get_if<double>(&value))
+    return parameter.kind == Kind::integer ? Json(static_cast<std::int64_t>(*number)) : Json(*number);
+  if (const auto* list = std::get_if<std::vector<double>>(&value)) return *list;
+  if (const auto* text = std::get_if<std::string>(&value))
+    return parameter.kind == Kind::file ? absolute(Path(*text)).lexically_normal().string() : *text;
+  return parameter.absent;
+}
+
+/// Puts each value under its key, with a dot opening a group.
+void put(Json& json, const Declarations& declarations, const Values& values) {
+  for (const Parameter& parameter : declarations) {
+    const auto value = values.find(parameter.key);
+    if (value == values.end() || (value->second == Value{} && parameter.absent.empty())) continue;
+    json[Json::json_pointer("/" + replaced(parameter.key, ".", "/"))] = json_of(parameter, value->second);
+  }
+}
+
+Values with_defaults(const Settings& settings, const Declarations& declarations) {
+  Values values = values_of(settings);
+  values.merge(defaults_of(declarations));
+  return values;
+}
+
+}  // namespace
+
+Values values_of(const Settings& settings) {
+  Values values;
+  for (const auto& [key, setting] : settings) values[key] = setting.value;
+  return values;
+}
+
+const Declarations& control_declarations() {
+  static const Declarations all = [] {
+    Declarations both = declarations_of<RunSettings>();
+    std::ranges::copy(declarations_of<Validation>(), std::back_inserter(both));
+    return both;
+  }();
+  return all;
+}
+
+Validation Scenario::validation() const {
+  auto result = filled_in<Validation>(values_of(controls));
+  result.require = required_models;
+  return result;
+}
+
+std::vector<ModelSummary> Scenario::model_summaries() const {
+  std::vector<ModelSummary> summaries;
+  for (const auto& model : models) summaries.push_back({model.name, model.summary});
+  return summaries;
+}
+
+std::vector<Axis> Scenario::axes() const {
+  std::vector<Axis> result;
+  if (!cases.empty()) result.push_back({"case"});
+  for (const Sweep& sweep : sweeps) result.push_back({sweep.key, system->parameter(sweep.key).unit, sweep.logarithmic});
+  return result;
+}
+
+std::set<Path> Scenario::parameter_files() const {
+  std::set<Path> files;
+  const auto add = [&](const std::string& key, const Value& value) {
+    if (system->parameter(key).kind != Kind::file) return;
+    if (const Path named = format_exact(value); is_regular_file(snapshots.path_of(named))) files.insert(named);
+  };
+  for (const auto& [key, setting] : parameters) add(key, setting.value);
+  for (const Case& each : cases)
+    for (const auto& [key, setting] : each.settings) add(key, setting.value);
+  for (const Sweep& sweep : sweeps)
+    for (const Value& value : sweep.values) add(sweep.key, value);
+  return files;
+}
+
+std::string Scenario::resolved_json() const {
+  Json json{{"weft", 1}, {"title", title}, {"system", system->description.name}, {"parameters", Json::object()}};
+  Values fixed = with_defaults(parameters, system->parameters);
+  for (const Sweep& sweep : sweeps) fixed.erase(sweep.key);
+  put(json["parameters"], system->parameters, fixed);
+  for (const auto& [name, settings] : cases)
+    put(json["cases"][name] = Json::object(), system->parameters, values_of(settings));
+  for (const Sweep& sweep : sweeps) {
+    for (const Value& value : sweep.values)
+      json["sweep"][sweep.key].push_back(json_of(system->parameter(sweep.key), value));
+    if (sweep.automatic) json["sweep"][sweep.key] = "auto";
+  }
+  for (const auto& [model, texts] : formulas)
+    for (const auto& [name, text] : texts) json["models"][model][name] = text;
+  put(json, control_declarations(), with_defaults(controls, control_declarations()));
+  json["validate"]["require"] = required_models;
+  if (platform)
+    json["platform"] =
+        (platform->string().starts_with(shipped_prefix) ? *platform : absolute(*platform).lexically_normal()).string();
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace weft

@@ -1,0 +1,99 @@
+#include "study/search/saturate.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "study/search/parallel_search.hpp"
+#include "study/study.hpp"
+
+namespace weft {
+namespace {
+
+Target target_of(const Description& system, const std::string& typed) {
+  const std::size_t equals = typed.find('=');
+  if (equals == std::string::npos) refuse("expected METRIC=VALUE, as in latency=50us");
+  const std::string_view name = trimmed(std::string_view(typed).substr(0, equals));
+  std::vector<std::string> names;
+  for (const Metric& metric : system.metrics) {
+    if (same_name(metric.name, name)) return {metric, parse_quantity(trimmed(typed.substr(equals + 1)), metric.unit)};
+    names.push_back(metric.name);
+  }
+  refuse("unknown metric {}; {}", excerpt(name), suggestion(name, names));
+}
+
+Goal goal_of(const Scenario& scenario, const SearchRequest& request) {
+  const System& system = *scenario.system;
+  const Parameter* load = &system.parameter(system.description.load);
+  Goal goal{&system.description, load, request.along.empty() ? load : find_parameter(system.parameters, request.along)};
+  if (goal.along == nullptr)
+    refuse("--along: unknown key {}; {}", excerpt(request.along),
+           suggestion(request.along, keys_of(system.parameters)));
+  if (!goal.along->is_numeric()) refuse("--along: {} is not a number", goal.along->key);
+  if (scenario.platform && (goal.along->role == Role::link || goal.along->role == Role::shape))
+    refuse("--along: {} cannot vary, as the file under `platform:` sets it", goal.along->key);
+  for (const Sweep& sweep : scenario.sweeps)
+    if (sweep.automatic && sweep.key != goal.along->key)
+      refuse("{}: {}: needs values, not `auto`, for a search along another key", sweep.place, sweep.key);
+  if (!request.until.empty())
+    goal.until = read_at("--until", [&] { return target_of(system.description, request.until); });
+  return goal;
+}
+
+/// Takes the searched key out of the sweep, to start from the middle of its values. Returns their range.
+std::optional<Range> stop_sweeping(Scenario& scenario, const std::string& key) {
+  const auto sweep = std::ranges::find(scenario.sweeps, key, &Sweep::key);
+  if (sweep == scenario.sweeps.end()) return {};
+  std::vector<double> numbers;
+  for (const Value& value : sweep->values)
+    if (const auto* number = std::get_if<double>(&value); number != nullptr && !sweep->automatic)
+      numbers.push_back(*number);
+  std::ranges::sort(numbers);
+  if (!numbers.empty()) scenario.parameters[key] = {numbers[numbers.size() / 2], sweep->place};
+  scenario.sweeps.erase(sweep);
+  return numbers.size() > 1 ? std::optional(Range{numbers.front(), numbers.back()}) : std::nullopt;
+}
+
+Prediction as_prediction(Estimates found) {
+  const Estimate& limit = found.metrics.at(limit_metric);
+  if (!limit.interval) return {.refusal = limit.note};
+  return {{{limit_metric, round_to_digits(limit.interval->value, 7)}}, std::move(found.details)};
+}
+
+void note_if_outside(Estimate& limit, const Range& swept, const Goal& goal) {
+  if (!limit.interval || (limit.interval->high >= swept.low && limit.interval->low <= swept.high)) return;
+  const bool saturated = !goal.until && goal.along == goal.load && goal.system->limit.kind == Limit::Kind::saturation &&
+                         limit.interval->high < swept.low;
+  limit.note = fmt::format("the swept range from {} to {} {}, so the search went beyond it",
+                           format_quantity(swept.low, goal.along->unit), format_quantity(swept.high, goal.along->unit),
+                           saturated ? "is saturated throughout" : "has no limit in it");
+}
+
+}  // namespace
+
+Results saturate(Scenario scenario, const SearchRequest& request, const Folder& folder, SimulatorOptions options,
+                 Observer& observer) {
+  const Goal goal = goal_of(scenario, request);
+  const auto swept = stop_sweeping(scenario, goal.along->key);
+  Study study(std::move(scenario));
+  observer.cautioned(study.cautions());
+  Simulator simulator = study.make_simulator(folder, options);
+  auto found = search_limits(study.scenario(), study.jobs(), goal, &simulator, options.workers, observer);
+
+  Results results = std::move(study.results());
+  results.system.metrics = {{limit_metric, goal.along->unit, "The " + goal.in_words(), true}};
+  results.system.load = goal.along->key;
+  results.system.limit = {};
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    PointResult& point = results.points[i];
+    point.simulated = std::move(found[i].simulated);
+    if (swept && !point.simulated.metrics.empty())
+      note_if_outside(point.simulated.metrics.at(limit_metric), *swept, goal);
+    for (std::size_t model = 0; model < results.models.size(); ++model)
+      if (!found[i].predicted[model].metrics.empty())
+        point.predictions[results.models[model].name] = as_prediction(std::move(found[i].predicted[model]));
+  }
+  return results;
+}
+
+}  // namespace weft

@@ -1,0 +1,67 @@
+#include "study/simulator.hpp"
+
+#include <algorithm>
+
+#include "study/encoding.hpp"
+#include "study/workers.hpp"
+
+namespace weft {
+namespace {
+
+Estimates failure(const Description& system, const std::string& cause) {
+  Estimates estimates;
+  for (const Metric& metric : system.metrics)
+    if (metric.simulated) estimates.metrics[metric.name] = {.status = Status::failed, .note = cause};
+  return estimates;
+}
+
+}  // namespace
+
+std::size_t Simulator::count_missing(const std::vector<Job>& jobs) const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      jobs, [&](const Job& job) { return !is_stored(store_.key_of(*job.values, job.settings)); }));
+}
+
+std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs, Observer& observer) {
+  struct Missing {
+    std::size_t index;
+    const Path* platform;
+  };
+  const System& system = *scenario_->system;
+  std::vector<Missing> missing;
+  std::vector<std::string> keys;
+  for (std::size_t i = 0; i < jobs.size() && !observer.wants_to_stop(); ++i) {
+    const Path& platform = platforms_.file_for(*jobs[i].values);
+    keys.push_back(store_.key_of(*jobs[i].values, jobs[i].settings));
+    if (!is_stored(keys.back())) missing.push_back({i, &platform});
+  }
+  if (missing.size() < keys.size()) observer.found_stored(keys.size() - missing.size(), jobs.size());
+
+  const auto simulate = [&](std::size_t i) {
+    const Job& job = jobs[missing[i].index];
+    Engine engine(platforms_.private_copy(*job.values).path());
+    return encode(system.simulate(*job.values, scenario_->fabric(*job.values, &engine), job.settings, engine));
+  };
+  std::map<std::string, std::string> failures;
+  const auto finished = [&](std::size_t i, const WorkerResult& result) {
+    const std::string& key = keys[missing[i].index];
+    std::optional<Estimates> found;
+    if (result.output) {
+      store_.keep(key, *result.output);
+      found = decode_estimates(*result.output);
+    } else {
+      failures[key] = scenario_->snapshots.with_original_names(result.failure);
+    }
+    observer.simulated(system.description, jobs[missing[i].index], *missing[i].platform, found);
+  };
+  run_workers(missing.size(), options_.workers, simulate, finished, observer);
+
+  // Results are read back only now: a process that held them all would be ever slower to fork.
+  std::vector<Estimates> estimates(jobs.size());
+  for (std::size_t i = 0; i < keys.size(); ++i)
+    estimates[i] = failures.contains(keys[i]) ? failure(system.description, failures[keys[i]])
+                                              : store_.find(keys[i]).value_or(Estimates{});
+  return estimates;
+}
+
+}  // namespace weft

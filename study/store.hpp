@@ -1,0 +1,27 @@
+#pragma once
+
+#include "study/scenario/scenario.hpp"
+#include "validate/folder.hpp"
+
+namespace weft {
+
+/// The estimates of finished simulations, kept in a results folder under a hash of everything that affects them.
+class Store {
+ public:
+  /// A key covers the contents of the files that the scenario names, as they are now.
+  Store(const Scenario& scenario, const Folder& folder);
+
+  [[nodiscard]] std::string key_of(const Values& values, const RunSettings& settings) const;
+
+  /// Nothing if the entry is absent or damaged.
+  [[nodiscard]] std::optional<Estimates> find(const std::string& key) const;
+  void keep(const std::string& key, const std::string& encoded_estimates) const;
+
+ private:
+  const Scenario* scenario_;
+  Path folder_;
+  std::map<Path, std::string> file_digests_;
+  std::string platform_digest_;
+};
+
+}  // namespace weft

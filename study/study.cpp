@@ -1,0 +1,202 @@
+#include "study/study.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "study/cautions.hpp"
+#include "study/predictions.hpp"
+#include "study/scenario/faults.hpp"
+#include "study/search/parallel_search.hpp"
+
+namespace weft {
+
+namespace {
+
+constexpr Ratio placing_precision = 0.02;
+
+std::optional<double> limit_in(const Estimates& estimates) {
+  const auto found = estimates.metrics.find(limit_metric);
+  if (found == estimates.metrics.end() || !found->second.interval) return {};
+  return found->second.interval->value;
+}
+
+/// The simulation's limit, or else that of the system's last model that has one.
+std::optional<double> best_limit(const Limits& found, std::size_t own_models) {
+  if (const auto limit = limit_in(found.simulated)) return limit;
+  for (const Estimates& predicted : found.predicted | std::views::take(own_models) | std::views::reverse)
+    if (const auto limit = limit_in(predicted)) return limit;
+  return {};
+}
+
+/// One of each group of points that agree on the parameters that `counts` picks.
+std::vector<const Point*> distinct(const System& system, const std::vector<Point>& points,
+                                   bool (*counts)(const Parameter&)) {
+  std::set<std::string> seen;
+  std::vector<const Point*> firsts;
+  for (const Point& point : points)
+    if (seen.insert(fingerprint(system, point.values, counts)).second) firsts.push_back(&point);
+  return firsts;
+}
+
+bool affects_file_checks(const Parameter& parameter) {
+  return parameter.kind == Kind::file || parameter.kind == Kind::text || parameter.kind == Kind::choice ||
+         parameter.role != Role::plain;
+}
+
+}  // namespace
+
+Study::Study(Scenario scenario)
+    : scenario_(std::move(scenario)), points_(points_of(scenario_)), cautions_(idle_key_cautions(scenario_, points_)) {
+  redirect_to_snapshots();
+  scenario_.snapshots.naming_originals([this] { check_files(); });
+  const System& system = *scenario_.system;
+  const RunSettings settings = scenario_.run_settings();
+  results_ = {.title = scenario_.title,
+              .system = system.description,
+              .load_unit = system.parameter(system.description.load).unit,
+              .models = scenario_.model_summaries(),
+              .axes = scenario_.axes(),
+              .confidence = settings.confidence,
+              .validation = scenario_.validation(),
+              .provenance = {.weft_version = WEFT_VERSION,
+                             .simgrid_version = Engine::simgrid_version(),
+                             .scenario = scenario_.resolved_json()}};
+  list_points();
+}
+
+void Study::check_files() {
+  const System& system = *scenario_.system;
+  const std::vector<const Point*> kinds = distinct(system, points_, affects_file_checks);
+  for (const Point* point : kinds) system.check_files(point->values);
+  if (!scenario_.platform) return;
+  std::vector<const Values*> shapes;
+  for (const Point* point :
+       distinct(system, points_, [](const Parameter& parameter) { return parameter.role == Role::shape; }))
+    shapes.push_back(&point->values);
+  scenario_.loaded_platform = std::make_shared<UserPlatform>(*scenario_.platform, scenario_.snapshots, system, shapes);
+  if (!system.survey) {
+    cautions_.merge(edited_link_cautions(scenario_, points_));
+    return;
+  }
+
+  Faults faults;
+  for (const Point* point : kinds) {
+    const Fabric& fabric = scenario_.loaded_platform->surveyed(point->values);
+    const Objections misfits = system.misfits(point->values, fabric.hosts());
+    for (const auto& [key, reason] : misfits) faults.add(place_of(scenario_, *point, key), key, reason);
+    if (!misfits.empty()) continue;
+    if (const std::string caution = system.caution(point->values, fabric); !caution.empty()) cautions_.insert(caution);
+  }
+  faults.refuse_if_any();
+}
+
+void Study::redirect_to_snapshots() {
+  for (const Parameter& parameter : scenario_.system->parameters) {
+    if (parameter.kind != Kind::file) continue;
+    for (Point& point : points_)
+      if (auto* file = std::get_if<std::string>(&point.values.at(parameter.key)))
+        *file = scenario_.snapshots.path_of(*file).string();
+  }
+}
+
+Simulator Study::make_simulator(const Folder& folder, SimulatorOptions options) {
+  for (const Path& file : scenario_.parameter_files()) scenario_.snapshots.add(file, file);
+  redirect_to_snapshots();
+  return {scenario_, folder, options};
+}
+
+void Study::list_points() {
+  const System& system = *scenario_.system;
+  const std::uint64_t seed = scenario_.run_settings().seed;
+  results_.points.clear();
+  for (const Point& point : points_)
+    results_.points.push_back({.coordinates = point.coordinates,
+                               .seed = seed_of(system, point.values, seed),
+                               .load = std::get<double>(point.values.at(system.description.load))});
+}
+
+void Study::place_points(Simulator* simulator, std::size_t workers, Observer& observer) {
+  const auto sweep = std::ranges::find_if(scenario_.sweeps, &Sweep::automatic);
+  if (sweep == scenario_.sweeps.end()) return;
+  const Parameter& load = scenario_.system->parameter(sweep->key);
+  const auto axis = static_cast<std::size_t>(sweep - scenario_.sweeps.begin()) + (scenario_.cases.empty() ? 0 : 1);
+  std::vector<Job> starts;
+  std::map<Values, std::size_t> curves;
+  const auto start_of = [&](Values values) {
+    values[load.key] = load.default_value();
+    return values;
+  };
+  RunSettings settings = scenario_.run_settings();
+  settings.precision = std::max(settings.precision, placing_precision);
+  settings.samples.reset();
+  for (std::size_t i = 0; i < points_.size(); ++i)
+    if (const auto [curve, is_new] = curves.emplace(start_of(points_[i].values), starts.size()); is_new)
+      starts.push_back({&curve->first, settings, results_.label(results_.points[i], axis)});
+  const auto found =
+      search_limits(scenario_, starts, {&scenario_.system->description, &load, &load}, simulator, workers, observer);
+  if (observer.wants_to_stop()) {
+    points_.clear();
+    return;
+  }
+
+  std::vector<Point> placed;
+  std::set<Values> taken;
+  for (Point& point : points_) {
+    const std::size_t curve = curves.at(start_of(point.values));
+    const auto limit = best_limit(found[curve], scenario_.system->models.size());
+    if (!limit && load.range.high == infinity)
+      refuse("{}: {}: `auto` finds no limit to go by; list the values", sweep->place, load.key);
+    const double share = std::get<double>(point.values.at(load.key));
+    const double placed_load =
+        std::clamp(round_to_digits(share * limit.value_or(load.range.high), 3), load.range.low, load.range.high);
+    point.values[load.key] = placed_load;
+    point.coordinates[axis] = placed_load;
+    if (!taken.insert(point.values).second) continue;
+    placed.push_back(point);
+    if (simulator != nullptr)
+      searched_limits_.push_back({tables::saturation, load.key, "limit", load.unit, limit.value_or(infinity)});
+  }
+  points_ = std::move(placed);
+  list_points();
+}
+
+std::vector<Job> Study::jobs() const {
+  std::vector<Job> all;
+  RunSettings settings = scenario_.run_settings();
+  for (std::size_t i = 0; i < points_.size(); ++i) {
+    settings.seed = results_.points[i].seed;
+    const std::string label = results_.label(results_.points[i]);
+    all.push_back({&points_[i].values, settings, label.empty() ? fmt::format("point {}", i) : label});
+  }
+  return all;
+}
+
+void Study::simulate(Simulator& simulator, Observer& observer, Shard shard) {
+  const std::vector<Job> all = jobs();
+  std::vector<Job> share;
+  for (std::size_t n = 0; n < shard.share_of(all.size()); ++n) share.push_back(all[shard.point(n)]);
+  std::vector<Estimates> estimates = simulator.run(share, observer);
+  for (std::size_t n = 0; n < share.size(); ++n) {
+    const std::size_t point = shard.point(n);
+    if (point < searched_limits_.size() && searched_limits_[point].value < infinity)
+      estimates[n].details.push_back(searched_limits_[point]);
+    results_.points[point].simulated = std::move(estimates[n]);
+  }
+}
+
+void Study::predict() {
+  std::vector<PredictionRequest> requests;
+  for (std::size_t i = 0; i < points_.size(); ++i)
+    requests.push_back({points_[i].values, &results_.points[i].simulated});
+  auto predictions = scenario_.snapshots.naming_originals([&] { return weft::predict(scenario_, requests); });
+  for (std::size_t i = 0; i < points_.size(); ++i)
+    for (std::size_t model = 0; model < predictions[i].size(); ++model)
+      results_.points[i].predictions[results_.models[model].name] = std::move(predictions[i][model]);
+}
+
+}  // namespace weft

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <set>
+
+#include "study/shard.hpp"
+#include "study/simulator.hpp"
+
+namespace weft {
+
+/// A scenario's points, checked, and their results as far as they have been worked out.
+class Study {
+ public:
+  /// Refuses points that cannot run, and bad files that they name.
+  explicit Study(Scenario scenario);
+
+  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+  [[nodiscard]] const std::vector<Point>& points() const { return points_; }
+  /// What the user should know, though the scenario can run.
+  [[nodiscard]] const std::set<std::string>& cautions() const { return cautions_; }
+  [[nodiscard]] Results& results() { return results_; }
+
+  /// From here on the study reads snapshots of its files, so that stored results match the bytes that were simulated.
+  /// The study and the folder must outlive the simulator.
+  [[nodiscard]] Simulator make_simulator(const Folder& folder, SimulatorOptions options);
+
+  /// Turns a sweep that is `auto` into loads, by searching for each curve's limit. Without a simulator the models do.
+  void place_points(Simulator* simulator, std::size_t workers, Observer& observer);
+
+  [[nodiscard]] std::vector<Job> jobs() const;
+  void simulate(Simulator& simulator, Observer& observer, Shard shard = {});
+  void predict();
+
+ private:
+  void check_files();
+  void redirect_to_snapshots();
+  void list_points();
+
+  Scenario scenario_;
+  std::vector<Point> points_;
+  std::set<std::string> cautions_;
+  Results results_;
+  std::vector<Detail> searched_limits_;  ///< By point: its curve's limit, if `auto` found that by simulation.
+};
+
+}  // namespace weft

@@ -1,0 +1,172 @@
+#include "analytic/representable.hpp"
+#include "analytic/systems/dynamic_table.hpp"
+#include "analytic/systems/multicore_clusters.hpp"
+#include "analytic/systems/network.hpp"
+#include "analytic/systems/optical_switch.hpp"
+#include "analytic/systems/queue.hpp"
+#include "analytic/systems/shared_memory.hpp"
+#include "analytic/systems/wormhole_clusters.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "platforms/platform.hpp"
+#include "platforms/systems/dynamic_table.hpp"
+#include "platforms/systems/multicore_clusters.hpp"
+#include "platforms/systems/network.hpp"
+#include "platforms/systems/optical_switch.hpp"
+#include "platforms/systems/queue.hpp"
+#include "platforms/systems/shared_memory.hpp"
+#include "platforms/systems/wormhole_clusters.hpp"
+#include "sim/systems/dynamic_table.hpp"
+#include "sim/systems/multicore_clusters.hpp"
+#include "sim/systems/network.hpp"
+#include "sim/systems/optical_switch.hpp"
+#include "sim/systems/queue.hpp"
+#include "sim/systems/shared_memory.hpp"
+#include "sim/systems/wormhole_clusters.hpp"
+#include "study/system.hpp"
+#include "workloads/systems/dynamic_table.hpp"
+#include "workloads/systems/multicore_clusters.hpp"
+#include "workloads/systems/network.hpp"
+#include "workloads/systems/shared_memory.hpp"
+#include "workloads/systems/wormhole_clusters.hpp"
+
+namespace weft {
+namespace {
+
+template <class Parameters, class Result, class... More>
+std::function<Result(const Values&, More...)> over_values(std::function<Result(const Parameters&, More...)> part) {
+  if (!part) return {};
+  return [part = std::move(part)](const Values& values, More... more) {
+    return part(filled_in<Parameters>(values), more...);
+  };
+}
+
+template <class Parameters>
+System assemble(const Parts<Parameters>& parts) {
+  const bool can_saturate = parts.description.limit.kind == Limit::Kind::saturation;
+  std::vector<Model<Values>> models;
+  for (const auto& model : parts.models) {
+    const auto prepare = [model, can_saturate](const Values& values, const Fabric& fabric) {
+      return only_representable(model.prepare(filled_in<Parameters>(values), fabric), can_saturate);
+    };
+    models.push_back({model.name, model.summary, prepare, model.measured});
+  }
+  System system{{.description = parts.description,
+                 .models = models,
+                 .simulate = over_values(parts.simulate),
+                 .objections = over_values(parts.objections),
+                 .idle_keys = over_values(parts.idle_keys),
+                 .check_files = over_values(parts.check_files),
+                 .platform = over_values(parts.platform),
+                 .fabric = over_values(parts.fabric),
+                 .used_channels = over_values(parts.used_channels),
+                 .survey = over_values(parts.survey),
+                 .misfits = over_values(parts.misfits),
+                 .caution = over_values(parts.caution)},
+                declarations_of<Parameters>()};
+  if (!system.objections) system.objections = [](const Values&) { return Objections{}; };
+  if (!system.idle_keys) system.idle_keys = [](const Values&) { return IdleKeys{}; };
+  if (!system.check_files) system.check_files = [](const Values&) {};
+  return system;
+}
+
+}  // namespace
+
+const std::vector<System>& all_systems() {
+  static const std::vector<System> systems{
+      assemble<queue::Parameters>({
+          .description = queue::description(),
+          .models = queue::models(),
+          .simulate = queue::simulate,
+          .platform = queue::platform,
+          .fabric = queue::fabric,
+      }),
+      assemble<wormhole_clusters::Parameters>({
+          .description = wormhole_clusters::description(),
+          .models = wormhole_clusters::models(),
+          .simulate = wormhole_clusters::simulate,
+          .objections = &wormhole_clusters::Parameters::objections,
+          .idle_keys = wormhole_clusters::idle_keys,
+          .check_files = wormhole_clusters::check_files,
+          .platform = wormhole_clusters::platform,
+          .fabric = wormhole_clusters::fabric,
+          .used_channels =
+              [](const auto& parameters, const Fabric& fabric) {
+                return wormhole_clusters::turns_of(parameters, fabric).used(fabric.channels.size());
+              },
+      }),
+      assemble<multicore_clusters::Parameters>({
+          .description = multicore_clusters::description(),
+          .models = multicore_clusters::models(),
+          .simulate = multicore_clusters::simulate,
+          .objections = &multicore_clusters::Parameters::objections,
+          .idle_keys = multicore_clusters::idle_keys,
+          .check_files = multicore_clusters::check_files,
+          .platform = multicore_clusters::platform,
+          .fabric = multicore_clusters::fabric,
+          .used_channels =
+              [](const auto& parameters, const Fabric& fabric) {
+                return multicore_clusters::turns_of(parameters, fabric).used(fabric.channels.size());
+              },
+      }),
+      assemble<shared_memory::Parameters>({
+          .description = shared_memory::description(),
+          .models = shared_memory::models(),
+          .simulate = shared_memory::simulate,
+          .objections = &shared_memory::Parameters::objections,
+          .idle_keys = shared_memory::idle_keys,
+          .check_files =
+              [](const auto& parameters) {
+                shared_memory::check_trace(parameters, shared_memory::node_count(parameters));
+              },
+          .platform = shared_memory::platform,
+          .fabric = shared_memory::fabric,
+          .used_channels = shared_memory::used_channels,
+      }),
+      assemble<optical_switch::Parameters>({
+          .description = optical_switch::description(),
+          .models = optical_switch::models(),
+          .simulate = optical_switch::simulate,
+          .objections = &optical_switch::Parameters::objections,
+          .idle_keys = optical_switch::idle_keys,
+          .platform = optical_switch::platform,
+          .fabric = optical_switch::fabric,
+          .used_channels = optical_switch::used_channels,
+      }),
+      assemble<dynamic_table::Parameters>({
+          .description = dynamic_table::description(),
+          .models = dynamic_table::models(),
+          .simulate = dynamic_table::simulate,
+          .objections = &dynamic_table::Parameters::objections,
+          .idle_keys = dynamic_table::idle_keys,
+          .check_files = dynamic_table::check_files,
+          .platform =
+              [](const auto& parameters) {
+                return dynamic_table::platform(parameters, dynamic_table::seats(parameters));
+              },
+          .fabric = dynamic_table::fabric,
+          .used_channels = dynamic_table::used_channels,
+      }),
+      assemble<network::Parameters>({
+          .description = network::description(),
+          .models = network::models(),
+          .simulate = network::simulate,
+          .objections = &network::Parameters::objections,
+          .survey = network::survey,
+          .misfits = network::misfits,
+          .caution = network::caution,
+      }),
+  };
+  return systems;
+}
+
+const System& system_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (const System& system : all_systems()) {
+    if (same_name(system.description.name, trimmed(name))) return system;
+    names.push_back(system.description.name);
+  }
+  refuse("expected {}, got {}; {}", listed(names), excerpt(name), suggestion(name, names));
+}
+
+}  // namespace weft
