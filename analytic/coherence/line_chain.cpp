@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analytic/theory/bisection.hpp"
 #include "analytic/theory/markov.hpp"
 
 namespace weft::shared_memory {
@@ -10,7 +11,7 @@ namespace {
 
 using enum Situation::Kind;
 
-constexpr int bisections = 50;
+constexpr Ratio rate_precision = 1e-13;
 /// Keeps every state of the chain reachable where a ratio is 0 or 1.
 constexpr Ratio least = 1e-9;
 
@@ -87,16 +88,14 @@ double invalidations(const LineCopies& sharing) {
 
 LineCopies sharing_of_addresses(const Parameters& parameters, std::size_t nodes) {
   // Finds the rate of invalidation per copy at which the caches lose as many lines as the chain takes from them.
-  double low = 1e-18;
-  double high = 1e3;
-  LineCopies sharing;
-  for (int step = 0; step < bisections; ++step) {
-    const double rate = std::sqrt(low * high);
+  // It may be of any order of magnitude, so the search is over its logarithm.
+  const auto surplus = [&](double log_rate) {
+    const double rate = std::exp(log_rate);
     const CacheFlow cache = cache_flow(parameters, rate);
-    sharing = solve_line(parameters, nodes, cache);
-    (invalidations(sharing) > rate * cache.lines ? low : high) = rate;
-  }
-  return sharing;
+    return invalidations(solve_line(parameters, nodes, cache)) - rate * cache.lines;
+  };
+  const auto [low, high] = bracket_of_root(surplus, std::log(1e-18), std::log(1e3), rate_precision);
+  return solve_line(parameters, nodes, cache_flow(parameters, std::exp((low + high) / 2)));
 }
 
 LineCopies sharing_as_drawn(const Parameters& parameters, std::size_t nodes) {

@@ -9,13 +9,14 @@
 #include <fmt/format.h>
 
 #include "analytic/optical/delay_line.hpp"
+#include "analytic/theory/bisection.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "platforms/systems/optical_switch.hpp"
 
 namespace weft::optical_switch {
 namespace {
 
-constexpr int bisections = 40;
+constexpr Ratio share_precision = 1e-12;
 constexpr int most_rounds = 200;
 constexpr Ratio settled = 1e-9;
 constexpr Ratio nearly_full = 1 - 1e-6;
@@ -69,11 +70,8 @@ double independent(double needed, double taken, double all) {
 /// Finds the share of a stage's packets that gets through, given the loss at each share.
 template <class Loss>
 Ratio surviving(const Loss& loss) {
-  Ratio low = 0;
-  Ratio high = 1;
-  for (int step = 0; step < bisections; ++step)
-    ((low + high) / 2 < 1 - loss((low + high) / 2) ? low : high) = (low + high) / 2;
-  return low;
+  const auto surplus = [&](Ratio share) { return 1 - loss(share) - share; };
+  return bracket_of_root(surplus, 0, 1, share_precision).first;
 }
 
 class Stages {
