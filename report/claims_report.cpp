@@ -56,12 +56,12 @@ std::vector<Plot> plots_of(const Results& results, const std::string& name) {
 
 ClaimsReport::ClaimsReport() : page_("Five papers against simulation") {
   page_.paragraph(replaced(how_judged, "`", ""));
-  markdown_ += fmt::format(
+  markdown_ = fmt::format(
       "# Errata and findings\n\n`weft reproduce --markdown` prints this page, and `weft reproduce` redraws the figures "
       "too.\n\n{}\nEach system's page says how its paper's formulas are read.\n",
       how_judged);
-  csv_ += csv_line({"paper", "claim", "measure", "unit", "stated", "formula", "formula_verdict", "simulated", "low",
-                    "high", "verdict", "lost_data"});
+  csv_ = csv_line({"paper", "claim", "measure", "unit", "stated", "formula", "formula_verdict", "simulated", "low",
+                   "high", "verdict", "lost_data"});
 }
 
 void ClaimsReport::add_claims(const std::string& author, const Description& system, const std::vector<Claim>& claims,
