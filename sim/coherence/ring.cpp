@@ -2,6 +2,8 @@
 // This is the fast path: the token's place is worked out from the clock, and a snoop reads all caches at once.
 // ring_by_message.cpp runs the same protocol message by message.
 
+#include <algorithm>
+
 #include "sim/coherence/machine.hpp"
 
 namespace weft::shared_memory {
@@ -13,7 +15,8 @@ class SnoopingRing : public Protocol {
       : machine_(&machine), has_homes_(machine.parameters.architecture == Architecture::ring_numa) {}
 
   void serve(Access& access) override {
-    while (!attempt(access)) {
+    // After a lost race, the next wait for the token is part of what the race has cost.
+    for (Activity wait = Activity::token_wait; !attempt(access, wait); wait = Activity::blocked) {
       access.blocked = true;
       busy_[access.line].waiting.push_back(machine_->agenda.self());
       machine_->agenda.suspend();
@@ -22,10 +25,17 @@ class SnoopingRing : public Protocol {
   }
 
  private:
+  /// It holds at each node from when the lock passes there until the unlock does.
+  struct Lock {
+    NodeId sender;
+    Instant sent;
+    Seconds lasts;
+  };
+
   /// A line with a transaction under way, or with the write-back of an eviction.
   struct Busy {
     int users = 0;
-    bool locked = false;
+    std::optional<Lock> lock;
     std::vector<Agenda::Actor> waiting;
   };
 
@@ -35,15 +45,13 @@ class SnoopingRing : public Protocol {
     std::optional<NodeId> owner{};
   };
 
-  /// False if the line was busy, and the access must start again.
-  bool attempt(Access& access) {
-    machine_->spend(access, Activity::cache, machine_->parameters.cache_time);
-    if (const auto busy = busy_.find(access.line); busy != busy_.end() && busy->second.locked) return false;
-    if (const Copy* copy = own_copy(access); copy != nullptr && (!access.is_write || copy->state == State::dirty)) {
+  /// False if the line was busy, and the access must start again. The wait for the token is booked under `wait`.
+  bool attempt(Access& access, Activity wait) {
+    if (look_up(access)) {
       machine_->perform(access);
       return true;
     }
-    await_token(access);
+    await_token(access, wait);
     if (busy_.contains(access.line)) return false;
     ++busy_[access.line].users;
     if (own_copy(access) != nullptr) {
@@ -56,6 +64,28 @@ class SnoopingRing : public Protocol {
     return true;
   }
 
+  /// True if the node's own copy serves the access. That must wait while the line is locked.
+  bool look_up(Access& access) {
+    while (true) {
+      machine_->spend(access, Activity::cache, machine_->parameters.cache_time);
+      const Copy* copy = own_copy(access);
+      if (copy == nullptr || (access.is_write && copy->state != State::dirty)) return false;
+      const Seconds wait = until_unlocked(access);
+      if (wait == 0) return true;
+      access.blocked = true;
+      machine_->spend(access, Activity::blocked, wait);
+    }
+  }
+
+  /// 0 if the line is not locked at this node.
+  [[nodiscard]] Seconds until_unlocked(const Access& access) const {
+    const auto busy = busy_.find(access.line);
+    if (busy == busy_.end() || !busy->second.lock) return 0;
+    const Lock& lock = *busy->second.lock;
+    const Seconds since_passing = machine_->agenda.now() - lock.sent - machine_->paths(lock.sender, access.node).time;
+    return since_passing < 0 ? 0 : std::max(0.0, lock.lasts - since_passing);
+  }
+
   void serve_miss(Access& access) {
     access.missed = true;
     circulate(access, Activity::verify);
@@ -66,7 +96,7 @@ class SnoopingRing : public Protocol {
       fetch_from_memory(access);
     install(access);
     if (access.is_write && others.is_shared) {
-      await_token(access);
+      await_token(access, Activity::token_wait);
       write_and_invalidate(access);
     } else {
       machine_->perform(access);
@@ -85,7 +115,7 @@ class SnoopingRing : public Protocol {
     ++machine_->dirty_fetches;
     machine_->fibres.attach_control();
     machine_->spend(access, Activity::write_back, machine_->paths(access.node, owner).time);
-    busy_[access.line].locked = true;
+    busy_[access.line].lock = Lock{owner, machine_->agenda.now(), machine_->paths.lap()};
     circulate(access, Activity::write_back);
     // If the owner has evicted the line meanwhile, memory has it already.
     if (Copy* copy = machine_->caches[owner].find(access.line)) {
@@ -104,11 +134,16 @@ class SnoopingRing : public Protocol {
   }
 
   void write_and_invalidate(Access& access) {
-    busy_[access.line].locked = true;
+    const Seconds lap = machine_->paths.lap();
+    busy_[access.line].lock = Lock{access.node, machine_->agenda.now(), 2 * lap};
     circulate(access, Activity::lock);
+    for (NodeId node = 0; node < machine_->paths.nodes(); ++node) {
+      if (node == access.node || machine_->caches[node].find(access.line) == nullptr) continue;
+      // Rounding must not put the invalidation of the last node after the end of the lap.
+      const Seconds reached = std::min(machine_->paths(access.node, node).time, lap);
+      machine_->agenda.after(reached, [this, node, line = access.line] { machine_->invalidate(node, line); });
+    }
     circulate(access, Activity::invalidate);
-    for (NodeId node = 0; node < machine_->paths.nodes(); ++node)
-      if (node != access.node) machine_->invalidate(node, access.line);
     machine_->perform(access);
     circulate(access, Activity::unlock);
   }
@@ -134,14 +169,14 @@ class SnoopingRing : public Protocol {
   }
 
   /// The token left node 0 at time 0 and never stops, so its place follows from the clock.
-  void await_token(Access& access) {
+  void await_token(Access& access, Activity activity) {
     const Seconds lap = machine_->paths.lap();
     const Instant now = machine_->agenda.now();
     const Seconds on_to_node_0 = lap - machine_->paths(0, access.node).time;
     const Seconds since_passing = lap > 0 ? (now + on_to_node_0).phase(lap) : 0;
     // The hops of a lap, added up in another order, differ from it by rounding.
     const Seconds rounding = 1e-15 * machine_->paths.nodes() * lap + now.resolution();
-    machine_->spend(access, Activity::token_wait, since_passing <= rounding ? 0 : lap - since_passing);
+    machine_->spend(access, activity, since_passing <= rounding ? 0 : lap - since_passing);
   }
 
   void circulate(Access& access, Activity activity) {

@@ -38,7 +38,7 @@ struct Node {
   Inbox<Token> inbox;
   std::optional<Token> token;       ///< For the instant in which it is here.
   Agenda::Actor waiting = nullptr;  ///< The processor, if it waits for the token.
-  std::optional<Rider> returned;    ///< The processor's last rider, with its answers.
+  std::optional<Rider> returned;    ///< The processor's last verify or lock, with its answers.
   std::optional<Line> transaction;  ///< The line that the processor has won, until its access ends.
   std::vector<Line> locked;         ///< Those with a lock or an invalidation on the token when it last passed.
 };
@@ -55,7 +55,7 @@ class RingByMessage : public Protocol {
   void serve(Access& access) override {
     Node& node = nodes_[access.node];
     if (look_up(node, access)) return machine_->perform(access);
-    await_token(node, access, Activity::token_wait);
+    await_token(node, access);
     const Rider first = win_line(node, access);
     node.transaction = access.line;
     if (first.kind == Kind::verify) {
@@ -112,7 +112,7 @@ class RingByMessage : public Protocol {
       memories_.evict(node.id, *victim);
     }
     if (!access.is_write || !answers.is_shared) return machine_->perform(access);
-    await_token(node, access, Activity::token_wait);
+    await_token(node, access);
     circulate(node, access, Kind::lock, Activity::lock);
     write_under_lock(node, access);
   }
@@ -151,8 +151,8 @@ class RingByMessage : public Protocol {
     await_next_pass(node, access, activity);
   }
 
-  void await_token(Node& node, Access& access, Activity activity) {
-    if (!node.token) await_next_pass(node, access, activity);
+  void await_token(Node& node, Access& access) {
+    if (!node.token) await_next_pass(node, access, Activity::token_wait);
   }
 
   void await_next_pass(Node& node, Access& access, Activity activity) {

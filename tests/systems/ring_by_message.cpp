@@ -78,14 +78,19 @@ TEST_CASE("detail: message gives the fast path's times in steady state") {
                   {"access_time", "mips", "read_time", "write_time", "token_wait", "wavelengths_filled", "hit_ratio"});
 }
 
+TEST_CASE("detail: message gives the fast path's times where the nodes fight over few lines") {
+  check_agreement(run(both_ways("nodes: 16, cache_size: 64 kB, shared_size: 1 MB, share: 0.1", "samples: 2e5")),
+                  {"access_time", "mips", "token_wait", "blocked_share", "hit_ratio"});
+}
+
 TEST_CASE("the token follows the fibres of an edited platform file") {
   const Workspace here;
-  here.write("p.xml", ring_with(here, {{"fibre-0-1", "3.5us"}, {"fibre-2-3", "0us"}}));
-  // A lap takes 3.5 + 1.25 + 0 + 1.25 + 4 × 3 = 18 µs. Every access is a read that misses: a lap, and 1 µs of memory.
+  here.write("p.xml", ring_with(here, {{"fibre-0-1", "2.25us"}, {"fibre-2-3", "0us"}}));
+  // A lap takes 2.25 + 1.25 + 0 + 1.25 + 4 × 3 = 16.75 µs. Every access is a read that misses, and verifies for a lap.
   const Results results = here.run(
       both_ways("nodes: 4, workload: drawn, hit_ratio: 0, read_ratio: 1", "samples: 2000") + "platform: p.xml");
   for (const PointResult& point : results.points)
-    CHECK_THAT(detail(point, "simulation", "terms", "verify"), WithinRel(18 * us, 1e-9));
+    CHECK_THAT(detail(point, "simulation", "terms", "verify"), WithinRel(16.75 * us, 1e-9));
   check_agreement(results, {"access_time", "token_wait"});
 }
 
