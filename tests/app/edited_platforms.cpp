@@ -45,7 +45,7 @@ constexpr const char* lan = "system: dynamic-table\nparameters: {machines: 8}";
 }  // namespace
 
 TEST_CASE("a host, link or route that is changed, added or removed is refused by name") {
-  const std::string scenario = GENERATE(wormhole, multicore, memory, optical, lan, "system: queue");
+  const std::string scenario = GENERATE(as<std::string>{}, wormhole, multicore, memory, optical, lan, "system: queue");
   const Edited here(scenario);
   const std::string host = here.first("<host [^>]*>");
   const std::string host_name = here.first("<host id=\"([^\"]*)", 1);
@@ -95,7 +95,7 @@ TEST_CASE("an edited link that nothing crosses gets a warning") {
       {optical, "s1-trunk", "remote_share=0", "remote_share=[0, 0.1]"},
       {multicore, "mcn-l1-0", "locality=1", "locality=0.5"},
       {wormhole, "c0-icn1-l1-0", "traffic.pattern=bit-complement", "traffic.pattern=uniform"},
-      {memory, "fibre-5-2", "architecture=ring-uma", "architecture=mesh-numa"},
+      {memory, "fibre-1-4", "architecture=ring-uma", "architecture=mesh-numa"},
   }));
   const Edited here(scenario);
   CAPTURE(scenario, here.xml);
