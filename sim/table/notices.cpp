@@ -15,7 +15,7 @@ Notices::Notices(const Parameters& parameters, const Fabric& fabric)
     : parameters_(&parameters), fabric_(&fabric), link_free_at_(fabric.channels.size()) {}
 
 void Notices::send(const ChurnEvent& event) {
-  if (by_arrival_.size() == most_under_way)
+  if (under_way_.size() == most_under_way)
     refuse("a million notices of joins and leaves are under way at once: the links are too slow for this churn");
   Seconds arrival = event.time;
   if (parameters_->costs == Costs::network) {
@@ -24,12 +24,14 @@ void Notices::send(const ChurnEvent& event) {
     link_free_at_[event.seat] = start + link.occupancy(parameters_->control_size);
     arrival = start + link.sending_time(parameters_->control_size) + link.delay;
   }
-  by_arrival_.emplace(arrival, ChurnEvent{arrival, event.seat, event.joins});
+  under_way_.push({{arrival, event.seat, event.joins}, sent_++});
 }
 
 std::optional<ChurnEvent> Notices::receive(Seconds time) {
-  if (by_arrival_.empty() || by_arrival_.begin()->first > time) return {};
-  return by_arrival_.extract(by_arrival_.begin()).mapped();
+  if (under_way_.empty() || under_way_.top().arrival.time > time) return {};
+  const ChurnEvent first = under_way_.top().arrival;
+  under_way_.pop();
+  return first;
 }
 
 std::size_t fewest_known(Churn churn, Notices notices) {

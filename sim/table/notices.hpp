@@ -1,7 +1,7 @@
 #pragma once
 
-#include <map>
 #include <optional>
+#include <queue>
 #include <vector>
 
 #include "platforms/fabric.hpp"
@@ -22,10 +22,20 @@ class Notices {
   std::optional<ChurnEvent> receive(Seconds time);
 
  private:
+  struct Notice {
+    ChurnEvent arrival;
+    std::uint64_t number;
+
+    bool operator>(const Notice& other) const {
+      return arrival.time == other.arrival.time ? number > other.number : arrival.time > other.arrival.time;
+    }
+  };
+
   const Parameters* parameters_;
   const Fabric* fabric_;
   std::vector<Seconds> link_free_at_;  ///< By seat.
-  std::multimap<Seconds, ChurnEvent> by_arrival_;
+  std::priority_queue<Notice, std::vector<Notice>, std::greater<>> under_way_;
+  std::uint64_t sent_ = 0;
 };
 
 /// The fewest machines that the coordinator will ever know of. A slow link can make it hear of a leave before an
