@@ -44,7 +44,7 @@ std::string ring_with(const Workspace& here, const std::map<std::string, std::st
   const std::string files = here.command("platform", "system: shared-memory\nparameters: {nodes: 4}").output;
   std::string xml = here.read(files.substr(0, files.find('\n')));
   for (const auto& [fibre, latency] : latencies) {
-    const std::regex stated(fmt::format(R"((<link id="{}"[^>]* latency=")[^"]*))", fibre));
+    const std::regex stated(fmt::format(R"((<link id="{}"[^>]* latency=")[^"]*)", fibre));
     REQUIRE(std::regex_search(xml, stated));
     xml = std::regex_replace(xml, stated, fmt::format("$01{}", latency));
   }
