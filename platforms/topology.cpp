@@ -1,5 +1,6 @@
 #include "platforms/topology.hpp"
 
+#include <cstdint>
 #include <numeric>
 
 #include "platforms/platform.hpp"

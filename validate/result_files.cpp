@@ -1,6 +1,7 @@
 #include "validate/result_files.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <span>
 
 #include "core/csv.hpp"

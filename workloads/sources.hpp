@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <queue>
 
 #include <boost/random/discrete_distribution.hpp>

@@ -1,5 +1,6 @@
 #include "platforms/systems/multicore_clusters.hpp"
 
+#include <cstdint>
 #include <span>
 
 #include <fmt/format.h>

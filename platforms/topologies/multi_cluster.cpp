@@ -1,5 +1,6 @@
 #include "platforms/topologies/multi_cluster.hpp"
 
+#include <cstdint>
 #include <numeric>
 
 #include <fmt/format.h>

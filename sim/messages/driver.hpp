@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "sim/engine.hpp"
 #include "sim/switching/switching.hpp"
 #include "workloads/workload.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "sim/messages/channel_meter.hpp"
 #include "sim/messages/driver.hpp"
 #include "sim/stats/open_loop.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/run_settings.hpp"
 #include "sim/stats/batches.hpp"
 #include "sim/stats/histogram.hpp"

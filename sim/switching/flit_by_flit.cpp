@@ -1,5 +1,6 @@
 // Wormhole switching as its rules read, with no arithmetic on times. It is the check of the fast path.
 
+#include <cstdint>
 #include <queue>
 #include <tuple>
 

@@ -1,5 +1,6 @@
 // Store-and-forward switching as its rules read. Nothing is worked out ahead of its time.
 
+#include <cstdint>
 #include <optional>
 #include <utility>
 

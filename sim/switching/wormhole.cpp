@@ -11,6 +11,7 @@
 // granted hop j, and the next message in line is granted the channel ahead of time. Only claims are events.
 
 #include <algorithm>
+#include <cstdint>
 
 #include "sim/switching/message_pool.hpp"
 

@@ -1,6 +1,7 @@
 #include "sim/systems/optical_switch.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "core/random.hpp"
 #include "sim/optical/census.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "study/scenario/scenario.hpp"
 
 namespace weft {

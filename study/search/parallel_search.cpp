@@ -1,6 +1,7 @@
 #include "study/search/parallel_search.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "sim/engine.hpp"
 #include "study/encoding.hpp"

@@ -1,4 +1,5 @@
 // Fabrics drawn at random, whose capacity the test works out from all their routes.
+#include <cstdint>
 #include <cstdlib>
 #include <set>
 

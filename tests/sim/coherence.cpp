@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdint>
 
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"

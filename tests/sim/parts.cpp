@@ -1,4 +1,6 @@
 // A topology, a routing and a workload that weft does not ship, each made of its interface alone.
+#include <cstdint>
+
 #include "platforms/platform.hpp"
 #include "platforms/topology.hpp"
 #include "platforms/wiring.hpp"

@@ -1,5 +1,6 @@
 #include "sim/table/table.hpp"
 
+#include <cstdint>
 #include <set>
 
 #include "tests/support.hpp"

@@ -1,3 +1,5 @@
+#include <cstdint>
+
 #include "core/random.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"

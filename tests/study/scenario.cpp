@@ -1,3 +1,5 @@
+#include <cstdint>
+
 #include "study/scenario/points.hpp"
 #include "study/scenario/reader.hpp"
 #include "tests/support.hpp"
