@@ -94,7 +94,7 @@ Transaction on_ring(const Parameters& parameters, const Distances& d, const Situ
       t.times[write_back] = d.lap * (1.5 + written / 2) + written * d.sending;
       t.controls += 3;
       t.lines += written;
-      t.locked = t.times[write_back] - d.lap / 2 + t.times[memory] + t.times[transfer];
+      t.locked = d.lap;
     } else {
       t.times[request] = from_home * d.lap / 2;
       t.controls += from_home;
@@ -105,7 +105,7 @@ Transaction on_ring(const Parameters& parameters, const Distances& d, const Situ
     t.times[token_wait] = until_token(std::exchange(t.past_token, 0), d.lap);
     t.times[lock] = t.times[invalidate] = t.times[unlock] = d.lap;
     t.controls += 3;
-    t.locked += 2 * d.lap + (situation.dirty ? t.times[token_wait] : 0);
+    t.locked += d.lap;  // The invalidation passes each node one lap after the lock.
   }
   return t;
 }
