@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 
+#include <boost/algorithm/string/split.hpp>
 #include <csv.h>
 
 #include "core/errors.hpp"
@@ -92,7 +93,9 @@ void CsvReader::watch_numbers() {
 
 bool CsvReader::next(Cells& row) {
   std::string opened_at;
+  comment_.clear();
   for (std::string_view line; lines_.next(line);) {
+    if (row_ended_ && trimmed(line).starts_with('#')) comment_ = trimmed(line).substr(1);
     if (row_ended_ && is_comment(line)) continue;
     row_ended_ = false;
     feed(line);
@@ -111,6 +114,26 @@ bool CsvReader::next(Cells& row) {
   }
   if (!row_ended_) refuse("{}: a quote opens here and never closes", opened_at);
   return false;
+}
+
+Cells CsvReader::comment_above() const {
+  Cells cells;
+  boost::split(cells, trimmed(comment_), [this](char c) { return c == separator_; });
+  for (std::string& cell : cells) cell = replaced(trimmed(cell), "\"", "");
+  if (separator_ == ' ') std::erase(cells, "");
+  return cells;
+}
+
+std::vector<std::string_view> words_of(std::string_view line) {
+  constexpr std::string_view separators = " \t;,|\"";
+  line = line.substr(0, line.find('#'));
+  std::vector<std::string_view> words;
+  for (std::size_t start = line.find_first_not_of(separators); start < line.size();) {
+    const std::size_t end = line.find_first_of(separators, start);
+    words.push_back(line.substr(start, end - start));
+    start = line.find_first_not_of(separators, end);
+  }
+  return words;
 }
 
 std::string csv_line(const Cells& cells) {

@@ -24,6 +24,9 @@ class CsvReader {
   /// False at the end.
   bool next(Cells& row);
 
+  /// The cells of a `#` comment just above the last row read, where some programs write the header.
+  [[nodiscard]] Cells comment_above() const;
+
   /// "file:line" of the last row read.
   [[nodiscard]] std::string place() const { return lines_.place(); }
 
@@ -48,10 +51,14 @@ class CsvReader {
   char separator_;
   std::shared_ptr<csv_parser> parser_;
   Cells cells_;
+  std::string comment_;
   bool row_ended_ = true;
   bool has_decimal_comma_ = false;
   std::string doubtful_number_;  ///< With its place.
 };
+
+/// The words of a line that has no empty cells, whatever separates them, up to any `#`.
+[[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);
 
 /// One line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 [[nodiscard]] std::string csv_line(const Cells& cells);

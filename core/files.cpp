@@ -1,10 +1,13 @@
 #include "core/files.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
 #include <random>
 #include <system_error>
+
+#include <fnmatch.h>
 
 #include "core/errors.hpp"
 #include "core/units.hpp"
@@ -18,6 +21,19 @@ constexpr std::size_t longest_line = std::size_t{1} << 24U;
 }
 
 }  // namespace
+
+std::vector<Path> files_matching(const Path& path) {
+  const std::string pattern = path.filename().string();
+  if (pattern.find('*') == std::string::npos || exists(path)) return {path};
+  std::vector<Path> files;
+  std::error_code no_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(absolute(path).parent_path(), no_folder))
+    if (fnmatch(pattern.c_str(), entry.path().filename().c_str(), FNM_PERIOD) == 0 && !entry.is_directory())
+      files.push_back(path.parent_path() / entry.path().filename());
+  if (files.empty()) refuse("{}: no file matches", path.string());
+  std::ranges::sort(files, [](const Path& a, const Path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+  return files;
+}
 
 void check_size(const Path& path, std::size_t limit) {
   if (is_regular_file(path) && file_size(path) > limit) refuse_size(path, limit);

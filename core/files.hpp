@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace weft {
 
@@ -14,6 +15,10 @@ using Path = std::filesystem::path;
 
 /// Refuses, with the cause, a file that cannot be read.
 [[nodiscard]] std::ifstream open_for_reading(const Path& path);
+
+/// The files that a path stands for. With a `*` in its last part, those are all that match, in the order of the numbers
+/// in their names, and it is refused if there is none.
+[[nodiscard]] std::vector<Path> files_matching(const Path& path);
 
 /// Refuses a file of more than `limit` bytes.
 void check_size(const Path& path, std::size_t limit);

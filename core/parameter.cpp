@@ -45,7 +45,7 @@ Value Parameter::parse(std::string_view text) const {
   for (const std::string& choice : choices)
     if (same_name(choice, text)) return choice;
   if (text.empty()) refuse("has no value; expected {}", expected());
-  if (kind == Kind::choice) refuse("expected {}, got {}; {}", expected(), excerpt(text), suggestion(text, choices));
+  if (kind == Kind::choice) refuse("{}", not_one_of(text, choices));
   const double value = parse_quantity(text, unit);
   if (!range.contains(value) || (kind == Kind::integer && value != std::floor(value)))
     refuse("expected {}, got {}", expected(), excerpt(text));

@@ -29,6 +29,22 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// Empty if no known name is near.
+std::string did_you_mean(std::string_view given, const std::vector<std::string>& known) {
+  const std::string typed = lower_case(given.substr(0, longest_excerpt));
+  const auto distance = [&](std::string_view name) {
+    // A nested key may be typed without its group, and any name cut short or with a word added.
+    if (std::min(typed.size(), name.size()) > 3 && name.starts_with(typed)) return std::size_t{1};
+    const std::size_t edits =
+        std::min(edit_distance(typed, name), edit_distance(typed, name.substr(name.rfind('.') + 1)) + 1);
+    const bool holds_it = name.find(typed) != std::string::npos || typed.find(name) != std::string::npos;
+    return holds_it && std::min(typed.size(), name.size()) > 3 ? std::min<std::size_t>(edits, 2) : edits;
+  };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  if (nearest == known.end() || distance(*nearest) > (typed.size() + 2) / 3) return "";
+  return fmt::format("did you mean '{}'?", *nearest);
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -57,6 +73,11 @@ bool same_name(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, plain, plain);
 }
 
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> names) {
+  word = trimmed(word);
+  return std::ranges::any_of(names, [&](std::string_view name) { return same_name(name, word); });
+}
+
 std::string listed(const std::vector<std::string>& items, std::string_view last_joint) {
   if (items.size() < 2) return items.empty() ? "" : items.front();
   return fmt::format("{} {} {}", fmt::join(items.begin(), items.end() - 1, ", "), last_joint, items.back());
@@ -64,13 +85,13 @@ std::string listed(const std::vector<std::string>& items, std::string_view last_
 
 std::string suggestion(std::string_view given, const std::vector<std::string>& known) {
   if (known.empty()) return "there is none to choose from";
-  given = given.substr(0, longest_excerpt);
-  // A nested key typed without its group is nearest to its own last part.
-  const auto distance = [&](std::string_view name) {
-    if (given.size() > 3 && name.starts_with(given)) return std::size_t{1};
-    return std::min(edit_distance(given, name), edit_distance(given, name.substr(name.rfind('.') + 1)) + 1);
-  };
-  return fmt::format("did you mean '{}'?", *std::ranges::min_element(known, {}, distance));
+  const std::string near = did_you_mean(given, known);
+  return near.empty() ? "choose " + listed(known) : near;
+}
+
+std::string not_one_of(std::string_view given, const std::vector<std::string>& known) {
+  const std::string near = did_you_mean(given, known);
+  return fmt::format("expected {}, got {}{}{}", listed(known), excerpt(given), near.empty() ? "" : "; ", near);
 }
 
 std::string excerpt(std::string_view text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,11 +15,17 @@ namespace weft {
 /// Whether two names differ only in letter case, or in `-` or a space for `_`.
 [[nodiscard]] bool same_name(std::string_view a, std::string_view b);
 
+/// Whether a word is the same name as one of these, spaces round it aside.
+[[nodiscard]] bool is_one_of(std::string_view word, std::initializer_list<std::string_view> names);
+
 /// "a, b or c"
 [[nodiscard]] std::string listed(const std::vector<std::string>& items, std::string_view last_joint = "or");
 
-/// "did you mean 'x'?", with the known name that is fewest edits away.
+/// "did you mean 'x'?" if a known name is near, and else "choose a, b or c".
 [[nodiscard]] std::string suggestion(std::string_view given, const std::vector<std::string>& known);
+
+/// "expected a, b or c, got 'x'", and the name that is near if there is one.
+[[nodiscard]] std::string not_one_of(std::string_view given, const std::vector<std::string>& known);
 
 /// The start of a user's text, in quotes and on one line, for a message.
 [[nodiscard]] std::string excerpt(std::string_view text);

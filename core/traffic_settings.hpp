@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/description.hpp"
 #include "core/parameter.hpp"
 
@@ -16,6 +18,7 @@ enum class Pattern {
   random_permutation,
   matrix
 };
+enum class MatrixFormat { evident, list, square };
 enum class Arrivals { poisson, bursty };
 
 /// The keys under `traffic`.
@@ -26,6 +29,7 @@ struct TrafficSettings {
   std::size_t offset;
   std::uint64_t seed;
   std::string file;
+  MatrixFormat format;
   Arrivals arrivals;
   double burst;
   Ratio duty;

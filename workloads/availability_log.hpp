@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/files.hpp"
@@ -16,9 +18,15 @@ struct Session {
 struct AvailabilityLog {
   std::vector<Session> sessions;  ///< By machine's name and then by time. One machine's never overlap.
   Seconds span;
+  std::size_t machines;
+  std::optional<Seconds> unit;  ///< Of the file's times, unless they are dates.
+
+  /// "6 machines over 30 h, with times in units of 1 s"
+  [[nodiscard]] std::string in_words() const;
 };
 
-/// Reads an `.avt` file, or a CSV of events or of intervals. Times that are numbers are multiples of `unit`.
+/// Reads an `.avt` file, or a CSV of events or of intervals. Times that are numbers are multiples of `unit`, or
+/// if that is one second, of the unit that the header names.
 [[nodiscard]] AvailabilityLog read_availability(const Path& file, Seconds unit);
 
 }  // namespace weft

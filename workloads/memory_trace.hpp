@@ -14,7 +14,9 @@ struct MemoryReference {
   std::uint64_t address;
 };
 
-/// Streams a file of `processor r|w hex-address` lines. Refuses a bad line, and a file with no reference.
+/// Streams a trace: lines of `processor r|w address`, or one processor's trace in the format of Lackey, Dinero or
+/// `pinatrace`, or as `r|w address`. Instruction fetches are left out. A path with a `*` names one file for each
+/// processor, and these take turns. Refuses a bad line, and a file with no reference.
 void read_memory_trace(const Path& file, std::size_t processors,
                        const std::function<void(const MemoryReference&)>& take);
 

@@ -49,7 +49,8 @@ std::vector<Stream> normalised(std::vector<Stream> streams) {
 
 std::vector<Stream> streams_between(NodeId nodes, const TrafficSettings& settings,
                                     const std::vector<std::string>& names) {
-  if (settings.pattern == Pattern::matrix) return normalised(read_traffic_matrix(settings.file, nodes, names));
+  if (settings.pattern == Pattern::matrix)
+    return normalised(read_traffic_matrix(settings.file, nodes, names, settings.format));
   std::vector<Stream> streams;
   for (NodeId node = 0; node < nodes; ++node)
     streams.push_back(

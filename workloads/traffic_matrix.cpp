@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <unordered_map>
 
 #include <fmt/ranges.h>
 
 #include "core/csv.hpp"
+#include "core/header.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 
@@ -15,32 +17,7 @@ namespace {
 
 constexpr std::size_t largest_file = 500'000'000;
 
-struct Layout {
-  std::size_t source = 0;
-  std::size_t destination = 1;
-  std::optional<std::size_t> weight = 2;
-  std::size_t width = 3;
-};
-
-std::optional<Layout> layout_in_header(const Cells& row) {
-  const auto column = [&](std::initializer_list<std::string_view> names) -> std::optional<std::size_t> {
-    for (std::size_t i = 0; i < row.size(); ++i)
-      if (std::ranges::any_of(names,
-                              [&](auto name) { return same_name(trimmed(row[i].substr(0, row[i].find('('))), name); }))
-        return i;
-    return {};
-  };
-  const auto source = column({"source", "src", "from", "sender"});
-  const auto destination = column({"destination", "dst", "dest", "to", "target", "receiver"});
-  if (!source || !destination) return {};
-  std::vector<std::size_t> others;
-  for (std::size_t i = 0; i < row.size(); ++i)
-    if (i != source && i != destination && !row[i].empty()) others.push_back(i);
-  auto weight = column({"weight"});
-  if (!weight && others.size() > 1) refuse("the header has no column `weight`, and several that could be it");
-  if (!weight && !others.empty()) weight = others.front();
-  return Layout{*source, *destination, weight, row.size()};
-}
+std::string row_in_words(const Cells& row) { return excerpt(fmt::format("{}", fmt::join(row, ","))); }
 
 bool is_number(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
@@ -56,6 +33,8 @@ class Nodes {
     }
     for (std::uint32_t node = 0; node < names.size(); ++node) by_name_.emplace(lower_case(names[node]), node);
   }
+
+  [[nodiscard]] std::size_t count() const { return count_; }
 
   [[nodiscard]] bool may_be(const std::string& cell) const {
     return by_name_.contains(lower_case(cell)) || is_number(cell);
@@ -79,37 +58,224 @@ class Nodes {
   bool takes_numbers_ = true;
 };
 
-Stream stream_in(const Cells& row, const Layout& layout, const Nodes& nodes) {
-  if (row.size() <= std::max({layout.source, layout.destination, layout.weight.value_or(0)}) ||
-      row.size() > layout.width)
-    refuse("expected source,destination,weight, got {}", excerpt(fmt::format("{}", fmt::join(row, ","))));
-  const double weight =
-      layout.weight ? read_at("weight", [&] { return parse_quantity(row[*layout.weight], Unit::ratio); }) : 1;
-  if (weight < 0 || weight > 1e100)
-    refuse("weight: expected a number from 0 to 1e100, got {}", excerpt(row[*layout.weight]));
-  return {nodes("source", row[layout.source]), nodes("destination", row[layout.destination]), weight};
+double weight_in(const std::string& cell) {
+  const double weight = read_at("weight", [&] { return parse_quantity(cell, Unit::ratio); });
+  if (weight < 0 || weight > 1e100) refuse("weight: expected a number from 0 to 1e100, got {}", excerpt(cell));
+  return weight;
+}
+
+void add_stream(std::vector<Stream>& streams, const Stream& stream) {
+  if (stream.weight >= 1e-100) streams.push_back(stream);
+}
+
+struct ListColumns {
+  std::size_t source = 0;
+  std::size_t destination = 1;
+  std::optional<std::size_t> weight = 2;
+  std::size_t width = 3;
+};
+
+std::optional<std::size_t> weight_column(Header& header) {
+  if (const auto named = header.take({"weight"})) return named;
+  std::vector<std::size_t> candidates = header.free_columns();
+  std::erase_if(candidates, [&](std::size_t column) { return header.has_word(column, {"id", "index", "name"}); });
+  const auto is_amount = [&](std::size_t column) {
+    return header.has_word(column,
+                           {"volume", "bytes", "rate", "traffic", "demand", "load", "count", "messages", "size"});
+  };
+  if (std::ranges::any_of(candidates, is_amount)) std::erase_if(candidates, std::not_fn(is_amount));
+  if (candidates.size() > 1)
+    refuse("the header has no column `weight`, and {} or {} could be it", excerpt(header.name(candidates[0])),
+           excerpt(header.name(candidates[1])));
+  return candidates.empty() ? std::nullopt : std::optional(candidates.front());
+}
+
+std::optional<ListColumns> take_ends(Header& header) {
+  const auto source = header.take({"source", "src", "from", "sender", "origin", "tx"});
+  const auto destination = header.take({"destination", "dst", "dest", "to", "target", "receiver", "sink", "rx"});
+  if (!source || !destination) return {};
+  return ListColumns{.source = *source, .destination = *destination, .width = header.size()};
+}
+
+bool is_list_header(const Cells& row) {
+  Header header(row);
+  return take_ends(header).has_value();
+}
+
+std::optional<ListColumns> list_columns_named_by(const Cells& row) {
+  Header header(row);
+  std::optional<ListColumns> columns = take_ends(header);
+  if (columns) columns->weight = weight_column(header);
+  return columns;
+}
+
+Stream stream_in(const Cells& row, const ListColumns& columns, const Nodes& nodes) {
+  if (row.size() <= std::max({columns.source, columns.destination, columns.weight.value_or(0)}) ||
+      row.size() > columns.width)
+    refuse("expected source,destination,weight, got {}", row_in_words(row));
+  return {nodes("source", row[columns.source]), nodes("destination", row[columns.destination]),
+          columns.weight ? weight_in(row[*columns.weight]) : 1};
+}
+
+/// People leave a cell of a square empty, or put a dash in it, where nothing is sent.
+bool is_blank(const std::string& cell) { return cell.empty() || cell == "-"; }
+
+bool is_weight(const std::string& cell) { return is_blank(cell) || parse_number(cell); }
+
+/// The first rows of a file that are not titles, and the row above them.
+struct Opening {
+  Opening(const Path& file, const Nodes& nodes) {
+    CsvReader reader(file);
+    for (Cells row; rows.size() < 4 && reader.next(row);) {
+      if (rows.empty() && !is_data(row, nodes)) {
+        above = row;
+        place_above = reader.place();
+        continue;
+      }
+      if (rows.empty()) first_line = reader.line_number();
+      if (rows.empty() && above.empty() && reader.comment_above().size() == row.size()) {
+        above = reader.comment_above();
+        place_above = reader.place();
+      }
+      rows.push_back(row);
+    }
+  }
+
+  [[nodiscard]] bool is_data(const Cells& row, const Nodes& nodes) const {
+    if (nodes.may_be(row[0]) || (row.size() >= 3 && nodes.may_be(row[1]))) return true;
+    if (is_list_header(above)) return row.size() == above.size() && !is_list_header(row);
+    return row.size() >= 2 && std::ranges::all_of(row, is_weight);
+  }
+
+  Cells above;
+  std::string place_above;
+  std::vector<Cells> rows;
+  std::size_t first_line = 0;
+};
+
+/// Passes on each row from a line on.
+void for_rows_from(const Path& file, std::size_t line, const std::function<void(const Cells&)>& take) {
+  CsvReader reader(file);
+  for (Cells row; reader.next(row);)
+    if (reader.line_number() >= line) reader.at_row([&] { take(row); });
+}
+
+std::vector<Stream> read_list(const Path& file, std::size_t line, const ListColumns& columns, const Nodes& nodes) {
+  std::vector<Stream> streams;
+  for_rows_from(file, line, [&](const Cells& row) { add_stream(streams, stream_in(row, columns, nodes)); });
+  return streams;
+}
+
+/// How a square table is labelled.
+struct Square {
+  Cells destinations;  ///< Empty if it has no header, and then a column for each node.
+  bool names_sources;
+};
+
+/// Nothing unless the first row labels the columns of a square.
+std::optional<Square> square_with_header(const std::vector<Cells>& rows, const Nodes& nodes) {
+  const Cells& header = rows[0];
+  if (rows.size() < 2 || header.size() < 2) return {};
+  const bool has_corner = !nodes.may_be(header[0]) && !parse_number(header[0]);
+  const Cells labels(header.begin() + (has_corner ? 1 : 0), header.end());
+  if (labels.size() < 2 || !nodes.may_be(labels[0]) || !nodes.may_be(labels[1])) return {};
+  const bool has_numbers =
+      std::ranges::any_of(labels, [](const std::string& cell) { return parse_number(cell).has_value(); });
+  const bool rows_are_wider = rows[1].size() == labels.size() + 1;
+  // Numbers may as well be weights, unless they count up and leave room for the sources.
+  const bool count_up =
+      std::ranges::is_sorted(labels, {}, [](const std::string& cell) { return parse_number(cell); }) &&
+      std::ranges::all_of(labels, is_number) && std::ranges::adjacent_find(labels) == labels.end();
+  if (has_numbers && !(count_up && (has_corner || rows_are_wider))) return {};
+  return Square{labels, has_corner || rows_are_wider || !is_weight(rows[1][0])};
+}
+
+std::vector<Stream> read_square(const Path& file, std::size_t line, const Square& square, const Nodes& nodes) {
+  std::vector<std::uint32_t> destinations(square.destinations.empty() ? nodes.count() : 0);
+  std::iota(destinations.begin(), destinations.end(), 0U);
+  std::vector<Stream> streams;
+  std::size_t rows = 0;
+  for_rows_from(file, line, [&](const Cells& row) {
+    if (destinations.empty()) {
+      for (const std::string& label : square.destinations) destinations.push_back(nodes("destination", label));
+      return;
+    }
+    const std::size_t labels = square.names_sources ? 1 : 0;
+    if (row.size() - labels > destinations.size() || (!square.names_sources && rows == destinations.size()))
+      refuse("expected a square of {} rows and columns, and this row is beyond it", destinations.size());
+    const std::uint32_t source = square.names_sources ? nodes("source", row[0]) : destinations[rows];
+    for (std::size_t cell = labels; cell < row.size(); ++cell)
+      if (!is_blank(row[cell])) add_stream(streams, {source, destinations[cell - labels], weight_in(row[cell])});
+    ++rows;
+  });
+  if (!square.names_sources && rows != destinations.size())
+    refuse("{}: has {} rows, and as a square table it needs one for each of its {} columns", file.string(), rows,
+           destinations.size());
+  return streams;
+}
+
+/// Three rows of three numbers among three nodes are a list or a square. A square has nothing on its diagonal.
+bool may_be_small_square(const std::vector<Cells>& rows, const Nodes& nodes) {
+  if (rows.size() != nodes.count() || rows.size() > 3) return false;
+  const std::size_t labels = is_weight(rows[0][0]) ? 0 : 1;
+  for (std::size_t node = 0; node < rows.size(); ++node) {
+    const Cells& row = rows[node];
+    if (row.size() > rows.size() + labels) return false;
+    if (node + labels < row.size() && parse_number(row[node + labels]).value_or(0) != 0) return false;
+  }
+  return true;
+}
+
+bool is_valid_list(const std::vector<Cells>& rows, const Nodes& nodes) {
+  try {
+    for (const Cells& row : rows) static_cast<void>(stream_in(row, {}, nodes));
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// For a file that has no header of either kind.
+MatrixFormat evident_format(const Path& file, const Opening& opening, const Nodes& nodes) {
+  const std::vector<Cells>& rows = opening.rows;
+  const std::size_t width = std::ranges::max(rows, {}, &Cells::size).size();
+  if (rows[0].size() > 3 || (width > 3 && !is_valid_list({rows[0]}, nodes))) {
+    if (width == nodes.count() + (is_weight(rows[0][0]) ? 0 : 1)) return MatrixFormat::square;
+    if (opening.above.size() == width)
+      refuse("{}: weft does not understand the header {}; name the columns source, destination and weight",
+             opening.place_above, row_in_words(opening.above));
+    refuse("{}:{}: expected source,destination,weight, or a row of a square table of {} nodes, got {}", file.string(),
+           opening.first_line, nodes.count(), row_in_words(rows[0]));
+  }
+  if (!may_be_small_square(rows, nodes)) return MatrixFormat::list;
+  if (is_valid_list(rows, nodes))
+    refuse("{}: may be a list of source,destination,weight or a square table; set traffic.format to list or square",
+           file.string());
+  return MatrixFormat::square;
+}
+
+std::vector<Stream> read_streams(const Path& file, const Nodes& nodes, MatrixFormat format) {
+  const Opening opening(file, nodes);
+  if (opening.rows.empty()) return {};
+  if (format != MatrixFormat::square)
+    if (const auto columns = read_at(opening.place_above, [&] { return list_columns_named_by(opening.above); }))
+      return read_list(file, opening.first_line, *columns, nodes);
+  if (format != MatrixFormat::list)
+    if (const auto square = square_with_header(opening.rows, nodes))
+      return read_square(file, opening.first_line, *square, nodes);
+  if (format == MatrixFormat::evident) format = evident_format(file, opening, nodes);
+  if (format == MatrixFormat::list) return read_list(file, opening.first_line, {}, nodes);
+  const std::string& first = opening.rows[0][0];
+  const bool names_sources = opening.rows[0].size() > nodes.count() || (nodes.may_be(first) && !parse_number(first));
+  return read_square(file, opening.first_line, {{}, names_sources}, nodes);
 }
 
 }  // namespace
 
-std::vector<Stream> read_traffic_matrix(const Path& file, std::size_t nodes, const std::vector<std::string>& names) {
+std::vector<Stream> read_traffic_matrix(const Path& file, std::size_t nodes, const std::vector<std::string>& names,
+                                        MatrixFormat format) {
   check_size(file, largest_file);
-  const Nodes known(nodes, names);
-  CsvReader reader(file);
-  std::optional<Layout> layout;
-  std::vector<Stream> streams;
-  for (Cells row; reader.next(row);) {
-    reader.at_row([&] {
-      if (const auto header = streams.empty() ? layout_in_header(row) : std::nullopt) {
-        layout = header;
-        return;
-      }
-      // What comes before the header, or the first row with a node in it, is a title.
-      if (!layout && (known.may_be(row[0]) || (row.size() == 3 && known.may_be(row[1])))) layout.emplace();
-      if (layout) streams.push_back(stream_in(row, *layout, known));
-    });
-  }
-  std::erase_if(streams, [](const Stream& stream) { return stream.weight < 1e-100; });
+  std::vector<Stream> streams = read_streams(file, Nodes(nodes, names), format);
   if (std::ranges::all_of(streams, [](const Stream& stream) { return stream.from == stream.to; }))
     refuse("{}: has no row of source,destination,weight in which one node sends to another", file.string());
   return streams;

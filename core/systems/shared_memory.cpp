@@ -77,8 +77,9 @@ Parameters Parameters::declare(ParameterReader& read) {
                                              .preset = "addresses",
                                              .choices = {"addresses", "drawn", "trace"},
                                              .help = "Random lines, the thesis's probabilities of states, or a file"}),
-      .trace = read.file(
-          {.key = "trace", .help = "Lines of `processor r|w hex-address`", .only_under = {"workload", "trace"}}),
+      .trace = read.file({.key = "trace",
+                          .help = "A memory trace, or with a * in its name one for each processor",
+                          .only_under = {"workload", "trace"}}),
       .order = read.choice<Order>({.key = "order",
                                    .preset = "timed",
                                    .choices = {"timed", "file"},

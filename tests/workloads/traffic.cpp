@@ -36,11 +36,11 @@ void check_births(const Traffic& traffic, const std::function<double(NodeId, Nod
   }
 }
 
-std::string matrix_in(const std::string& text) {
+std::string matrix_in(const std::string& text, MatrixFormat format = MatrixFormat::evident) {
   const Workspace here;
   std::string result;
   const std::string refusal = refusal_of([&] {
-    for (const Stream& stream : read_traffic_matrix(here.write("m.csv", text), 3, {"ann", "bob", "cy"}))
+    for (const Stream& stream : read_traffic_matrix(here.write("m.csv", text), 3, {"ann", "bob", "cy"}, format))
       result += fmt::format("{}>{}:{} ", stream.from, stream.to, stream.weight);
   });
   return result + refusal;
@@ -139,6 +139,39 @@ TEST_CASE("a traffic matrix reads the same however it was saved") {
   CHECK(matrix_in(text) == "0>1:1.5 2>0:3 ");
 }
 
+TEST_CASE("a traffic matrix may be square, and its header may have other names") {
+  const std::string text = GENERATE(
+      as<std::string>{}, "from,ann,bob,cy\nann,0,1.5,0\nbob,0,0,0\ncy,3,0,0\n", ",0,1,2\n0,0,1.5,0\n1,0,0,0\n2,3,0,0\n",
+      "Our load\n\nsrc\\dst;Cy;Bob;Ann\nAnn;;1,5;-\nCy;;;3\n", "ann bob cy\n0 1.5 0\n0 0 0\n3 0 0\n",
+      "0 1 2\n0 0 1.5 0\n1 0 0 0\n2 3 0 0\n", "ann,0,1.5,0\nbob,0,0,0\ncy,3,0,0\n", "0\t1.5\t0\n0\t0\t0\n3\t0\t0\n",
+      "flow_id,source_id,destination_id,volume,remarks\n7,0,1,1.5,new\n8,2,0,3\n",
+      ",dstHost,srcHost,bytes\n0,bob,ann,1.5\n1,ann,cy,3\n", "# to,from,weight\n1,0,1.5\n0,2,3\n");
+  CAPTURE(text);
+  CHECK(matrix_in(text) == "0>1:1.5 2>0:3 ");
+}
+
+TEST_CASE("a key says whether three rows of three numbers are a list or a square") {
+  const std::string both = "0,1,2\n2,0,1\n1,2,0\n";
+  CHECK_THAT(matrix_in(both), has("set traffic.format"));
+  CHECK(matrix_in(both, MatrixFormat::list) == "0>1:2 2>0:1 ");
+  CHECK(matrix_in(both, MatrixFormat::square) == "0>1:1 0>2:2 1>0:2 1>2:1 2>0:1 2>1:2 ");
+  CHECK(matrix_in("0,1,1\n1,2,1\n2,0,1\n") == "0>1:1 1>2:1 2>0:1 ");
+}
+
+TEST_CASE("a square matrix gives the limit worked out by hand") {
+  const Workspace here;
+  here.write("p.xml", R"(<platform version="4.1">
+<cluster id="c" prefix="n" suffix="" radical="0-3" speed="1Gf" bw="1GBps" lat="1us"/></platform>)");
+  // The three sources send 1.5, 0.75 and 0.75 times the rate, and host 3 receives 2.25 times it.
+  here.write("m.csv", "0,0,0,2\n0,0,0,1\n1,0,0,0\n0,0,0,0\n");
+  const PointResult point = here.predict(
+                                    "system: network\nplatform: p.xml\nparameters: {message_size: 1 kB, rate: 1e-3, "
+                                    "traffic: {pattern: matrix, file: m.csv}}")
+                                .points.at(0);
+  CHECK_THAT(*point.predicted("refined", "latency"), WithinRel(4 * us, 1e-6));
+  CHECK_THAT(limit_of(point, "refined"), WithinRel(1e6 / 2.25, 1e-4));
+}
+
 TEST_CASE("a faulty traffic matrix is refused with its line") {
   CHECK_THAT(matrix_in("0,1,1\n1,3,1"),
              has("m.csv:2: destination: expected a node's number from 0 to 2 or a host's name"));
@@ -146,6 +179,9 @@ TEST_CASE("a faulty traffic matrix is refused with its line") {
   CHECK_THAT(matrix_in("0,1,1\n1,2"), has("m.csv:2: expected source,destination,weight"));
   CHECK_THAT(matrix_in("0,1,1,500"), has("m.csv:1: expected source,destination,weight"));
   CHECK_THAT(matrix_in("0;1;1,500"), has("ambiguous"));
+  CHECK_THAT(matrix_in("flow,a,b,size,time\n0,1,2,5,9\n"), has("m.csv:1: weft does not understand the header"));
+  CHECK_THAT(matrix_in("x,ann,bob,total\nann,0,1,1\n"), has("m.csv:1: destination") && has("'total'"));
+  CHECK_THAT(matrix_in("ann,bob,cy\n0,1,1\n1,0,1\n"), has("has 2 rows"));
   CHECK_THAT(matrix_in("0,1,-1"), has("m.csv:1: weight"));
   CHECK_THAT(matrix_in("1,1,5"), has("one node sends to another"));
 }

@@ -9,4 +9,7 @@ namespace weft::dynamic_table {
 /// Refuses a bad trace.
 void check_files(const Parameters& parameters);
 
+/// What has been read from the log, so that a wrong unit shows. Empty for generated churn.
+[[nodiscard]] std::string files_read(const Parameters& parameters);
+
 }  // namespace weft::dynamic_table

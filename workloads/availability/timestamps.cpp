@@ -1,4 +1,4 @@
-#include "workloads/timestamps.hpp"
+#include "workloads/availability/timestamps.hpp"
 
 #include <array>
 #include <chrono>
