@@ -12,6 +12,12 @@
 namespace weft {
 
 Expression::Expression(const std::string& text) : parser_(std::make_shared<mu::Parser>()) {
+  // muParser would assign, and so change what the rest of the formula reads.
+  std::string without_comparisons = text;
+  for (const char* comparison : {"==", "<=", ">=", "!="})
+    without_comparisons = replaced(without_comparisons, comparison, "");
+  if (without_comparisons.find('=') != std::string::npos)
+    refuse("the formula {} has a single =; compare with ==, <= or >=", excerpt(text));
   try {
     parser_->DefineNameChars((std::string(parser_->ValidNameChars()) + '.').c_str());
     parser_->DefineConst("inf", infinity);

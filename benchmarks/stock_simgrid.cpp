@@ -12,8 +12,9 @@ namespace s4u = simgrid::s4u;
 std::string stock_fat_tree() {
   return R"(<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
-<platform version="4.1"><cluster id="tree" prefix="n" suffix="" radical="0-1023" speed="1Gf" bw="500MBps" lat="10ns"
-topology="FAT_TREE" topo_parameters="3;8,8,16;1,8,8;1,1,1"/></platform>)";
+<platform version="4.1"><zone id="z" routing="Full">
+<cluster id="tree" prefix="n" suffix="" radical="0-1023" speed="1Gf" bw="500MBps" lat="10ns"
+topology="FAT_TREE" topo_parameters="3;8,8,16;1,8,8;1,1,1"/></zone></platform>)";
 }
 
 Cost sendto_cost(const std::string& platform, PerSecond rate_per_host, std::size_t messages) {

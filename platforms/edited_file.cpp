@@ -8,6 +8,7 @@
 #include <boost/range/iterator_range.hpp>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/xml_file.hpp"
@@ -20,8 +21,6 @@ using Name = std::string_view;
 using Hop = std::tuple<Name, Name, Name>;
 
 Hop hop_between(Name a, Name b, Name link) { return {std::min(a, b), std::max(a, b), link}; }
-
-bool is_one_of(Name name, std::initializer_list<Name> names) { return std::ranges::find(names, name) != names.end(); }
 
 class Comparison {
  public:
@@ -44,8 +43,8 @@ class Comparison {
     for (const pugi::xml_node element : xml_.root().children())
       if (element != zone && !is_one_of(element.name(), {"config", ""})) note_addition(element);
     // Under any other rule, the file would have no route of several hops.
-    if (const Name rule = zone.attribute("routing").value(); !is_one_of(rule, {"DijkstraCache", "Dijkstra", "Floyd"}))
-      note(zone, fmt::format("the zone's routing is {}, and weft follows only the rule in weft.routing", rule));
+    if (!is_one_of(zone.attribute("routing").value(), {"DijkstraCache", "Floyd"}))
+      note(zone, "the zone's routing must stay DijkstraCache, as weft follows only the rule in weft.routing");
     for (const pugi::xml_node element : zone.children()) check_element(element);
 
     // What is missing comes first, as a renamed element is an added one too.

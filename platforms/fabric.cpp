@@ -20,7 +20,8 @@ Hosts Fabric::hosts() const {
   const bool has_zones = std::ranges::adjacent_find(zones, std::not_equal_to()) != zones.end();
   return {nodes, [this, has_zones](NodeId from, NodeId to) -> std::size_t {
             if (has_zones) return zones[from] == zones[to] ? 0 : 1;
-            return route(from, to).size();
+            const std::size_t hops = route(from, to).size();
+            return hops > 0 || !lacks_routes ? hops : routing->most_hops() + 1;
           }};
 }
 

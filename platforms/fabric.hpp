@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -24,8 +25,17 @@ struct Channel {
   bool into_gateway = false;   ///< That store joins two networks, and waits in it are reported apart.
   bool single_feeder = false;  ///< Every message on it comes from one and the same channel.
   bool is_fat_pipe = false;    ///< It carries any number of messages at once.
+  /// A limiter is crossed at the same time as a cable beside it, which has this bandwidth.
+  BytesPerSecond beside = infinity;
 
+  [[nodiscard]] bool is_limiter() const { return beside < infinity; }
+  /// It is too fast to hold any message back.
+  [[nodiscard]] bool is_idle_limiter() const { return is_limiter() && is_fat_pipe; }
   [[nodiscard]] Seconds sending_time(Bytes size) const { return overhead + size / bandwidth; }
+  /// The part of the sending time that adds nothing to a trip.
+  [[nodiscard]] Seconds overlap(Bytes size) const { return std::min(sending_time(size), size / beside); }
+  /// What the channel adds to the trip of a lone message or flit.
+  [[nodiscard]] Seconds passage(Bytes size) const { return sending_time(size) - overlap(size) + delay; }
   [[nodiscard]] Seconds occupancy(Bytes size) const { return is_fat_pipe ? 0 : sending_time(size); }
 };
 
@@ -37,6 +47,7 @@ struct Fabric {
   std::shared_ptr<const Routing> routing{};
   std::vector<std::string> nodes{};    ///< The hosts' names.
   std::vector<std::uint32_t> zones{};  ///< By node, on a user's platform.
+  bool lacks_routes = false;           ///< Some pair of nodes has none, and its route is empty.
 
   /// A channel's class, and its name if that says more.
   [[nodiscard]] std::string label(ChannelId id) const;

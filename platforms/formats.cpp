@@ -7,21 +7,14 @@
 #include <utility>
 
 #include <boost/range/iterator_range.hpp>
-#include <pugixml.hpp>
+#include <fmt/format.h>
 
-#include "core/errors.hpp"
 #include "core/text.hpp"
 #include "platforms/fabric.hpp"
 #include "platforms/platform.hpp"
-#include "platforms/xml_file.hpp"
 
 namespace weft {
 namespace {
-
-constexpr std::size_t largest_platform_file = 500'000'000;
-
-constexpr std::string_view declarations =
-    R"(<?xml version='1.0'?><!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">)";
 
 constexpr std::string_view preamble = R"(<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
@@ -36,21 +29,6 @@ constexpr std::array sharing_names{"SPLITDUPLEX", "SHARED", "FATPIPE"};
 std::string dot_string(const std::string& name) {
   return '"' + replaced(replaced(name, "\\", "\\\\"), "\"", "\\\"") + '"';
 }
-
-/// Finds the first element that makes a link change over time.
-class ProfileFinder : public pugi::xml_tree_walker {
- public:
-  bool for_each(pugi::xml_node& node) override {
-    for (const char* name : {"availability_file", "speed_file", "state_file", "bandwidth_file", "latency_file"})
-      if (*node.attribute(name).value() != '\0') profile = name;
-    if (std::string_view(node.name()) == "trace_connect") profile = "trace_connect";
-    last = node;
-    return profile.empty();
-  }
-
-  std::string profile;
-  pugi::xml_node last;
-};
 
 }  // namespace
 
@@ -108,35 +86,11 @@ std::string graphviz(const Fabric& fabric) {
       NodeId last = from;
       for (const ChannelId channel : fabric.route(from, to))
         arrows.emplace(std::exchange(last, hosts + channel), hosts + channel);
-      if (from != to) arrows.emplace(last, to);
+      if (last != from) arrows.emplace(last, to);
     }
   }
   for (const auto& [from, to] : arrows) dot += fmt::format("{} -> {};\n", from, to);
   return dot + "}\n";
-}
-
-std::string checked_simgrid_xml(const Path& file) {
-  // As bytes, which is how SimGrid reads it, so that the elements' offsets are the file's.
-  const XmlFile xml(file, "platform", largest_platform_file, pugi::encoding_utf8);
-  pugi::xml_node root = xml.root();
-  if (root.attribute("version").as_double() < 4)
-    refuse("{}: format version {} is too old; convert the file with simgrid_update_xml", xml.place(root),
-           root.attribute("version").as_string("0"));
-  if (ProfileFinder finder; !root.traverse(finder))
-    refuse("{}: {}: weft does not follow profiles that change over time; remove it", xml.place(finder.last),
-           finder.profile);
-  std::string text = xml.text();
-  const auto start_of = [](const pugi::xml_node& element) { return element.offset_debug() - 1; };
-  const auto blank_out = [&](std::ptrdiff_t from, std::ptrdiff_t to) {
-    std::replace_if(text.begin() + from, text.begin() + to, [](char c) { return c != '\n'; }, ' ');
-  };
-  // weft sets up the engine itself.
-  for (const pugi::xml_node config : root.children("config"))
-    if (config.next_sibling().type() == pugi::node_element)
-      blank_out(start_of(config), start_of(config.next_sibling()));
-  // SimGrid's parser takes no byte-order mark, and insists on two declarations that people leave out. No line moves.
-  blank_out(0, start_of(root));
-  return std::string(declarations) + text;
 }
 
 }  // namespace weft

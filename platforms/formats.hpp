@@ -1,8 +1,7 @@
 #pragma once
 
 #include <string>
-
-#include "core/files.hpp"
+#include <string_view>
 
 namespace weft {
 
@@ -16,9 +15,5 @@ inline constexpr std::string_view host_speed = "1Gf";
 [[nodiscard]] std::string graphviz(const Platform& platform);
 /// For a platform of which only the routes are known: hosts and channels, and which leads to which.
 [[nodiscard]] std::string graphviz(const Fabric& fabric);
-
-/// A user's platform file as SimGrid can load it. Refuses, with its line, what SimGrid would abort on or weft would
-/// ignore.
-[[nodiscard]] std::string checked_simgrid_xml(const Path& file);
 
 }  // namespace weft

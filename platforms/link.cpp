@@ -11,4 +11,10 @@ void check_times(const Link& link) {
   if (!std::isfinite(link.latency) || link.latency < 0) refuse("link {}: latency must be at least 0", link.name);
 }
 
+LinkNumbers PlatformContents::link_numbers() const {
+  LinkNumbers numbers;
+  for (const Link& link : links) numbers.emplace(link.name, numbers.size());
+  return numbers;
+}
+
 }  // namespace weft

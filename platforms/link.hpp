@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "core/units.hpp"
@@ -16,9 +17,10 @@ enum class SharingPolicy {
   fat_pipe,      ///< Carries any number of messages at once.
 };
 
-/// What weft makes of a link that it has laid out, and so what a user's file may change.
+/// What weft makes of a link, and so what a user's file may change in one that weft has laid out.
 enum class LinkUse {
   cable,         ///< Bandwidth and latency both count.
+  limiter,       ///< It caps the rate through a host or a switch of a cluster, and is no further hop.
   latency_only,  ///< It carries nothing that has a size.
   inside_switch  ///< It joins the parts of one switch, because SimGrid needs a link there, and takes no time.
 };
@@ -42,6 +44,10 @@ void check_times(const Link& link);
 /// Stands for "takes no time" where SimGrid needs a number.
 inline constexpr BytesPerSecond boundless_bandwidth = 1e30;
 
+/// Links by their places in `PlatformContents::links`.
+using LinkList = std::vector<std::uint32_t>;
+using LinkNumbers = std::unordered_map<std::string, std::uint32_t>;
+
 /// All the hosts and links of a platform file, and the routes between the hosts.
 struct PlatformContents {
   struct Host {
@@ -51,8 +57,12 @@ struct PlatformContents {
 
   std::vector<Host> hosts;  ///< In the file's order.
   std::vector<Link> links;  ///< Each way of a split-duplex link is a shared link of its own.
-  /// Sets `links` to those from one host to another, and returns the route's whole latency.
-  std::function<Seconds(std::size_t from, std::size_t to, std::vector<std::uint32_t>& links)> route;
+  /// Sets `links` to those from one host to another, and returns the latency that the route has beside theirs, such as
+  /// a distance in a Vivaldi zone. Nothing if there is no route.
+  std::function<std::optional<Seconds>(std::size_t from, std::size_t to, LinkList& links)> route;
+  std::vector<std::string> zones{};  ///< The names of those that have hosts.
+
+  [[nodiscard]] LinkNumbers link_numbers() const;
 };
 
 /// What a platform file says, once SimGrid has loaded it.

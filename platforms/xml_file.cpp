@@ -15,6 +15,17 @@ XmlFile::XmlFile(const Path& path, const std::string& root_name, std::size_t lim
   if (root().name() != root_name) refuse("{}: expected <{}>, got {}", place(root()), root_name, excerpt(root().name()));
 }
 
+void XmlFile::for_each_element(const std::function<void(const pugi::xml_node&)>& visit) const {
+  root().find_node([&](const pugi::xml_node& node) {
+    try {
+      if (node.type() == pugi::node_element) visit(node);
+    } catch (const InputError& error) {
+      refuse("{}: {}", place(node), error.what());
+    }
+    return false;
+  });
+}
+
 std::string XmlFile::place(std::ptrdiff_t offset) const {
   const auto before = std::string_view(text_).substr(0, static_cast<std::size_t>(std::max<std::ptrdiff_t>(offset, 0)));
   return fmt::format("{}:{}", path_.string(), std::ranges::count(before, '\n') + 1);

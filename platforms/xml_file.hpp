@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 
 #include <pugixml.hpp>
@@ -18,6 +19,8 @@ class XmlFile {
 
   [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
   [[nodiscard]] const std::string& text() const { return text_; }
+  /// Visits all that is under the root, in the file's order. What a visit refuses gets the element's place in front.
+  void for_each_element(const std::function<void(const pugi::xml_node&)>& visit) const;
   /// "file:line"
   [[nodiscard]] std::string place(const pugi::xml_node& node) const { return place(node.offset_debug()); }
 

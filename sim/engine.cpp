@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdint>
 #include <unordered_map>
 
 #include <simgrid/kernel/resource/Model.hpp>
@@ -17,6 +18,8 @@
 #include <xbt/log.h>
 
 #include "core/errors.hpp"
+#include "platforms/simgrid/corrections.hpp"
+#include "sim/crash_watch.hpp"
 
 namespace weft {
 
@@ -80,6 +83,23 @@ Link plain_link(const s4u::Link& link) {
           fat ? SharingPolicy::fat_pipe : SharingPolicy::shared};
 }
 
+/// The latency that a route has beside that of its links. Nothing if SimGrid finds no route.
+std::optional<Seconds> find_route(const s4u::Host& from, const s4u::Host& to, std::vector<s4u::Link*>& links) {
+  const CrashWatch watch(from.get_name(), to.get_name());
+  Seconds latency = 0;
+  links.clear();
+  try {
+    from.route_to(&to, links, &latency);
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception&) {
+    return {};
+  }
+  Seconds on_links = 0;
+  for (const s4u::Link* link : links) on_links += link->get_latency();
+  return latency - on_links > 1e-9 * latency ? latency - on_links : 0;
+}
+
 }  // namespace
 
 Gate::Gate() {
@@ -90,8 +110,9 @@ Gate::Gate() {
 void Gate::wait() { semaphore_->acquire(); }
 void Gate::open() { semaphore_->release(); }
 
-Engine::Engine(const Path& platform_file) : engine_(start_engine()) {
+Engine::Engine(const Path& platform_file) : file_(platform_file), engine_(start_engine()) {
   try {
+    const CrashWatch watch;
     engine_->load_platform(absolute(platform_file).string());
     engine_->seal_platform();
   } catch (const std::exception& error) {
@@ -114,9 +135,11 @@ PlatformContents Engine::contents() const {
   std::vector<const s4u::Host*> hosts;
   add_hosts(*engine_->get_netzone_root(), hosts);
   std::unordered_map<const s4u::NetZone*, std::uint32_t> zones;
-  for (const s4u::Host* host : hosts)
-    result.hosts.push_back(
-        {host->get_name(), zones.try_emplace(host->get_englobing_zone(), zones.size()).first->second});
+  for (const s4u::Host* host : hosts) {
+    const auto [zone, is_new] = zones.try_emplace(host->get_englobing_zone(), zones.size());
+    if (is_new) result.zones.push_back(zone->first->get_name());
+    result.hosts.push_back({host->get_name(), zone->second});
+  }
   std::unordered_map<const s4u::Link*, std::uint32_t> numbers;
   for (const s4u::Link* link : engine_->get_all_links()) {
     if (link->get_sharing_policy() == s4u::Link::SharingPolicy::WIFI)
@@ -125,15 +148,13 @@ PlatformContents Engine::contents() const {
     result.links.push_back(plain_link(*link));
   }
   result.route = [hosts, numbers, found = std::vector<s4u::Link*>()](std::size_t from, std::size_t to,
-                                                                     std::vector<std::uint32_t>& links) mutable {
-    Seconds latency = 0;
-    found.clear();
-    hosts[from]->route_to(hosts[to], found, &latency);
+                                                                     LinkList& links) mutable {
+    const std::optional<Seconds> distance = find_route(*hosts[from], *hosts[to], found);
     links.resize(found.size());
     std::ranges::transform(found, links.begin(), [&](const s4u::Link* link) { return numbers.at(link); });
-    return latency;
+    return distance;
   };
-  return result;
+  return corrected(std::move(result), file_);
 }
 
 void Engine::run(EventSource& source) {
@@ -144,8 +165,10 @@ void Engine::run(EventSource& source) {
 }
 
 void Engine::spawn(const std::string& host, const std::function<void()>& life, bool is_daemon) {
-#if SIMGRID_VERSION_MAJOR >= 4
+#if SIMGRID_VERSION >= 40100
   const s4u::ActorPtr actor = engine_->host_by_name(host)->add_actor(host, life);
+#elif SIMGRID_VERSION >= 40000
+  const s4u::ActorPtr actor = s4u::Engine::add_actor(host, engine_->host_by_name(host), life);
 #else
   const s4u::ActorPtr actor = s4u::Actor::create(host, engine_->host_by_name(host), life);
 #endif

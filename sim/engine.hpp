@@ -74,6 +74,7 @@ class Engine : public LoadedPlatform {
   [[nodiscard]] static std::string simgrid_version();
 
  private:
+  Path file_;
   /// Never destroyed: the process ends with it, and taking a large platform apart takes seconds.
   simgrid::s4u::Engine* engine_;
   std::shared_ptr<class BatchModel> model_;

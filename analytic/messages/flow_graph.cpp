@@ -40,6 +40,8 @@ std::vector<Colour> bundle_numbers(const Fabric& fabric, const std::vector<Turns
     colours.push_back(
         mixed(mixed(mixed(rounded(channel.bandwidth), rounded(channel.overhead)), rounded(channel.delay)),
               (channel.into_store ? 1U : 0U) + (channel.into_gateway ? 2U : 0U) + (channel.is_fat_pipe ? 4U : 0U)));
+  for (std::size_t id = 0; id < colours.size(); ++id)
+    if (fabric.channels[id].is_limiter()) colours[id] = mixed(colours[id], rounded(fabric.channels[id].beside));
   for (std::size_t before = 0, count = renumber(colours); count > before;
        before = std::exchange(count, renumber(colours))) {
     const std::vector<Colour> old = colours;

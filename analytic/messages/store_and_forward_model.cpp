@@ -81,7 +81,7 @@ Curve store_and_forward_model(FlowGraph graph, Bytes message_size, const StoreNa
   std::vector<Seconds> hops;
   for (const auto& bundle : graph.bundles) {
     times.push_back(bundle.occupancy(message_size));
-    hops.push_back(bundle.channel.sending_time(message_size) + bundle.channel.delay);
+    hops.push_back(bundle.channel.passage(message_size));
   }
   const MessageLatency lone = graph.transfer(hops);
   const Seconds unit = time_unit_for(times);

@@ -79,13 +79,10 @@ std::vector<bool> Turns::used(std::size_t channels) const {
   return result;
 }
 
-void follow_routes(const Fabric& fabric, const Traffic& traffic, const RouteVisitor& visit) {
+void for_each_flow(const Traffic& traffic, const std::function<void(NodeId from, NodeId to, Flow)>& visit) {
   const NodeId size = traffic.cluster_size;
-  Route route;
   const auto follow = [&](NodeId from, NodeId to, double weight) {
-    route.clear();
-    fabric.routing->extend(route, from, to);
-    visit(route, from / size == to / size ? Flow{.internal = weight} : Flow{.external = weight});
+    visit(from, to, from / size == to / size ? Flow{.internal = weight} : Flow{.external = weight});
   };
   for (const auto& [from, to, weight] : traffic.streams) follow(from, to, weight);
   if (std::ranges::max(traffic.speeds) == 0) return;
@@ -96,6 +93,15 @@ void follow_routes(const Fabric& fabric, const Traffic& traffic, const RouteVisi
       if (from != to) follow(from, to, traffic.speeds[from / size] * share);
     }
   }
+}
+
+void follow_routes(const Fabric& fabric, const Traffic& traffic, const RouteVisitor& visit) {
+  Route route;
+  for_each_flow(traffic, [&](NodeId from, NodeId to, Flow flow) {
+    route.clear();
+    fabric.routing->extend(route, from, to);
+    visit(route, flow);
+  });
 }
 
 void add_stream_turns(Turns& turns, const Fabric& fabric, const Traffic& traffic) {

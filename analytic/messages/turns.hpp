@@ -53,7 +53,10 @@ class Turns {
 
 using RouteVisitor = std::function<void(Route&, Flow)>;
 
-/// Visits each route that carries traffic. What is spread evenly takes the square of the senders.
+/// Visits each pair of senders that the traffic joins. What is spread evenly takes the square of the senders.
+void for_each_flow(const Traffic& traffic, const std::function<void(NodeId from, NodeId to, Flow)>& visit);
+
+/// The same with each pair's route.
 void follow_routes(const Fabric& fabric, const Traffic& traffic, const RouteVisitor& visit);
 
 /// Adds the turns of the single streams alone.

@@ -49,7 +49,7 @@ Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
   std::vector<Seconds> hops;
   for (const auto& bundle : graph.bundles) {
     crossings.push_back(bundle.occupancy(worms.flit_size));
-    hops.push_back(crossings.back() + bundle.channel.delay);
+    hops.push_back(crossings.back() - bundle.channel.overlap(worms.flit_size) + bundle.channel.delay);
   }
   lone = graph.transfer(hops);
   unit = time_unit_for(crossings);

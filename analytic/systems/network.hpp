@@ -10,4 +10,7 @@ namespace weft::network {
 /// Names a cycle on which the routes in use can deadlock. Empty if there is none.
 [[nodiscard]] std::string caution(const Parameters& parameters, const Fabric& fabric);
 
+/// Refuses the first pair of hosts that carries traffic and has no route.
+void check_routes(const Parameters& parameters, const Fabric& fabric);
+
 }  // namespace weft::network

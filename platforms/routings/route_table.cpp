@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <set>
 #include <unordered_map>
 
 #include "core/errors.hpp"
@@ -27,6 +28,7 @@ class Surveyor {
       for (const std::size_t from : hosts)
         table_->first_steps.push_back(from == to ? 0 : enter(route_between(from, to)));
     }
+    settle_limiters();
     fabric_.wiring = wiring_of(*table_, fabric_.channels.size());
     fabric_.routing = table_;
     return std::move(fabric_);
@@ -34,24 +36,47 @@ class Surveyor {
 
  private:
   const Route& route_between(std::size_t from, std::size_t to) {
-    const Seconds latency = platform_->route(from, to, route_);
-    const std::string& source = platform_->hosts[from].name;
-    const std::string& destination = platform_->hosts[to].name;
-    if (route_.empty() && latency == 0)
-      refuse("there is no route from {} to {}; add one, or leave a host out with `hosts`", source, destination);
+    const std::optional<Seconds> off_links = platform_->route(from, to, route_);
+    if (!off_links || (route_.empty() && *off_links == 0)) {
+      fabric_.lacks_routes = true;
+      route_.clear();
+      return route_;
+    }
     if (route_.size() > most_links_in_a_route)
-      refuse("the route from {} to {} passes the limit of {} links", source, destination, most_links_in_a_route);
-    Seconds on_links = 0;
+      refuse("the route from {} to {} passes the limit of {} links", platform_->hosts[from].name,
+             platform_->hosts[to].name, most_links_in_a_route);
+    note_limiters();
     for (ChannelId& hop : route_) {
-      const Link& link = platform_->links[hop];
-      on_links += link.latency;
-      if (channel_of_link_[hop] == no_channel) channel_of_link_[hop] = add_channel(link);
+      if (channel_of_link_[hop] == no_channel) channel_of_link_[hop] = add_channel(platform_->links[hop]);
       hop = channel_of_link_[hop];
     }
-    // In a Vivaldi zone, the distance between two hosts is a latency of its own.
-    if (latency - on_links > 1e-9 * latency)
-      route_.insert(route_.begin() + (route_.empty() ? 0 : 1), distance(latency - on_links));
+    if (*off_links > 0) route_.insert(route_.begin() + (route_.empty() ? 0 : 1), distance(*off_links));
     return route_;
+  }
+
+  /// Pairs each limiter of the route with the next cable, or else with the last one.
+  void note_limiters() {
+    const auto is_cable = [&](std::uint32_t link) { return platform_->links[link].use != LinkUse::limiter; };
+    for (auto link = route_.begin(); link != route_.end(); ++link) {
+      if (is_cable(*link)) continue;
+      const auto next = std::find_if(link, route_.end(), is_cable);
+      cables_of_limiter_[*link].insert(
+          next != route_.end() ? *next : *std::ranges::find_if(std::views::reverse(route_), is_cable));
+    }
+  }
+
+  /// A limiter that is as fast as all its cables together never holds a message back.
+  void settle_limiters() {
+    for (const auto& [limiter, cables] : cables_of_limiter_) {
+      Channel& channel = fabric_.channels[channel_of_link_[limiter]];
+      BytesPerSecond together = 0;
+      for (const std::uint32_t number : cables) {
+        const Link& cable = platform_->links[number];
+        channel.beside = std::min(channel.beside, cable.bandwidth);
+        together += cable.sharing == SharingPolicy::fat_pipe ? infinity : cable.bandwidth;
+      }
+      channel.is_fat_pipe = channel.bandwidth >= together;
+    }
   }
 
   ChannelId distance(Seconds latency) {
@@ -70,9 +95,7 @@ class Surveyor {
                                 .group = id,
                                 .bandwidth = link.bandwidth,
                                 .delay = link.latency,
-
                                 .is_fat_pipe = link.sharing == SharingPolicy::fat_pipe});
-
     return id;
   }
 
@@ -92,6 +115,7 @@ class Surveyor {
   std::shared_ptr<RouteTable> table_ = std::make_shared<RouteTable>();
   std::vector<ChannelId> channel_of_link_;
   std::map<Seconds, ChannelId> distances_;
+  std::unordered_map<std::uint32_t, std::set<std::uint32_t>> cables_of_limiter_;
   std::unordered_map<std::uint64_t, std::uint32_t> known_steps_;  ///< Toward the current destination.
   Route route_;
 };

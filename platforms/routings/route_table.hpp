@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "platforms/fabric.hpp"
 #include "platforms/link.hpp"
 
@@ -29,7 +31,7 @@ class RouteTable : public FixedRouting {
 /// routes cross a shared link both ways, its two ends cannot be told apart, and are one switch.
 [[nodiscard]] std::shared_ptr<const Wiring> wiring_of(const RouteTable& table, std::size_t channels);
 
-/// The links that these hosts of a platform use, each a class of its own, with a `RouteTable`. Refuses a missing route.
+/// The links that these hosts of a platform use, each a class of its own, with a `RouteTable`.
 [[nodiscard]] Fabric fabric_between(const PlatformContents& platform, const std::vector<std::size_t>& hosts);
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 // With buffers that never fill, a message's start on a channel is known as soon as it claims it.
 
 #include <algorithm>
+#include <cstdint>
 
 #include "sim/switching/message_pool.hpp"
 
@@ -58,7 +59,7 @@ class StoreAndForward : public Switching {
       channel.free_at = start + held;
       channel.booked += held;
       ++channel.messages;
-      time = start + crossing + channel.times.delay;
+      time = start + crossing + (is_usual ? channel.times.delay : timing_->delay(timing_->fabric->channels[id], size));
       if (message.hop == message.hops) return deliveries.push_back(messages_.deliver(slot, time));
     } while (channels_[route[message.hop].channel].times.single_feeder);
     claims_.push(time, message.delivery.message.id, slot);

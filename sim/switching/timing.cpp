@@ -27,7 +27,7 @@ Timing Timing::of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std:
   timing.channels.reserve(fabric.channels.size());
   for (const Channel& channel : fabric.channels) {
     const Ticks crossing = std::max<Ticks>(1, scale.ticks(channel.sending_time(flit_size)));
-    const Ticks delay = scale.ticks(channel.delay);
+    const Ticks delay = timing.delay(channel, flit_size);
     timing.channels.push_back({crossing, delay, static_cast<std::int32_t>(buffer), channel.into_store,
                                channel.into_gateway, channel.single_feeder, channel.is_fat_pipe});
     timing.slowest_trip = std::max(
@@ -45,6 +45,11 @@ std::int32_t Timing::count_flits(Bytes size) const {
 
 Ticks Timing::crossing(ChannelId channel, Bytes size) const {
   return std::max<Ticks>(1, scale.ticks(fabric->channels[channel].sending_time(size)));
+}
+
+Ticks Timing::delay(const Channel& channel, Bytes size) const {
+  // A trip still takes a tick on each channel.
+  return scale.ticks(channel.delay) - std::max<Ticks>(0, scale.ticks(channel.overlap(size)) - 1);
 }
 
 Ticks Timing::take_out_flight(Route& route, std::int32_t worm_flits) const {

@@ -11,7 +11,7 @@ namespace weft {
 /// A channel, in ticks, for flits of the usual size.
 struct ChannelTimes {
   Ticks crossing = 1;
-  Ticks delay = 0;          ///< Wormhole switching leaves it to `Timing::take_out_flight`.
+  Ticks delay = 0;          ///< Below 0 on a limiter. Wormhole switching leaves it to `Timing::take_out_flight`.
   std::int32_t buffer = 1;  ///< Flits that may have started on it and not yet on the next.
   bool into_store = false;
   bool into_gateway = false;
@@ -30,6 +30,8 @@ struct Timing {
   [[nodiscard]] std::int32_t flits_of(Bytes size) const { return size == usual_size() ? flits : count_flits(size); }
   /// Under store-and-forward switching, the time for a whole message.
   [[nodiscard]] Ticks crossing(ChannelId channel, Bytes size) const;
+  /// From the end of a crossing to the start of the next one. A limiter lets a message go on before it has crossed.
+  [[nodiscard]] Ticks delay(const Channel& channel, Bytes size) const;
 
   /// A link's latency delays a worm but does not keep the channel busy, and nor does a fat pipe. Takes the fat pipes
   /// out of a route, and returns the time that they and all latencies add.

@@ -68,7 +68,7 @@ TEST_CASE("a host, link or route that is changed, added or removed is refused by
       {route, replaced(route, "<route", R"(<route symmetrical="NO")"), "the route from " + source},
       {route, replaced(route, "</route>", "<link_ctn id=\"" + link_name + "\"/></route>"), "the route from " + source},
       {route, route + replaced(replaced(route, "route", "bypassRoute"), "\n", ""), "the bypassRoute from " + source},
-      {"DijkstraCache", "None", "routing is None"},
+      {"DijkstraCache", "None", "routing must stay"},
   };
   for (const auto& [from, to, cause] : edits) {
     CAPTURE(scenario, from, to);

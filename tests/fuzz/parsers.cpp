@@ -4,6 +4,7 @@
 #include "core/errors.hpp"
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
+#include "platforms/simgrid/user_file.hpp"
 #include "platforms/topologies/fibre_map.hpp"
 #include "report/findings.hpp"
 #include "study/scenario/points.hpp"

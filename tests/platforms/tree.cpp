@@ -22,8 +22,9 @@ std::string stock_fat_tree(std::size_t k, std::size_t levels, NodeId leaves) {
   up.front() = 1;
   return fmt::format(R"(<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
-<platform version="4.1"><cluster id="c" prefix="n" suffix="" radical="0-{}" speed="1Gf" bw="1GBps" lat="1us"
-topology="FAT_TREE" topo_parameters="{};{};{};{}"/></platform>)",
+<platform version="4.1"><zone id="z" routing="Full">
+<cluster id="c" prefix="n" suffix="" radical="0-{}" speed="1Gf" bw="1GBps" lat="1us"
+topology="FAT_TREE" topo_parameters="{};{};{};{}"/></zone></platform>)",
                      leaves - 1, levels, fmt::join(down, ","), fmt::join(up, ","),
                      fmt::join(std::vector<int>(levels, 1), ","));
 }

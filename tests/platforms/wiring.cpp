@@ -11,26 +11,27 @@
 namespace weft {
 namespace {
 
-/// How many routes, asked for hop by hop, do not lead through the graph from their sender to their destination.
+/// Whether a route, asked for hop by hop, leads through the graph from its sender to its destination.
+bool is_a_walk(const Fabric& fabric, NodeId from, NodeId to) {
+  // A bus leads to several places.
+  std::set<SwitchId> places{fabric.wiring->host_of(from)};
+  Header header{from, to};
+  for (auto ways = fabric.routing->ways_on(header); !ways.empty(); ways = fabric.routing->ways_on(header)) {
+    std::set<SwitchId> next;
+    for (const SwitchId place : places)
+      for (const auto& connection : fabric.wiring->outputs(place))
+        if (connection.channel == ways.front().channel) next.insert(connection.to);
+    places = next;
+    header = header.after(ways.front());
+  }
+  return places.contains(fabric.wiring->host_of(to));
+}
+
 std::size_t broken_routes(const Fabric& fabric, NodeId nodes) {
   std::size_t broken = 0;
-  for (NodeId from = 0; from < nodes; ++from) {
-    for (NodeId to = 0; to < nodes; ++to) {
-      if (from == to) continue;
-      // A bus leads to several places.
-      std::set<SwitchId> places{fabric.wiring->host_of(from)};
-      Header header{from, to};
-      for (auto ways = fabric.routing->ways_on(header); !ways.empty(); ways = fabric.routing->ways_on(header)) {
-        std::set<SwitchId> next;
-        for (const SwitchId place : places)
-          for (const auto& connection : fabric.wiring->outputs(place))
-            if (connection.channel == ways.front().channel) next.insert(connection.to);
-        places = next;
-        header = header.after(ways.front());
-      }
-      broken += places.contains(fabric.wiring->host_of(to)) ? 0U : 1U;
-    }
-  }
+  for (NodeId from = 0; from < nodes; ++from)
+    for (NodeId to = 0; to < nodes; ++to)
+      if (from != to && !is_a_walk(fabric, from, to)) ++broken;
   return broken;
 }
 
@@ -68,8 +69,9 @@ TEST_CASE("the routes of a user's platform give back its switches") {
   const Workspace here;
   const Path file = here.write("p.xml", R"(<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
-<platform version="4.1"><cluster id="c" prefix="n" suffix="" radical="0-15" speed="1Gf" bw="1GBps" lat="1us"
-topology="FAT_TREE" topo_parameters="2;4,4;1,2;1,1"/></platform>)");
+<platform version="4.1"><zone id="z" routing="Full">
+<cluster id="c" prefix="n" suffix="" radical="0-15" speed="1Gf" bw="1GBps" lat="1us"
+topology="FAT_TREE" topo_parameters="2;4,4;1,2;1,1"/></zone></platform>)");
   const Fabric fabric = decode_surveyed(
       in_worker([&] { return encode_surveyed(survey(filled_in<network::Parameters>({}), Engine(file).contents())); }));
   CHECK(num_vertices(fabric.wiring->graph()) == 16 + 4 + 2);

@@ -92,7 +92,7 @@ TEST_CASE("the fat tree gives 415.93 µs at vanishing load") {
 }
 
 TEST_CASE("refined is within 5% on real platforms up to 75% of saturation") {
-  const auto [name, limit] = GENERATE(table<std::string, PerSecond>({{"cluster_dragonfly", 552.2},
+  const auto [name, limit] = GENERATE(table<std::string, PerSecond>({{"cluster_dragonfly", 573.1},
                                                                      {"cluster_fat_tree", 15259},
                                                                      {"cluster_multi", 7629},
                                                                      {"cluster_torus", 27974},
