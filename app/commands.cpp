@@ -110,7 +110,7 @@ Exit run_command(const Options& options) {
       options.submitted_inputs.empty() ? Snapshots() : SubmittedInputs::load(options.submitted_inputs);
   Study study(read_scenario(options.scenario, options.settings, submitted));
   ConsoleObserver console;
-  console.cautioned(study.cautions());
+  study.introduce_to(console);
   const Folder folder = claimed_folder(folder_of(options), options);
   Simulator simulator = study.make_simulator(folder, options.simulation);
   const InterruptGuard guard;
@@ -129,7 +129,7 @@ Exit predict_command(const Options& options) {
   const Stopwatch watch;
   Study study = study_of(options);
   ConsoleObserver console;
-  console.cautioned(study.cautions());
+  study.introduce_to(console);
   const Folder folder = claimed_folder(folder_of(options), options);
   study.place_points(nullptr, options.simulation.workers, console);
   study.predict();
@@ -184,6 +184,7 @@ Exit check_command(const Options& options) {
   const std::size_t count = study.points().size();
   show("{}: {}, {} point{} of {}\n", options.scenario.string(), study.cautions().empty() ? "fine" : "can run", count,
        count == 1 ? "" : "s", study.scenario().system->description.name);
+  for (const std::string& summary : study.files_read()) show("Read {}\n", one_line(summary));
   for (const std::string& caution : study.cautions()) show("Warning: {}\n", one_line(caution));
   return Exit::done;
 }

@@ -22,6 +22,8 @@ std::string headline_of(const Description& system, const Estimates& estimates) {
 
 bool ConsoleObserver::wants_to_stop() const { return interrupted(); }
 
+void ConsoleObserver::read(const std::string& summary) { log::info("Read " + one_line(summary)); }
+
 void ConsoleObserver::cautioned(const std::set<std::string>& cautions) {
   for (const std::string& caution : cautions) log::warn("Warning: " + one_line(caution));
 }

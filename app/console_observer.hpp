@@ -10,6 +10,7 @@ class ConsoleObserver : public Observer {
  public:
   [[nodiscard]] bool wants_to_stop() const override;
 
+  void read(const std::string& summary) override;
   void cautioned(const std::set<std::string>& cautions) override;
   void found_stored(std::size_t stored, std::size_t points) override;
 

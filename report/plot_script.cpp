@@ -28,8 +28,9 @@ constexpr std::size_t most_rows_named = 40;
 constexpr double widest_linear_span = 30;
 
 /// In single quotes gnuplot expands nothing, backticks included.
-/// It misreads some runs of doubled quotes, so a quote is joined on in double ones.
-std::string quoted(std::string_view text) { return "'" + replaced(one_line(text), "'", R"('."'".')") + "'"; }
+/// A quote is joined on by its code: gnuplot misreads some runs of doubled ones, and its search for @ macros takes any
+/// quote for the end of the text.
+std::string quoted(std::string_view text) { return "'" + replaced(one_line(text), "'", R"('."\047".')") + "'"; }
 
 /// A long label would leave no room for the plot.
 std::string shortened(const std::string& label) {

@@ -21,6 +21,8 @@ class Observer {
   /// Asked several times a second while workers run. Once true, it must stay true. Finished points are kept.
   [[nodiscard]] virtual bool wants_to_stop() const { return false; }
 
+  /// What has been made of a file that the scenario names.
+  virtual void read(const std::string& /*summary*/) {}
   /// The scenario can run, but the user should know these things.
   virtual void cautioned(const std::set<std::string>& /*cautions*/) {}
   /// Some of the points need no simulation, as the store has their results.

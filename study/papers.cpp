@@ -94,9 +94,7 @@ std::vector<Paper> papers_named(const std::string& name) {
     if (name.empty() || lower_case(name).starts_with(paper.author) || same_name(name, paper.system->description.name))
       papers.push_back(std::move(paper));
   }
-  if (papers.empty())
-    refuse("expected {}, or one of their systems, got {}; {}", listed(authors), excerpt(name),
-           suggestion(name, authors));
+  if (papers.empty()) refuse("{}; a paper may also be named by its system", not_one_of(name, authors));
   std::ranges::sort(papers, {}, &Paper::system);
   return papers;
 }

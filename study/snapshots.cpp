@@ -25,20 +25,24 @@ Descriptor nameless_copy(const Path& file, const Path& source) {
 }  // namespace
 
 /// The bytes are in a file with no name, so that not even `kill -9` leaves them behind. They are read through a
-/// symbolic link, because a reader may choose the format by the extension.
+/// symbolic link of the file's own name, because a reader may choose the format by the extension, or files by a
+/// pattern.
 class Snapshots::Copy {
  public:
-  Copy(const Path& file, const Path& source)
-      : bytes_(nameless_copy(file, source)), link_(folder_ / ("input" + file.extension().string())) {
-    create_symlink(bytes_.path(), link_);
+  Copy(const Path& file, const Path& source) : name_(file.filename()) {
+    for (const Path& match : files_matching(source)) {
+      const Path name = match == source ? name_ : match.filename();
+      create_symlink(bytes_.emplace_back(nameless_copy(file, match)).path(), folder_ / name);
+    }
   }
 
-  [[nodiscard]] const Path& path() const { return link_; }
+  [[nodiscard]] const Path& folder() const { return folder_.path(); }
+  [[nodiscard]] Path path() const { return folder_ / name_; }
 
  private:
-  Descriptor bytes_;
+  Path name_;
+  std::vector<Descriptor> bytes_;
   ScratchFolder folder_;
-  Path link_;
 };
 
 void Snapshots::add(const Path& file, const Path& source) {
@@ -51,7 +55,8 @@ Path Snapshots::path_of(const Path& file) const {
 }
 
 std::string Snapshots::with_original_names(std::string message) const {
-  for (const auto& [file, copy] : copies_) message = replaced(message, copy->path().string(), file.string());
+  for (const auto& [file, copy] : copies_)
+    message = replaced(message, (copy->folder() / "").string(), Path(file).remove_filename().string());
   return message;
 }
 

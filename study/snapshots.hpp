@@ -13,7 +13,8 @@ namespace weft {
 /// read a copy for as long as any `Snapshots` holds it.
 class Snapshots {
  public:
-  /// Copies the bytes of `source` to stand for `file`. Does nothing if `file` has a copy already.
+  /// Copies the bytes of `source` to stand for `file`. Does nothing if `file` has a copy already. Both may
+  /// be patterns, as `files_matching` takes them.
   void add(const Path& file, const Path& source);
 
   /// Where to read a file: its copy if it has one, or else the file itself.

@@ -34,7 +34,7 @@ Store::Store(const Scenario& scenario, const Folder& folder)
     : scenario_(&scenario), folder_(folder.records() / "points") {
   for (const Path& file : scenario.parameter_files()) {
     const Path snapshot = scenario.snapshots.path_of(file);
-    file_digests_[snapshot] = digest_of_file(snapshot);
+    for (const Path& match : files_matching(snapshot)) file_digests_[snapshot] += digest_of_file(match);
   }
   if (scenario.platform) platform_digest_ = digest_of_file(scenario.loaded_platform->loadable());
 }

@@ -1,6 +1,7 @@
 #include "study/study.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <ranges>
 #include <set>
 
@@ -72,7 +73,11 @@ Study::Study(Scenario scenario)
 void Study::check_files() {
   const System& system = *scenario_.system;
   const std::vector<const Point*> kinds = distinct(system, points_, affects_file_checks);
-  for (const Point* point : kinds) system.check_files(point->values);
+  for (const Point* point : kinds) {
+    system.check_files(point->values);
+    if (const std::string read = system.files_read ? system.files_read(point->values) : ""; !read.empty())
+      files_read_.insert(scenario_.snapshots.with_original_names(read));
+  }
   if (!scenario_.platform) return;
   std::vector<const Values*> shapes;
   for (const Point* point :
@@ -90,6 +95,7 @@ void Study::check_files() {
     const Objections misfits = system.misfits(point->values, fabric.hosts());
     for (const auto& [key, reason] : misfits) faults.add(place_of(scenario_, *point, key), key, reason);
     if (!misfits.empty()) continue;
+    read_at(scenario_.platform->string(), [&] { system.check_routes(point->values, fabric); });
     if (const std::string caution = system.caution(point->values, fabric); !caution.empty()) cautions_.insert(caution);
   }
   faults.refuse_if_any();
@@ -102,6 +108,11 @@ void Study::redirect_to_snapshots() {
       if (auto* file = std::get_if<std::string>(&point.values.at(parameter.key)))
         *file = scenario_.snapshots.path_of(*file).string();
   }
+}
+
+void Study::introduce_to(Observer& observer) const {
+  for (const std::string& summary : files_read_) observer.read(summary);
+  observer.cautioned(cautions_);
 }
 
 Simulator Study::make_simulator(const Folder& folder, SimulatorOptions options) {

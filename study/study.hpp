@@ -17,6 +17,10 @@ class Study {
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
   /// What the user should know, though the scenario can run.
   [[nodiscard]] const std::set<std::string>& cautions() const { return cautions_; }
+  /// What has been made of the files that keys name.
+  [[nodiscard]] const std::set<std::string>& files_read() const { return files_read_; }
+  /// Tells of both.
+  void introduce_to(Observer& observer) const;
   [[nodiscard]] Results& results() { return results_; }
 
   /// From here on the study reads snapshots of its files, so that stored results match the bytes that were simulated.
@@ -38,6 +42,7 @@ class Study {
   Scenario scenario_;
   std::vector<Point> points_;
   std::set<std::string> cautions_;
+  std::set<std::string> files_read_;
   Results results_;
   std::vector<Detail> searched_limits_;  ///< By point: its curve's limit, if `auto` found that by simulation.
 };

@@ -5,7 +5,7 @@
 namespace weft {
 namespace {
 
-/// Beside the copy `N`, the file `N.path` holds the path of the original.
+/// Beside the folder `N` with a copy, the file `N.path` holds the path of the original.
 Path path_file_of(Path copy) { return copy += ".path"; }
 
 }  // namespace
@@ -18,7 +18,9 @@ SubmittedInputs::SubmittedInputs(const Scenario& scenario, const Folder& results
   std::size_t count = 0;
   for (const Path& file : files) {
     const Path copy = copies_ / std::to_string(count++);
-    copy_file(scenario.snapshots.path_of(file), copy);
+    create_directory(copy);
+    for (const Path& match : files_matching(scenario.snapshots.path_of(file)))
+      copy_file(match, copy / match.filename());
     write_file(path_file_of(copy), file.string());
   }
 }
@@ -26,8 +28,11 @@ SubmittedInputs::SubmittedInputs(const Scenario& scenario, const Folder& results
 Snapshots SubmittedInputs::load(const Path& folder) {
   if (!is_directory(folder)) refuse("{}: is gone, as the run that submitted this task has ended", folder.string());
   Snapshots snapshots;
-  for (const auto& entry : std::filesystem::directory_iterator(folder))
-    if (!entry.path().has_extension()) snapshots.add(read_file(path_file_of(entry.path())), entry.path());
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (!entry.is_directory()) continue;
+    const Path file = read_file(path_file_of(entry.path()));
+    snapshots.add(file, entry.path() / file.filename());
+  }
   return snapshots;
 }
 

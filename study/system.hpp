@@ -25,7 +25,8 @@ struct Parts {
 
   Part<Objections> objections{};
   Part<IdleKeys> idle_keys{};
-  Part<void> check_files{};  ///< Refuses a bad file that a key names.
+  Part<void> check_files{};        ///< Refuses a bad file that a key names.
+  Part<std::string> files_read{};  ///< What has been made of such a file, for the user to check.
 
   // A system either lays out a platform of its own…
   Part<Platform> platform{};
@@ -34,6 +35,7 @@ struct Parts {
   // …or takes the user's as it is, and then says what does not fit it, and what to beware of.
   Part<Fabric, const PlatformContents&> survey{};
   Part<Objections, const Hosts&> misfits{};
+  Part<void, const Fabric&> check_routes{};
   Part<std::string, const Fabric&> caution{};
 };
 

@@ -57,11 +57,13 @@ System assemble(const Parts<Parameters>& parts) {
                  .objections = over_values(parts.objections),
                  .idle_keys = over_values(parts.idle_keys),
                  .check_files = over_values(parts.check_files),
+                 .files_read = over_values(parts.files_read),
                  .platform = over_values(parts.platform),
                  .fabric = over_values(parts.fabric),
                  .used_channels = over_values(parts.used_channels),
                  .survey = over_values(parts.survey),
                  .misfits = over_values(parts.misfits),
+                 .check_routes = over_values(parts.check_routes),
                  .caution = over_values(parts.caution)},
                 declarations_of<Parameters>()};
   if (!system.objections) system.objections = [](const Values&) { return Objections{}; };
@@ -140,6 +142,7 @@ const std::vector<System>& all_systems() {
           .objections = &dynamic_table::Parameters::objections,
           .idle_keys = dynamic_table::idle_keys,
           .check_files = dynamic_table::check_files,
+          .files_read = dynamic_table::files_read,
           .platform =
               [](const auto& parameters) {
                 return dynamic_table::platform(parameters, dynamic_table::seats(parameters));
@@ -154,6 +157,7 @@ const std::vector<System>& all_systems() {
           .objections = &network::Parameters::objections,
           .survey = network::survey,
           .misfits = network::misfits,
+          .check_routes = network::check_routes,
           .caution = network::caution,
       }),
   };
@@ -166,7 +170,7 @@ const System& system_named(std::string_view name) {
     if (same_name(system.description.name, trimmed(name))) return system;
     names.push_back(system.description.name);
   }
-  refuse("expected {}, got {}; {}", listed(names), excerpt(name), suggestion(name, names));
+  refuse("{}", not_one_of(name, names));
 }
 
 }  // namespace weft

@@ -1,5 +1,7 @@
 #include "study/scenario/scenario.hpp"
 
+#include <cstdint>
+
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
@@ -73,7 +75,8 @@ std::set<Path> Scenario::parameter_files() const {
   std::set<Path> files;
   const auto add = [&](const std::string& key, const Value& value) {
     if (system->parameter(key).kind != Kind::file) return;
-    if (const Path named = format_exact(value); is_regular_file(snapshots.path_of(named))) files.insert(named);
+    const Path named = format_exact(value);
+    if (is_regular_file(files_matching(snapshots.path_of(named)).front())) files.insert(named);
   };
   for (const auto& [key, setting] : parameters) add(key, setting.value);
   for (const Case& each : cases)

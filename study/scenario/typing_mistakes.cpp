@@ -60,6 +60,23 @@ std::string with_plain_layout(const std::string& text, const std::string& origin
   return result;
 }
 
+void check_quotes(std::string_view rest, const std::string& place) {
+  if (!rest.starts_with('"') && !rest.starts_with('\'')) return;
+  const char quote = rest.front();
+  for (std::size_t at = 1; at < rest.size(); ++at) {
+    const char next = at + 1 < rest.size() ? rest[at + 1] : ' ';
+    // Text in quotes may go on over several lines, if they are indented.
+    if (rest[at] == '\n' && next != ' ' && next != '\n') break;
+    const bool is_escape = quote == '"' ? rest[at] == '\\' : rest[at] == quote && next == quote;
+    if (is_escape)
+      ++at;
+    else if (rest[at] == quote)
+      return;
+  }
+  refuse("{}: the quote {} opens here and does not close; indent the next line if the text goes on there", place,
+         quote);
+}
+
 void check_commas(const std::vector<TypedScalar>& scalars) {
   // `[100,200,300]` is plain enough, but not `[500, 1,500]`.
   const auto is_spaced = [](const TypedScalar& left, const TypedScalar& right) {

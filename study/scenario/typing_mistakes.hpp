@@ -21,4 +21,8 @@ struct TypedScalar {
 /// In brackets and braces, YAML splits `1,500` and `0,5` in two. Refuses where one number may have been meant.
 void check_commas(const std::vector<TypedScalar>& scalars);
 
+/// Refuses a scalar at the start of `rest` whose quote is not closed, as yaml-cpp would take all that follows as its
+/// text.
+void check_quotes(std::string_view rest, const std::string& place);
+
 }  // namespace weft

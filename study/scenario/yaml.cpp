@@ -36,7 +36,7 @@ std::size_t depth_of(const Node& node) {
 /// Builds nodes from the parser's events, which lets the limits apply before any alias is expanded.
 class Builder : public YAML::EventHandler {
  public:
-  explicit Builder(std::string origin) : origin_(std::move(origin)) {}
+  Builder(std::string_view text, std::string origin) : text_(text), origin_(std::move(origin)) {}
 
   [[nodiscard]] std::string place(const YAML::Mark& mark) const { return fmt::format("{}:{}", origin_, mark.line + 1); }
   [[nodiscard]] Node document() { return document_ ? std::move(*document_) : Node{.place = origin_ + ":1"}; }
@@ -46,6 +46,7 @@ class Builder : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { add({.place = place(mark)}, anchor); }
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& text) override {
+    check_quotes(text_.substr(std::min(static_cast<std::size_t>(mark.pos), text_.size())), place(mark));
     if (!open_.empty()) {
       Open& parent = open_.back();
       parent.scalars.push_back({text, mark.pos, place(mark), parent.node.type == Node::Type::map && !parent.key});
@@ -142,6 +143,7 @@ class Builder : public YAML::EventHandler {
     }
   }
 
+  std::string_view text_;  ///< Empty if the parser's positions are not those of its bytes.
   std::string origin_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Node> anchored_;
@@ -152,8 +154,10 @@ class Builder : public YAML::EventHandler {
 }  // namespace
 
 Node parse_yaml(const std::string& text, const std::string& origin) {
-  Builder builder(origin);
-  std::istringstream stream(with_plain_layout(text, origin));
+  const std::string plain = with_plain_layout(text, origin);
+  const bool is_utf16 = plain.find('\0') != std::string::npos;
+  Builder builder(is_utf16 ? std::string_view() : plain, origin);
+  std::istringstream stream(plain);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {

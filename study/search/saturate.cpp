@@ -76,7 +76,7 @@ Results saturate(Scenario scenario, const SearchRequest& request, const Folder& 
   const Goal goal = goal_of(scenario, request);
   const auto swept = stop_sweeping(scenario, goal.along->key);
   Study study(std::move(scenario));
-  observer.cautioned(study.cautions());
+  study.introduce_to(observer);
   Simulator simulator = study.make_simulator(folder, options);
   auto found = search_limits(study.scenario(), study.jobs(), goal, &simulator, options.workers, observer);
 

@@ -107,4 +107,12 @@ TEST_CASE("runs of different systems are overlaid") {
   CHECK_THAT(here.read("both/plots/latency.gp"), has("title 'wormhole-clusters'") && has("title 'multicore-clusters'"));
 }
 
+TEST_CASE("a plot's title stands as it was typed") {
+  const std::string title =
+      GENERATE(as<std::string>{}, "Bob's cluster @Lyon today", "'@ext' and @ext", "It's `date` at 5 o'clock # @x");
+  const Workspace here;
+  REQUIRE(here.command("predict", "title: \"" + title + "\"\nsystem: queue\nsweep: {rate: [100, 500]}").succeeded());
+  CHECK_THAT(replaced(here.read("out/plots/wait.svg"), "&apos;", "'"), has(title));
+}
+
 }  // namespace weft

@@ -98,4 +98,26 @@ TEST_CASE("input past a limit is refused in little memory") {
   CHECK_THAT(ending.errors, has(cause));
 }
 
+TEST_CASE("a quote that does not close is refused with its line") {
+  const std::string rest = GENERATE(as<std::string>{}, "title: \"My run\nparameters: {rate: 900}\n",
+                                    "title: 'Bob''s run\nparameters: {rate: 900}\n", "title: \"C:\\\"\nrun: {seed: 2}",
+                                    "title: \"My run\nparameters: {rate: 900} # 19\"\n");
+  CAPTURE(rest);
+  const Workspace here;
+  CHECK_THAT(here.command("check", "system: queue\n" + rest).errors, has("s.yaml:2: the quote"));
+  CHECK(here.predict("system: queue\ntitle: \"A \\\"long\\\"\n  run\"").title == "A \"long\" run");
+}
+
+TEST_CASE("a name is suggested only if it is near, and else the choices are listed") {
+  const auto errors = [](const std::string& parameters) {
+    return Workspace().command("check", "system: network\nplatform: weft:torus.xml\nparameters: " + parameters).errors;
+  };
+  CHECK_THAT(errors("{topology: torus}"), has("choose hosts, switching") && !has("did you mean"));
+  CHECK_THAT(errors("{traffic.pattern: tornado}"), has("expected uniform, hotspot") && !has("did you mean"));
+  CHECK_THAT(errors("{switching: circuit}"), has("store-and-forward or wormhole") && !has("did you mean"));
+  CHECK_THAT(errors("{rtae: 5}"), has("did you mean 'rate'?"));
+  CHECK_THAT(errors("{size: 5}"), has("did you mean"));
+  CHECK_THAT(errors("{traffic.pattern: hotspots}"), has("did you mean 'hotspot'?"));
+}
+
 }  // namespace weft

@@ -69,4 +69,13 @@ TEST_CASE("an edited interval that ends below its start is refused") {
   CHECK_THAT(ending.errors, has("results.csv:2: ci_low: 0.49 is above ci_high, 0.02"));
 }
 
+TEST_CASE("a formula cannot assign") {
+  const auto check = [](const std::string& formula) {
+    return Workspace().command("check", "system: queue\nmodels: {mine: {wait: \"" + formula + "\"}}");
+  };
+  for (const char* formula : {"(rate = 400) ? 1 : 2", "rate=1", "rate => 400", "rate =< 400 ? 1 : 2"})
+    CHECK_THAT(check(formula).errors, has("s.yaml:2") && has("=="));
+  CHECK(check("rate == 400 || rate >= 1 || rate <= 2 || rate != 3").succeeded());
+}
+
 }  // namespace weft
