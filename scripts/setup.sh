@@ -4,7 +4,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(
   g++ cmake ninja-build pkg-config gnuplot-nox catch2
-  libsimgrid-dev libboost-dev libboost-graph-dev libeigen3-dev libyaml-cpp-dev libcli11-dev libspdlog-dev libfmt-dev
+  libsimgrid-dev libboost-dev libeigen3-dev libyaml-cpp-dev libcli11-dev libspdlog-dev libfmt-dev
   nlohmann-json3-dev libpcg-cpp-dev libpugixml-dev libcsv-dev libxxhash-dev libmuparser-dev
 )
 
@@ -25,9 +25,10 @@ need() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Builds the named targets, optimised, in build/.
+# Builds the named targets, optimised, in build/. If that is new, it is set up by the CMake preset in $preset.
+preset=release
 build() {
   need "${build_packages[@]}"
-  [[ -f build/build.ninja ]] || cmake --preset release >&2
+  [[ -f build/build.ninja ]] || cmake --preset "$preset" >&2
   cmake --build --preset release --parallel "$(nproc)" --target "$@" >&2
 }
