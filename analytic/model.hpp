@@ -17,7 +17,7 @@ template <class Parameters>
 struct Model {
   std::string name;
   std::string summary;
-  /// Does the work that all loads share.
+  /// Does the work that all loads share. The fabric outlives the curve.
   std::function<Curve(const Parameters&, const Fabric&)> prepare;
   /// The parameters for which the model needs the simulation's metrics of the same names.
   std::vector<std::string> (*measured)(const Values&) = nullptr;

@@ -13,6 +13,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "report/report.hpp"
+#include "study/booksim/import.hpp"
 #include "study/scenario/reader.hpp"
 #include "study/study.hpp"
 #include "study/submitted_inputs.hpp"
@@ -193,6 +194,19 @@ Exit platform_command(const Options& options) {
   const Study study = study_of(options);
   for (const Path& file : export_platforms(study.scenario(), study.points(), Folder(folder_of(options))))
     show("{}\n", file.string());
+  return Exit::done;
+}
+
+Exit import_command(const Options& options) {
+  const std::string scenario = scenario_from_booksim(options.scenario, options.settings);
+  // A scenario that cannot run is better refused now, with the file that the user has.
+  try {
+    const Study checked(parse_scenario(scenario, "scenario"));
+  } catch (const InputError& error) {
+    refuse("{}", std::regex_replace(error.what(), std::regex("^scenario:[0-9]+", std::regex::multiline),
+                                    replaced(options.scenario.string(), "$", "$$")));
+  }
+  show(scenario);
   return Exit::done;
 }
 

@@ -26,7 +26,7 @@ struct Options {
   std::vector<std::string> model_files{};
   bool no_report = false;
   std::vector<std::string> formats{};
-  std::string subject{};  ///< A system, or a paper.
+  std::string subject{};  ///< A system, a paper or a simulator.
   bool example = false;
   bool markdown = false;
   bool schema = false;
@@ -41,6 +41,7 @@ Exit report_command(const Options& options);
 Exit reproduce_command(const Options& options);
 Exit check_command(const Options& options);
 Exit platform_command(const Options& options);
+Exit import_command(const Options& options);
 Exit describe_command(const Options& options);
 
 }  // namespace weft

@@ -34,7 +34,8 @@ void ConsoleObserver::found_stored(std::size_t stored, std::size_t points) {
 
 void ConsoleObserver::simulated(const Description& system, const Job& job, const Path& platform,
                                 const std::optional<Estimates>& estimates) {
-  log::debug(fmt::format("{}: seed {}, platform {}", job.label, job.settings.seed, platform.string()));
+  log::debug(fmt::format("{}: seed {}, platform {}", job.label, job.settings.seed,
+                         platform.empty() ? "by name" : platform.string()));
   progress_->step(fmt::format("{}: {}", job.label, estimates ? headline_of(system, *estimates) : "failed"));
 }
 

@@ -64,6 +64,14 @@ class CommandLine {
     scenario_command("check", "Check a scenario and the files it names, and run nothing", check_command);
     scenario_command("platform", "Write the SimGrid XML of each fabric, and a Graphviz file of it", platform_command);
 
+    CLI::App& import =
+        command("import", "Print the scenario that means the same as another simulator's file", import_command);
+    import.add_option("FORMAT", options_.subject, "The simulator")
+        ->required()
+        ->transform(CLI::IsMember({"booksim"}, CLI::ignore_case));
+    import.add_option("FILE", options_.scenario, "Its configuration")->required();
+    import.add_option("SETTING", options_.settings, "KEY=VALUE, as on its own command line");
+
     CLI::App& describe =
         command("describe", "List the systems, or one system's parameters and metrics", describe_command);
     describe.add_option("SYSTEM", options_.subject, "The system to describe");

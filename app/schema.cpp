@@ -19,6 +19,7 @@ Json list_of(const Json& items) { return {{"type", "array"}, {"items", items}}; 
 Json any_of(const std::vector<Json>& forms) { return {{"anyOf", forms}}; }
 
 Json value_schema(const Parameter& parameter) {
+  if (parameter.is_flag()) return {{"enum", {false, true, "false", "true"}}};
   if (parameter.kind == Kind::choice) return {{"enum", parameter.choices}};
   if (parameter.kind == Kind::file) return {{"type", "string"}};
   if (parameter.kind == Kind::text) return {{"type", {"string", "number"}}};

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/grid_size.hpp"
 #include "core/units.hpp"
 
 namespace weft {
@@ -24,11 +25,21 @@ struct Message {
   bool operator==(const Message&) const = default;
 };
 
+/// What the hosts' numbers say of their places, on a named topology.
+struct HostLayout {
+  GridSize grid{};  ///< Empty unless the hosts stand on one.
+  NodeId hosts_per_cell = 1;
+  NodeId hosts_per_group = 0;  ///< Of a dragonfly.
+  bool has_switches = false;   ///< Whether each host hangs on one.
+};
+
 /// All that a workload may know of a fabric.
 struct Hosts {
   std::vector<std::string> names;
   /// In any unit: only its order counts.
   std::function<std::size_t(NodeId from, NodeId to)> distance;
+  HostLayout layout{};
+  std::function<BytesPerSecond(NodeId)> bandwidth{};  ///< Of its link.
 };
 
 /// What a system calls the stores between its networks, as in `concentrator_wait`. Nothing if it has none.

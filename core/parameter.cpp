@@ -44,6 +44,8 @@ Value Parameter::parse(std::string_view text) const {
   if ((kind == Kind::file || kind == Kind::text) && !text.empty()) return std::string(text);
   for (const std::string& choice : choices)
     if (same_name(choice, text)) return choice;
+  if (is_flag() && is_one_of(text, {"yes", "on", "1"})) return "true";
+  if (is_flag() && is_one_of(text, {"no", "off", "0"})) return "false";
   if (text.empty()) refuse("has no value; expected {}", expected());
   if (kind == Kind::choice) refuse("{}", not_one_of(text, choices));
   const double value = parse_quantity(text, unit);
@@ -53,6 +55,16 @@ Value Parameter::parse(std::string_view text) const {
 }
 
 Value Parameter::default_value() const { return preset.empty() ? Value{} : parse(preset); }
+
+Value Parameter::default_among(const Values& others) const {
+  const auto choice = preset_under.empty() ? others.end() : others.find(preset_under[0]);
+  return choice != others.end() && choice->second == Value(preset_under[1]) ? parse(preset_under[2]) : default_value();
+}
+
+bool Parameter::applies_among(const Values& others) const {
+  return only_under.empty() ||
+         std::count(only_under.begin() + 1, only_under.end(), format_exact(others.at(only_under.front()))) > 0;
+}
 
 std::string Parameter::expected() const {
   const std::string otherwise = absent.empty() ? "" : ", or " + absent;
@@ -73,6 +85,14 @@ const Parameter* find_parameter(const Declarations& parameters, std::string_view
   return found == parameters.end() ? nullptr : &*found;
 }
 
+std::string rival_of(const Declarations& parameters, std::string_view key) {
+  for (const Parameter& parameter : parameters) {
+    if (parameter.in_place_of == key) return parameter.key;
+    if (parameter.key == key && !parameter.in_place_of.empty()) return parameter.in_place_of;
+  }
+  return "";
+}
+
 std::vector<std::string> keys_of(const Declarations& parameters) {
   std::vector<std::string> keys(parameters.size());
   std::ranges::transform(parameters, keys.begin(), &Parameter::key);
@@ -89,7 +109,7 @@ template <class T>
 std::optional<T> ParameterReader::take(Parameter parameter, Kind kind) {
   parameter.kind = kind;
   const auto given = given_->find(parameter.key);
-  const Value value = given != given_->end() ? given->second : parameter.default_value();
+  const Value value = given != given_->end() ? given->second : parameter.default_among(*given_);
   declarations_.push_back(std::move(parameter));
   if (const T* held = std::get_if<T>(&value)) return *held;
   return {};
@@ -116,10 +136,17 @@ std::string ParameterReader::text(Parameter parameter) {
   return take<std::string>(std::move(parameter), Kind::text).value_or("");
 }
 
-std::size_t ParameterReader::choice_index(Parameter parameter) {
-  const std::string chosen = take<std::string>(std::move(parameter), Kind::choice).value();
+bool ParameterReader::flag(Parameter parameter) {
+  parameter.preset = "false";
+  parameter.choices = {"false", "true"};
+  return choice_index(std::move(parameter)) == 1;
+}
+
+std::optional<std::size_t> ParameterReader::choice_index(Parameter parameter) {
+  const auto chosen = take<std::string>(std::move(parameter), Kind::choice);
+  if (!chosen) return {};
   const auto& choices = declarations_.back().choices;
-  return static_cast<std::size_t>(std::ranges::find(choices, chosen) - choices.begin());
+  return static_cast<std::size_t>(std::ranges::find(choices, *chosen) - choices.begin());
 }
 
 }  // namespace weft

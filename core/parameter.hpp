@@ -40,6 +40,7 @@ enum class Role {
   shape,    ///< The platform's structure.
   link,     ///< The platform's link speeds and delays, which a user's platform file overrides.
   traffic,  ///< Who sends to whom.
+  checked,  ///< It is checked against the fabric.
   method,   ///< How the result is computed. It does not enter the seed.
 };
 
@@ -55,12 +56,20 @@ struct Parameter {
   std::string help{};
   /// The key of a choice, and then its values under which this parameter has an effect. Empty if it always has.
   std::vector<std::string> only_under{};
+  /// The key of a choice, one of its values, and the default that then holds in place of `preset`.
+  std::vector<std::string> preset_under{};
+  std::string in_place_of{};  ///< Another key. A point has a value for only one of the two.
   Kind kind = Kind::quantity;
 
   [[nodiscard]] bool is_numeric() const { return kind == Kind::quantity || kind == Kind::integer; }
+  [[nodiscard]] bool is_flag() const { return choices == std::vector<std::string>{"false", "true"}; }
   /// Reads one typed value, or one item of a list. Refuses what the declaration does not allow.
   [[nodiscard]] Value parse(std::string_view text) const;
   [[nodiscard]] Value default_value() const;
+  /// The same at a point with these values.
+  [[nodiscard]] Value default_among(const Values& others) const;
+  /// Whether `only_under` is met.
+  [[nodiscard]] bool applies_among(const Values& others) const;
   /// "a whole number from 1 to 4096"
   [[nodiscard]] std::string expected() const;
 };
@@ -69,6 +78,8 @@ using Declarations = std::vector<Parameter>;
 
 /// Finds a key however its letter case is typed.
 [[nodiscard]] const Parameter* find_parameter(const Declarations& parameters, std::string_view key);
+/// The key that stands in place of this one, or in whose place it stands. Empty if there is none.
+[[nodiscard]] std::string rival_of(const Declarations& parameters, std::string_view key);
 [[nodiscard]] std::vector<std::string> keys_of(const Declarations& parameters);
 [[nodiscard]] Values defaults_of(const Declarations& parameters);
 
@@ -85,11 +96,18 @@ class ParameterReader {
   std::vector<double> list(Parameter parameter);
   std::string file(Parameter parameter);
   std::string text(Parameter parameter);
+  /// False unless it is given.
+  bool flag(Parameter parameter);
 
   /// The choices are listed in the order of `Enum`'s values.
   template <class Enum>
   Enum choice(Parameter parameter) {
-    return static_cast<Enum>(choice_index(std::move(parameter)));
+    return optional_choice<Enum>(std::move(parameter)).value();
+  }
+  template <class Enum>
+  std::optional<Enum> optional_choice(Parameter parameter) {
+    const auto index = choice_index(std::move(parameter));
+    return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
   }
 
   [[nodiscard]] const Declarations& declarations() const { return declarations_; }
@@ -97,7 +115,7 @@ class ParameterReader {
  private:
   template <class T>
   std::optional<T> take(Parameter parameter, Kind kind);
-  std::size_t choice_index(Parameter parameter);
+  std::optional<std::size_t> choice_index(Parameter parameter);
 
   const Values* given_;
   Declarations declarations_;

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
+
 namespace weft {
 namespace {
 
@@ -13,22 +15,34 @@ Objections misfit(std::string_view need, std::size_t nodes, std::size_t below, s
                                           below, above, nodes)}};
 }
 
+Objections layout_objections(const TrafficSettings& traffic, std::size_t nodes, const HostLayout& layout) {
+  if (traffic.pattern == Pattern::next_group && layout.hosts_per_group == 0)
+    return {{"traffic.pattern", "`next-group` needs the groups of a `dragonfly`, under topology.kind"}};
+  if (traffic.to_self && !layout.has_switches)
+    return {{"traffic.to_self", "needs a named topology of `network`, where a message can turn round at a switch"}};
+  if (!traffic.grid.empty() && cells_of(parse_grid_size(traffic.grid)) != static_cast<double>(nodes))
+    return {{"traffic.grid", fmt::format("expected lengths such as 4x4 whose product is the {} nodes, got {}", nodes,
+                                         excerpt(traffic.grid))}};
+  return {};
+}
+
 }  // namespace
 
 TrafficSettings TrafficSettings::declare(ParameterReader& read) {
   return {
-      .pattern = read.choice<Pattern>({.key = "traffic.pattern",
-                                       .preset = "uniform",
-                                       .choices = {"uniform", "hotspot", "local", "shift", "transpose",
-                                                   "bit-complement", "bit-reverse", "random-permutation", "matrix"},
-                                       .role = Role::traffic,
-                                       .help = "Who sends to whom"}),
+      .pattern = read.choice<Pattern>(
+          {.key = "traffic.pattern",
+           .preset = "uniform",
+           .choices = {"uniform", "hotspot", "local", "shift", "transpose", "bit-complement", "bit-reverse",
+                       "random-permutation", "matrix", "tornado", "neighbour", "shuffle", "incast", "next-group"},
+           .role = Role::traffic,
+           .help = "Who sends to whom"}),
       .hotspot = read.integer({.key = "traffic.hotspot",
                                .preset = "0",
                                .range = {0, 1e9},
                                .role = Role::traffic,
-                               .help = "Under `hotspot`, the hot node's number",
-                               .only_under = {"traffic.pattern", "hotspot"}}),
+                               .help = "Under `hotspot` and `incast`, the hot node's number",
+                               .only_under = {"traffic.pattern", "hotspot", "incast"}}),
       .given_share = read.optional_quantity(
           {.key = "traffic.share",
            .unit = Unit::ratio,
@@ -56,6 +70,14 @@ TrafficSettings TrafficSettings::declare(ParameterReader& read) {
                                            .role = Role::traffic,
                                            .help = "Of that file, where it has no header and could be either",
                                            .only_under = {"traffic.pattern", "matrix"}}),
+      .grid = read.text({.key = "traffic.grid",
+                         .absent = "auto",
+                         .role = Role::traffic,
+                         .help = "The grid of nodes on which `tornado` and `neighbour` move, as in 4x4x4",
+                         .only_under = {"traffic.pattern", "tornado", "neighbour"}}),
+      .to_self = read.flag({.key = "traffic.to_self",
+                            .role = Role::traffic,
+                            .help = "On a named topology, whether a host may address itself, through its switch"}),
       .arrivals = read.choice<Arrivals>({.key = "traffic.arrivals",
                                          .preset = "poisson",
                                          .choices = {"poisson", "bursty"},
@@ -74,19 +96,20 @@ TrafficSettings TrafficSettings::declare(ParameterReader& read) {
   };
 }
 
-Objections TrafficSettings::objections(std::size_t nodes) const {
+Objections TrafficSettings::objections(std::size_t nodes, const HostLayout& layout) const {
   const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(std::max<std::size_t>(nodes, 4))));
   const std::size_t power = std::bit_floor(nodes);
   if (pattern == Pattern::transpose && side * side != nodes)
     return misfit("a square number", nodes, side * side, (side + 1) * (side + 1));
-  if ((pattern == Pattern::bit_complement || pattern == Pattern::bit_reverse) && power != nodes)
+  if ((pattern == Pattern::bit_complement || pattern == Pattern::bit_reverse || pattern == Pattern::shuffle) &&
+      power != nodes)
     return misfit("a power of two", nodes, power, 2 * power);
-  if (pattern == Pattern::hotspot && hotspot >= nodes)
+  if ((pattern == Pattern::hotspot || pattern == Pattern::incast) && hotspot >= nodes)
     return {{"traffic.hotspot", fmt::format("expected a node from 0 to {}, got {}", nodes - 1, hotspot)}};
-  if (pattern == Pattern::shift && offset % nodes == 0)
+  if (pattern == Pattern::shift && offset % nodes == 0 && !to_self)
     return {{"traffic.offset", fmt::format("takes each of the {} nodes to itself, so none would send", nodes)}};
   if (pattern == Pattern::matrix && file.empty()) return {{"traffic.pattern", "`matrix` needs traffic.file"}};
-  return {};
+  return layout_objections(*this, nodes, layout);
 }
 
 }  // namespace weft

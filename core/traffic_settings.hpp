@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/description.hpp"
+#include "core/message.hpp"
 #include "core/parameter.hpp"
 
 namespace weft {
@@ -16,7 +17,12 @@ enum class Pattern {
   bit_complement,
   bit_reverse,
   random_permutation,
-  matrix
+  matrix,
+  tornado,
+  neighbour,
+  shuffle,
+  incast,
+  next_group
 };
 enum class MatrixFormat { evident, list, square };
 enum class Arrivals { poisson, bursty };
@@ -30,12 +36,14 @@ struct TrafficSettings {
   std::uint64_t seed;
   std::string file;
   MatrixFormat format;
+  std::string grid;
+  bool to_self;
   Arrivals arrivals;
   double burst;
   Ratio duty;
 
   static TrafficSettings declare(ParameterReader& read);
-  [[nodiscard]] Objections objections(std::size_t nodes) const;
+  [[nodiscard]] Objections objections(std::size_t nodes, const HostLayout& layout = {}) const;
 
   [[nodiscard]] Ratio share() const { return given_share.value_or(pattern == Pattern::local ? 0.8 : 0.1); }
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platforms/link.hpp"
+
 namespace weft {
 
 std::string Fabric::label(ChannelId id) const {
@@ -16,13 +18,23 @@ std::string Fabric::cycle_in_words(const Route& cycle) const {
   return text + (cycle.size() > most_named ? "… → " : "") + channels[cycle.front()].name;
 }
 
+BytesPerSecond Fabric::host_bandwidth(NodeId host) const {
+  if (is_named()) return channels[routing->ways_on({.from = host}).front().channel].bandwidth;
+  for (std::size_t step = 1; step < nodes.size(); ++step)
+    for (const ChannelId id : route(host, static_cast<NodeId>((host + step) % nodes.size())))
+      if (!channels[id].is_limiter() && channels[id].bandwidth < boundless_bandwidth) return channels[id].bandwidth;
+  return 0;
+}
+
 Hosts Fabric::hosts() const {
   const bool has_zones = std::ranges::adjacent_find(zones, std::not_equal_to()) != zones.end();
-  return {nodes, [this, has_zones](NodeId from, NodeId to) -> std::size_t {
+  return {nodes,
+          [this, has_zones](NodeId from, NodeId to) -> std::size_t {
             if (has_zones) return zones[from] == zones[to] ? 0 : 1;
             const std::size_t hops = route(from, to).size();
             return hops > 0 || !lacks_routes ? hops : routing->most_hops() + 1;
-          }};
+          },
+          layout, [this](NodeId host) { return host_bandwidth(host); }};
 }
 
 }  // namespace weft

@@ -47,7 +47,20 @@ struct Fabric {
   std::shared_ptr<const Routing> routing{};
   std::vector<std::string> nodes{};    ///< The hosts' names.
   std::vector<std::uint32_t> zones{};  ///< By node, on a user's platform.
-  bool lacks_routes = false;           ///< Some pair of nodes has none, and its route is empty.
+  HostLayout layout{};
+  bool lacks_routes = false;  ///< Some pair of nodes has none, and its route is empty.
+
+  /// Of a named topology.
+  struct Counts {
+    std::size_t switches;
+    std::size_t cables;
+    std::size_t diameter;
+  };
+  std::optional<Counts> counts{};
+
+  [[nodiscard]] bool is_named() const { return counts.has_value(); }
+  /// Of the first cable on its routes. 0 if it has no route.
+  [[nodiscard]] BytesPerSecond host_bandwidth(NodeId host) const;
 
   /// A channel's class, and its name if that says more.
   [[nodiscard]] std::string label(ChannelId id) const;

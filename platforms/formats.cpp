@@ -18,9 +18,16 @@ namespace {
 
 constexpr std::string_view preamble = R"(<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
-<!-- Written by weft. Change any link's bandwidth or latency in a copy, and name it under `platform:`.
+)";
+constexpr std::string_view with_routing_rule =
+    R"(<!-- Written by weft. Change any link's bandwidth or latency in a copy, and name it under `platform:`.
      weft routes by the rule in the property weft.routing. Other SimGrid tools take plain shortest paths. -->
-<platform version="4.1">
+)";
+constexpr std::string_view without_routing_rule =
+    R"(<!-- Written by weft. The key `routing` is not part of it: routes are plain shortest paths, over the first of any
+     parallel links. -->
+)";
+constexpr std::string_view opening = R"(<platform version="4.1">
 <zone id="world" routing="DijkstraCache">
 )";
 
@@ -34,7 +41,8 @@ std::string dot_string(const std::string& name) {
 
 std::string simgrid_xml(const Platform& platform) {
   const auto& graph = platform.graph;
-  std::string xml(preamble);
+  std::string xml =
+      fmt::format("{}{}{}", preamble, platform.properties.empty() ? without_routing_rule : with_routing_rule, opening);
   const auto out = std::back_inserter(xml);
   for (const auto& [key, value] : platform.properties)
     fmt::format_to(out, "<prop id=\"{}\" value=\"{}\"/>\n", key, xml_escaped(value));
@@ -49,8 +57,10 @@ std::string simgrid_xml(const Platform& platform) {
     fmt::format_to(out, "<link id=\"{}\" bandwidth=\"{}Bps\" latency=\"{}s\" sharing_policy=\"{}\"/>\n",
                    xml_escaped(link.name), link.bandwidth, link.latency,
                    sharing_names.at(static_cast<std::size_t>(link.sharing)));
+  std::set<std::pair<VertexId, VertexId>> joined;  // SimGrid takes one route between two vertices.
   for (const VertexId from : boost::make_iterator_range(vertices(graph))) {
     for (const auto edge : boost::make_iterator_range(out_edges(from, graph))) {
+      if (!joined.insert(std::minmax({from, target(edge, graph)})).second) continue;
       const Link& link = platform.links[graph[edge].link];
       fmt::format_to(out, "<route src=\"{}\" dst=\"{}\"><link_ctn id=\"{}\"{}/></route>\n",
                      xml_escaped(graph[from].name), xml_escaped(graph[target(edge, graph)].name),

@@ -1,20 +1,55 @@
 #include "platforms/routing.hpp"
 
-namespace weft {
+#include <stdexcept>
 
-void Routing::extend(Route& route, NodeId from, NodeId to) const {
-  Header header{from, to};
-  for (auto ways = ways_on(header); !ways.empty(); ways = ways_on(header)) {
-    route.push_back(ways.front().channel);
-    header = header.after(ways.front());
+namespace weft {
+namespace {
+
+template <class Pick>
+void follow(const Routing& routing, Route& route, Header header, const Pick& pick) {
+  thread_local Ways ways;  // Keeps its memory from one route to the next.
+  while (true) {
+    ways.clear();
+    routing.add_ways(header, ways);
+    if (ways.empty()) return;
+    header = header.after(ways[pick(header, ways.size())]);
+    route.push_back(header.arrived_by.channel);
   }
 }
 
-std::vector<Way> FixedRouting::ways_on(const Header& header) const {
+}  // namespace
+
+std::vector<double> Flows::by_channel(std::size_t channels) const {
+  std::vector<double> sums(channels);
+  for (const Turn& turn : turns)
+    if (turn.to.channel != no_channel) sums[turn.to.channel] += turn.flow;
+  if (stand_ins.empty()) return sums;
+  std::vector<double> alike(channels);
+  for (const ChannelId channel : stand_ins)
+    if (channel != no_channel) ++alike[channel];
+  std::vector<double> each;
+  for (const ChannelId channel : stand_ins) each.push_back(channel == no_channel ? 0 : sums[channel] / alike[channel]);
+  return each;
+}
+
+VcRange Routing::vcs_of(VcClass vc_class, std::uint32_t virtual_channels) const {
+  if (vc_class == any_class) return {0, virtual_channels};
+  const std::uint32_t first = vc_class * virtual_channels / classes();
+  return {first, (vc_class + 1U) * virtual_channels / classes() - first};
+}
+
+void Routing::extend(Route& route, NodeId from, NodeId to) const {
+  follow(*this, route, {from, to}, [](const Header&, std::size_t) { return std::size_t{0}; });
+}
+
+void Routing::extend_by_chance(Route& route, Header header) const {
+  follow(*this, route, header, [](const Header& here, std::size_t count) { return here.pick(count); });
+}
+
+void FixedRouting::add_ways(const Header& header, Ways& ways) const {
   Route route;
   extend(route, header.from, header.to);
-  if (header.hops == route.size()) return {};
-  return {{route[header.hops]}};
+  if (header.hops < route.size()) ways.push_back({route[header.hops]});
 }
 
 }  // namespace weft

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <vector>
 
-#include "core/message.hpp"
+#include "core/demand.hpp"
 
 namespace weft {
 
@@ -12,47 +14,142 @@ using Route = std::vector<ChannelId>;
 
 inline constexpr ChannelId no_channel = ~ChannelId{0};
 
+/// A channel's virtual channels are shared out among classes. A routing avoids deadlock by the class that it names.
+using VcClass = std::uint16_t;
+inline constexpr VcClass any_class = 0xFFFF;
+
 /// A way out of a switch.
 struct Way {
   ChannelId channel = no_channel;
-  std::uint32_t virtual_channel = 0;
+  VcClass vc_class = 0;
+  bool is_escape = false;  ///< It is taken only when no other way is open.
+
+  bool operator==(const Way&) const = default;
 };
+
+using Ways = std::vector<Way>;
+
+/// Virtual channels that are numbered in a row.
+struct VcRange {
+  std::uint32_t first = 0;
+  std::uint32_t count = 1;
+};
+
+/// A well-mixed number from two. It is SplitMix64's finaliser.
+[[nodiscard]] constexpr std::uint64_t mixed(std::uint64_t a, std::uint64_t b) {
+  std::uint64_t x = a * 0x9E3779B97F4A7C15U + b;
+  x = (x ^ x >> 30U) * 0xBF58476D1CE4E5B9U;
+  x = (x ^ x >> 27U) * 0x94D049BB133111EBU;
+  return x ^ x >> 31U;
+}
+
+inline constexpr std::uint32_t no_detour = ~std::uint32_t{0};
 
 /// What a switch reads from a packet to route it.
 struct Header {
   NodeId from = 0;
   NodeId to = 0;
-  std::uint32_t hops = 0;  ///< Taken so far.
-  Way arrived_by{};        ///< No channel at the sender.
+  std::uint32_t hops = 0;            ///< Taken so far.
+  Way arrived_by{};                  ///< No channel at the sender.
+  std::uint32_t detour = no_detour;  ///< A host by whose switch or group it goes.
+  std::uint64_t draw = 0;            ///< A random number, from which all its choices by chance follow.
 
-  [[nodiscard]] Header after(Way way) const { return {from, to, hops + 1, way}; }
+  [[nodiscard]] Header after(Way way) const { return {from, to, hops + 1, way, detour, draw}; }
+  /// One of `count` ways at this hop.
+  [[nodiscard]] std::size_t pick(std::size_t count) const { return count == 1 ? 0 : mixed(draw, hops + 1) % count; }
+};
+
+/// The packets that queue for a channel.
+using QueueLength = std::function<double(ChannelId)>;
+
+/// The mean flows that a demand puts on a fabric.
+struct Flows {
+  /// From one way into the next. A way with no channel stands for a birth or a delivery.
+  struct Turn {
+    Way from;
+    Way to;
+    double flow = 0;   ///< Over all the turns that it stands for.
+    double count = 1;  ///< Of those turns.
+  };
+
+  std::vector<Turn> turns{};
+  /// By channel: the one that stands for it and for all that are like it, or none if it is out of use. Empty if each
+  /// stands for itself.
+  std::vector<ChannelId> stand_ins{};
+  bool is_rough = false;  ///< Channels that differ were taken as alike.
+
+  /// The flow over each of this many channels.
+  [[nodiscard]] std::vector<double> by_channel(std::size_t channels) const;
+};
+
+/// How many steps, each from one channel into the next, a count of flows may take.
+struct Effort {
+  double without_symmetry;  ///< Past this, it leans on the fabric's symmetry if there is one.
+  double most;
+  bool may_be_rough;
 };
 
 /// Where packets may go. A routing is asked at each switch, and the switching rule picks among the ways that it offers.
 class Routing {
  public:
+  enum class Choice {
+    by_chance,  ///< Each way is as likely, whatever the load.
+    by_detour,  ///< The same, but for `weigh_detour`.
+    by_room,    ///< The way with the most room.
+  };
+
   Routing() = default;
   Routing(const Routing&) = delete;
   Routing& operator=(const Routing&) = delete;
   virtual ~Routing() = default;
 
-  /// The ways that the packet may take next, the preferred one first. None once it has arrived.
-  [[nodiscard]] virtual std::vector<Way> ways_on(const Header& header) const = 0;
+  /// Adds the ways that the packet may take next, the preferred one first. None once it has arrived.
+  virtual void add_ways(const Header& header, Ways& ways) const = 0;
   /// No route has more channels.
   [[nodiscard]] virtual std::size_t most_hops() const = 0;
+  [[nodiscard]] virtual Choice choice() const = 0;
 
-  /// Whether there is never more than one way, so that a whole route can be looked up at birth.
-  [[nodiscard]] virtual bool is_fixed() const { return false; }
-  /// Adds to `route` the channels that a packet takes through an empty fabric. The models go by these.
+  /// The header of a newborn packet.
+  [[nodiscard]] virtual Header header_for(NodeId from, NodeId to, std::uint64_t draw) const {
+    return {.from = from, .to = to, .draw = draw};
+  }
+  /// At the first switch, gives up the header's detour unless the queues make it worth while.
+  virtual void weigh_detour(Header& /*header*/, const QueueLength& /*queue*/) const {}
+
+  /// The fewest virtual channels with which it cannot deadlock.
+  [[nodiscard]] virtual VcClass classes() const { return 1; }
+  /// A class's share of that many.
+  [[nodiscard]] virtual VcRange vcs_of(VcClass vc_class, std::uint32_t virtual_channels) const;
+  /// Whether the other ways lean on escape ways. A packet may then take them only if all of it finds room, or the
+  /// buffer is empty, as its header could not reach an escape from behind another packet.
+  [[nodiscard]] virtual bool has_escapes() const { return false; }
+
+  /// Adds to `route` the channels of the preferred way.
   virtual void extend(Route& route, NodeId from, NodeId to) const;
+  /// Adds those that this packet takes by chance.
+  virtual void extend_by_chance(Route& route, Header header) const;
+
+  /// Without following each pair's route. A routing that looks at the load counts what it does in an empty fabric.
+  /// Nothing if it takes too many steps, or if this routing cannot count.
+  [[nodiscard]] virtual std::optional<Flows> count_flows(const Demand& /*demand*/, Effort /*effort*/) const {
+    return {};
+  }
+
+  [[nodiscard]] bool is_oblivious() const { return choice() == Choice::by_chance; }
+  [[nodiscard]] Ways ways_on(const Header& header) const {
+    Ways ways;
+    add_ways(header, ways);
+    return ways;
+  }
 };
 
 /// One route for each pair of nodes.
 class FixedRouting : public Routing {
  public:
-  [[nodiscard]] std::vector<Way> ways_on(const Header& header) const final;
-  [[nodiscard]] bool is_fixed() const final { return true; }
+  void add_ways(const Header& header, Ways& ways) const override;
+  [[nodiscard]] Choice choice() const final { return Choice::by_chance; }
   void extend(Route& route, NodeId from, NodeId to) const override = 0;
+  void extend_by_chance(Route& route, Header header) const final { extend(route, header.from, header.to); }
 };
 
 }  // namespace weft

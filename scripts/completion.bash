@@ -7,6 +7,8 @@ _weft() {
     words=$("$weft" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE '^ +-[^ ]+' | tr , ' ')
   elif [[ $before == --format ]]; then
     words='svg pdf png'
+  elif [[ $before == import ]]; then
+    words=booksim
   elif [[ $before == describe || $before == reproduce ]]; then
     words=$("$weft" describe | sed -n '2,/^$/s/^ *\([a-z][^ ]*\).*/\1/p')
   fi

@@ -18,11 +18,9 @@ constexpr std::size_t most_links_named = 3;
 std::map<std::string, std::string> idle_at(const System& system, const Values& values) {
   std::map<std::string, std::string> conditions = system.idle_keys(values).conditions;
   for (const Parameter& parameter : system.parameters) {
-    if (parameter.only_under.empty()) continue;
-    const std::string& choice = parameter.only_under.front();
+    if (parameter.applies_among(values)) continue;
     const std::vector<std::string> fitting(parameter.only_under.begin() + 1, parameter.only_under.end());
-    if (std::ranges::count(fitting, std::get<std::string>(values.at(choice))) == 0)
-      conditions.emplace(parameter.key, fmt::format("{} is {}", choice, listed(fitting)));
+    conditions.emplace(parameter.key, fmt::format("{} is {}", parameter.only_under.front(), listed(fitting)));
   }
   return conditions;
 }
@@ -33,7 +31,7 @@ std::vector<const Point*> curves_among(const System& system, const std::vector<P
   std::vector<const Point*> firsts;
   for (const Point& point : points) {
     Values values = point.values;
-    values[system.description.load] = 0.0;
+    values[system.load_among(values).key] = 0.0;
     if (seen.insert(fingerprint(system, values, [](const Parameter&) { return true; })).second)
       firsts.push_back(&point);
   }
@@ -110,7 +108,7 @@ std::set<std::string> idle_key_cautions(const Scenario& scenario, const std::vec
 }
 
 std::set<std::string> edited_link_cautions(const Scenario& scenario, const std::vector<Point>& points) {
-  std::istringstream lines(scenario.loaded_platform->with_engine([&](const LoadedPlatform& loaded) {
+  std::istringstream lines(scenario.loaded_platform().with_engine([&](const LoadedPlatform& loaded) {
     const Platform generated = scenario.system->platform(points.front().values);
     Platform file = scenario.system->platform(points.front().values);
     file.adopt(loaded);

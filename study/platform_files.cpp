@@ -11,8 +11,8 @@
 namespace weft {
 
 std::string PlatformFiles::xml_for(const Values& values) const {
-  return scenario_->platform ? read_file(scenario_->loaded_platform->loadable())
-                             : simgrid_xml(scenario_->system->platform(values));
+  return scenario_->platform_of(values) ? read_file(scenario_->loaded_platform(values).loadable())
+                                        : simgrid_xml(scenario_->system->platform(values));
 }
 
 Path PlatformFiles::name_for(std::string_view xml) const {
@@ -30,7 +30,17 @@ const Path& PlatformFiles::file_for(const Values& values) {
   return entry->second;
 }
 
+const Path& PlatformFiles::keep_for_run(const Values& values) {
+  static const Path none;
+  return scenario_->is_named(values) ? none : file_for(values);
+}
+
 Descriptor PlatformFiles::private_copy(const Values& values) const {
+  if (scenario_->is_named(values)) {
+    Platform bare;
+    bare.add_host("clock");
+    return memory_file(simgrid_xml(bare));
+  }
   // Reading the file is quicker than laying out the platform again, and its name tells whether it is unchanged.
   const Path& file = files_.at(platform_fingerprint(*scenario_->system, values));
   const std::string xml = is_regular_file(file) ? read_file(file, std::string::npos) : "";
@@ -45,8 +55,9 @@ std::vector<Path> export_platforms(const Scenario& scenario, const std::vector<P
     const Path xml = files.file_for(point.values);
     if (!seen.insert(xml).second) continue;
     const Path dot = Path("platforms") / xml.filename().replace_extension(".dot");
-    folder.write(dot, scenario.system->survey ? graphviz(scenario.fabric(point.values, nullptr))
-                                              : graphviz(scenario.system->platform(point.values)));
+    folder.write(dot, scenario.system->survey && !scenario.is_named(point.values)
+                          ? graphviz(*scenario.fabric(point.values, nullptr))
+                          : graphviz(scenario.system->platform(point.values)));
     written.insert(written.end(), {xml, folder / dot});
   }
   return written;

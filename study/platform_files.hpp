@@ -16,6 +16,8 @@ class PlatformFiles {
   /// It is written at the first call for its fabric.
   const Path& file_for(const Values& values);
 
+  /// The same, but empty for a named topology, which needs of the engine only its clock.
+  const Path& keep_for_run(const Values& values);
   /// A copy of the file as `file_for` wrote it, even if the user has edited it since. Simulations load this.
   [[nodiscard]] Descriptor private_copy(const Values& values) const;
 

@@ -15,7 +15,8 @@ namespace {
 constexpr Ratio limit_precision = 1e-8;
 
 std::string curve_fingerprint(const System& system, const Values& values) {
-  return fingerprint(system, values, [&](const Parameter& other) { return other.key != system.description.load; });
+  const Parameter& load = system.load_among(values);
+  return fingerprint(system, values, [&](const Parameter& other) { return &other != &load; });
 }
 
 /// Puts in the measured inputs that a model needs. Returns the name of one that is missing.
@@ -35,7 +36,7 @@ std::vector<Detail> limit_of(const Curve& curve, const Description& system, cons
     return as_estimates(curve(std::get<double>(values.at(load.key))));
   };
   // Starts from the default load, so that the answer does not depend on the points.
-  const auto limit = find_limit({&system, &load, &load}, {{load.key, load.default_value()}}, evaluate, limit_precision)
+  const auto limit = find_limit({&system, &load, &load}, {{load.key, usual_load(load)}}, evaluate, limit_precision)
                          .metrics.at(limit_metric)
                          .interval;
   if (!limit) return {};
@@ -61,8 +62,7 @@ std::vector<std::vector<Prediction>> predict_on(const Scenario& scenario,
 
 }  // namespace
 
-Predictor::Predictor(const Scenario& scenario, const LoadedPlatform* file)
-    : scenario_(&scenario), file_(file), load_(&scenario.system->parameter(scenario.system->description.load)) {}
+Predictor::Predictor(const Scenario& scenario, const LoadedPlatform* file) : scenario_(&scenario), file_(file) {}
 
 Prediction Predictor::predict(std::size_t model, const PredictionRequest& request) {
   const System& system = *scenario_->system;
@@ -75,8 +75,8 @@ Prediction Predictor::predict(std::size_t model, const PredictionRequest& reques
   if (const auto missing = take_measured(scenario_->models[model], request.measured, values))
     return {.refusal = fmt::format("it needs the simulated {}, which `weft run` measures", *missing)};
   if (std::string key = curve_fingerprint(system, values); key != prepared_[model].key)
-    prepared_[model] = {std::move(key), scenario_->models[model].prepare(values, fabric_), {}};
-  Prediction prediction = prepared_[model].curve(std::get<double>(values.at(load_->key)));
+    prepared_[model] = {std::move(key), scenario_->models[model].prepare(values, *fabric_), {}};
+  Prediction prediction = prepared_[model].curve(std::get<double>(values.at(system.load_among(values).key)));
   std::erase_if(prediction.details, [](const Detail& detail) { return !std::isfinite(detail.value); });
   return prediction;
 }
@@ -85,14 +85,16 @@ Prediction Predictor::predict_with_limit(std::size_t model, const PredictionRequ
   Prediction prediction = predict(model, request);
   if (prediction.metrics.empty()) return prediction;
   Prepared& prepared = prepared_[model];
-  if (!prepared.limit) prepared.limit = limit_of(prepared.curve, scenario_->system->description, *load_);
+  if (!prepared.limit)
+    prepared.limit =
+        limit_of(prepared.curve, scenario_->system->description, scenario_->system->load_among(request.values));
   std::ranges::copy(*prepared.limit, std::back_inserter(prediction.details));
   return prediction;
 }
 
 std::vector<std::vector<Prediction>> predict(const Scenario& scenario, const std::vector<PredictionRequest>& requests) {
   if (!scenario.edits_links()) return predict_on(scenario, requests, nullptr);
-  return decode_predictions(scenario.loaded_platform->with_engine(
+  return decode_predictions(scenario.loaded_platform().with_engine(
       [&](const LoadedPlatform& file) { return encode(predict_on(scenario, requests, &file)); }));
 }
 

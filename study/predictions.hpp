@@ -29,9 +29,8 @@ class Predictor {
 
   const Scenario* scenario_;
   const LoadedPlatform* file_;
-  const Parameter* load_;
   std::string fabric_key_;
-  Fabric fabric_;
+  std::shared_ptr<const Fabric> fabric_;
   std::vector<Prepared> prepared_;  ///< By model.
 };
 

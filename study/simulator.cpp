@@ -31,7 +31,7 @@ std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs, Observer& ob
   std::vector<Missing> missing;
   std::vector<std::string> keys;
   for (std::size_t i = 0; i < jobs.size() && !observer.wants_to_stop(); ++i) {
-    const Path& platform = platforms_.file_for(*jobs[i].values);
+    const Path& platform = platforms_.keep_for_run(*jobs[i].values);
     keys.push_back(store_.key_of(*jobs[i].values, jobs[i].settings));
     if (!is_stored(keys.back())) missing.push_back({i, &platform});
   }
@@ -40,7 +40,7 @@ std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs, Observer& ob
   const auto simulate = [&](std::size_t i) {
     const Job& job = jobs[missing[i].index];
     Engine engine(platforms_.private_copy(*job.values).path());
-    return encode(system.simulate(*job.values, scenario_->fabric(*job.values, &engine), job.settings, engine));
+    return encode(system.simulate(*job.values, *scenario_->fabric(*job.values, &engine), job.settings, engine));
   };
   std::map<std::string, std::string> failures;
   const auto finished = [&](std::size_t i, const WorkerResult& result) {

@@ -36,7 +36,8 @@ Store::Store(const Scenario& scenario, const Folder& folder)
     const Path snapshot = scenario.snapshots.path_of(file);
     for (const Path& match : files_matching(snapshot)) file_digests_[snapshot] += digest_of_file(match);
   }
-  if (scenario.platform) platform_digest_ = digest_of_file(scenario.loaded_platform->loadable());
+  for (const auto& [file, loaded] : scenario.loaded_platforms)
+    platform_digests_[file] = digest_of_file(loaded->loadable());
 }
 
 std::string Store::key_of(const Values& values, const RunSettings& settings) const {
@@ -44,12 +45,13 @@ std::string Store::key_of(const Values& values, const RunSettings& settings) con
   std::string text =
       fingerprint(system, values, [](const Parameter& parameter) { return parameter.kind != Kind::file; });
   for (const Parameter& parameter : system.parameters) {
-    if (parameter.kind != Kind::file) continue;
+    if (parameter.kind != Kind::file || parameter.key == platform_key) continue;
     if (const auto digest = file_digests_.find(format_exact(values.at(parameter.key))); digest != file_digests_.end())
       text += fmt::format("\n{}={}", parameter.key, digest->second);
   }
-  return digest_of(fmt::format("{}\n{}\n{} {} {} {} {} {}\n{}", text, platform_digest_, settings.seed,
-                               settings.precision, settings.confidence, settings.max_samples,
+  const auto platform = scenario_->platform_of(values);
+  return digest_of(fmt::format("{}\n{}\n{} {} {} {} {} {}\n{}", text, platform ? platform_digests_.at(*platform) : "",
+                               settings.seed, settings.precision, settings.confidence, settings.max_samples,
                                settings.samples.value_or(0), settings.stability_only, build_identity()));
 }
 

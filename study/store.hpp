@@ -21,7 +21,7 @@ class Store {
   const Scenario* scenario_;
   Path folder_;
   std::map<Path, std::string> file_digests_;
-  std::string platform_digest_;
+  std::map<Path, std::string> platform_digests_;
 };
 
 }  // namespace weft

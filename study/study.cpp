@@ -57,9 +57,10 @@ Study::Study(Scenario scenario)
   scenario_.snapshots.naming_originals([this] { check_files(); });
   const System& system = *scenario_.system;
   const RunSettings settings = scenario_.run_settings();
+  const Parameter& load = system.load_among(points_.front().values);
   results_ = {.title = scenario_.title,
               .system = system.description,
-              .load_unit = system.parameter(system.description.load).unit,
+              .load_unit = load.unit,
               .models = scenario_.model_summaries(),
               .axes = scenario_.axes(),
               .confidence = settings.confidence,
@@ -67,6 +68,7 @@ Study::Study(Scenario scenario)
               .provenance = {.weft_version = WEFT_VERSION,
                              .simgrid_version = Engine::simgrid_version(),
                              .scenario = scenario_.resolved_json()}};
+  results_.system.load = load.key;
   list_points();
 }
 
@@ -78,32 +80,40 @@ void Study::check_files() {
     if (const std::string read = system.files_read ? system.files_read(point->values) : ""; !read.empty())
       files_read_.insert(scenario_.snapshots.with_original_names(read));
   }
-  if (!scenario_.platform) return;
-  std::vector<const Values*> shapes;
+  load_platforms();
+  if (scenario_.edits_links()) cautions_.merge(edited_link_cautions(scenario_, points_));
+  if (system.survey) check_fabrics(kinds);
+}
+
+void Study::load_platforms() {
+  const System& system = *scenario_.system;
+  std::map<Path, std::vector<const Values*>> shapes;
   for (const Point* point :
        distinct(system, points_, [](const Parameter& parameter) { return parameter.role == Role::shape; }))
-    shapes.push_back(&point->values);
-  scenario_.loaded_platform = std::make_shared<UserPlatform>(*scenario_.platform, scenario_.snapshots, system, shapes);
-  if (!system.survey) {
-    cautions_.merge(edited_link_cautions(scenario_, points_));
-    return;
-  }
+    if (const auto file = scenario_.platform_of(point->values)) shapes[*file].push_back(&point->values);
+  for (const auto& [file, values] : shapes)
+    scenario_.loaded_platforms[file] = std::make_shared<UserPlatform>(file, scenario_.snapshots, system, values);
+}
 
+void Study::check_fabrics(const std::vector<const Point*>& kinds) {
+  const System& system = *scenario_.system;
   Faults faults;
   for (const Point* point : kinds) {
-    const Fabric& fabric = scenario_.loaded_platform->surveyed(point->values);
-    const Objections misfits = system.misfits(point->values, fabric.hosts());
+    const auto fabric = scenario_.fabric(point->values, nullptr);
+    const Objections misfits = system.misfits(point->values, *fabric);
     for (const auto& [key, reason] : misfits) faults.add(place_of(scenario_, *point, key), key, reason);
     if (!misfits.empty()) continue;
-    read_at(scenario_.platform->string(), [&] { system.check_routes(point->values, fabric); });
-    if (const std::string caution = system.caution(point->values, fabric); !caution.empty()) cautions_.insert(caution);
+    if (const auto file = scenario_.platform_of(point->values))
+      read_at(file->string(), [&] { system.check_routes(point->values, *fabric); });
+    if (const std::string caution = system.caution(point->values, *fabric); !caution.empty()) cautions_.insert(caution);
   }
   faults.refuse_if_any();
 }
 
 void Study::redirect_to_snapshots() {
   for (const Parameter& parameter : scenario_.system->parameters) {
-    if (parameter.kind != Kind::file) continue;
+    // A platform file has been copied already, and is known by its own name.
+    if (parameter.kind != Kind::file || parameter.key == platform_key) continue;
     for (Point& point : points_)
       if (auto* file = std::get_if<std::string>(&point.values.at(parameter.key)))
         *file = scenario_.snapshots.path_of(*file).string();
@@ -128,7 +138,7 @@ void Study::list_points() {
   for (const Point& point : points_)
     results_.points.push_back({.coordinates = point.coordinates,
                                .seed = seed_of(system, point.values, seed),
-                               .load = std::get<double>(point.values.at(system.description.load))});
+                               .load = std::get<double>(point.values.at(results_.system.load))});
 }
 
 void Study::place_points(Simulator* simulator, std::size_t workers, Observer& observer) {
@@ -139,7 +149,7 @@ void Study::place_points(Simulator* simulator, std::size_t workers, Observer& ob
   std::vector<Job> starts;
   std::map<Values, std::size_t> curves;
   const auto start_of = [&](Values values) {
-    values[load.key] = load.default_value();
+    values[load.key] = usual_load(load);
     return values;
   };
   RunSettings settings = scenario_.run_settings();

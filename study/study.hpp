@@ -36,6 +36,8 @@ class Study {
 
  private:
   void check_files();
+  void load_platforms();
+  void check_fabrics(const std::vector<const Point*>& kinds);
   void redirect_to_snapshots();
   void list_points();
 

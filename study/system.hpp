@@ -34,7 +34,9 @@ struct Parts {
   Part<std::vector<bool>, const Fabric&> used_channels{};  ///< If empty, all are.
   // …or takes the user's as it is, and then says what does not fit it, and what to beware of.
   Part<Fabric, const PlatformContents&> survey{};
-  Part<Objections, const Hosts&> misfits{};
+  Part<Fabric> named_fabric{};  ///< For a point that has no value for the key `platform`. `platform` exports it.
+  Part<Objections, const Fabric&> misfits{};
+  Part<Values, const Fabric&> implied_values{};  ///< Of keys that were left out, for a user's formulas.
   Part<void, const Fabric&> check_routes{};
   Part<std::string, const Fabric&> caution{};
 };
@@ -43,7 +45,17 @@ struct System : Parts<Values> {
   Declarations parameters;
 
   [[nodiscard]] const Parameter& parameter(std::string_view key) const { return *find_parameter(parameters, key); }
+  /// The description's load, or the key that has a value in its place.
+  [[nodiscard]] const Parameter& load_among(const Values& values) const {
+    const auto rival = values.find(rival_of(parameters, description.load));
+    return parameter(rival != values.end() && rival->second != Value{} ? rival->first : description.load);
+  }
 };
+
+/// Where a search along a load starts. A load with no default is a share.
+[[nodiscard]] inline Value usual_load(const Parameter& load) {
+  return load.preset.empty() ? 0.1 : load.default_value();
+}
 
 [[nodiscard]] const std::vector<System>& all_systems();
 

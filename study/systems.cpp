@@ -62,7 +62,9 @@ System assemble(const Parts<Parameters>& parts) {
                  .fabric = over_values(parts.fabric),
                  .used_channels = over_values(parts.used_channels),
                  .survey = over_values(parts.survey),
+                 .named_fabric = over_values(parts.named_fabric),
                  .misfits = over_values(parts.misfits),
+                 .implied_values = over_values(parts.implied_values),
                  .check_routes = over_values(parts.check_routes),
                  .caution = over_values(parts.caution)},
                 declarations_of<Parameters>()};
@@ -155,8 +157,16 @@ const std::vector<System>& all_systems() {
           .models = network::models(),
           .simulate = network::simulate,
           .objections = &network::Parameters::objections,
+          .platform = network::platform,
           .survey = network::survey,
-          .misfits = network::misfits,
+          .named_fabric = network::named_fabric,
+          .misfits =
+              [](const auto& parameters, const Fabric& fabric) {
+                const Objections found = network::switching_misfits(parameters, fabric);
+                return found.empty() ? network::misfits(parameters, fabric.hosts()) : found;
+              },
+          .implied_values = [](const auto& parameters,
+                               const Fabric& fabric) { return network::implied_values(parameters, fabric.hosts()); },
           .check_routes = network::check_routes,
           .caution = network::caution,
       }),

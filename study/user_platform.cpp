@@ -13,6 +13,17 @@
 
 namespace weft {
 
+namespace {
+
+/// A file that a key names may be read from a copy, so its path does not count.
+std::string shape_of(const System& system, const Values& values) {
+  return fingerprint(system, values, [](const Parameter& parameter) {
+    return parameter.role == Role::shape && parameter.kind != Kind::file;
+  });
+}
+
+}  // namespace
+
 UserPlatform::UserPlatform(const Path& file, const Snapshots& snapshots, const System& system,
                            const std::vector<const Values*>& shapes)
     : name_(file.string()), system_(&system) {
@@ -21,8 +32,8 @@ UserPlatform::UserPlatform(const Path& file, const Snapshots& snapshots, const S
                              : checked_simgrid_xml(snapshots.path_of(file)));
   for (const Values* values : shapes) {
     if (system.survey) {
-      surveyed_[platform_fingerprint(system, *values)] = decode_surveyed(with_engine(
-          [&](const LoadedPlatform& loaded) { return encode_surveyed(system.survey(*values, loaded.contents())); }));
+      surveyed_[shape_of(system, *values)] = std::make_shared<Fabric>(decode_surveyed(with_engine(
+          [&](const LoadedPlatform& loaded) { return encode_surveyed(system.survey(*values, loaded.contents())); })));
     } else {
       check_edits(*values);
       with_engine([&](const LoadedPlatform& loaded) {
@@ -33,8 +44,8 @@ UserPlatform::UserPlatform(const Path& file, const Snapshots& snapshots, const S
   }
 }
 
-const Fabric& UserPlatform::surveyed(const Values& values) const {
-  return surveyed_.at(platform_fingerprint(*system_, values));
+std::shared_ptr<const Fabric> UserPlatform::surveyed(const Values& values) const {
+  return surveyed_.at(shape_of(*system_, values));
 }
 
 void UserPlatform::check_edits(const Values& values) const {

@@ -8,6 +8,7 @@
 
 namespace weft {
 
+inline constexpr const char* platform_key = "platform";
 /// Under `platform:`, this names a file of `scenarios/network/` that the program carries with it.
 inline constexpr std::string_view shipped_prefix = "weft:";
 
@@ -22,7 +23,7 @@ class UserPlatform {
   [[nodiscard]] Path loadable() const { return scratch_ / "platform.xml"; }
 
   /// For a system that takes the platform as it is. SimGrid is slow to find the routes, so they are kept.
-  [[nodiscard]] const Fabric& surveyed(const Values& values) const;
+  [[nodiscard]] std::shared_ptr<const Fabric> surveyed(const Values& values) const;
 
   /// Runs a job in a worker that has loaded the file. If it fails, the file is refused with the cause.
   std::string with_engine(const std::function<std::string(const LoadedPlatform&)>& job) const;
@@ -33,7 +34,7 @@ class UserPlatform {
   std::string name_;
   const System* system_;
   ScratchFolder scratch_;
-  std::map<std::string, Fabric> surveyed_;  ///< By fingerprint.
+  std::map<std::string, std::shared_ptr<const Fabric>> surveyed_;  ///< By fingerprint.
 };
 
 /// The fabric of a system that lays out its own platform, with its link times from a loaded file if there is one.

@@ -7,9 +7,9 @@
 #include <optional>
 #include <utility>
 
+#include "core/column_names.hpp"
 #include "core/csv.hpp"
 #include "core/errors.hpp"
-#include "core/header.hpp"
 #include "core/text.hpp"
 
 namespace weft {
@@ -74,7 +74,7 @@ constexpr Format address_first{"hex-address R|W", {}, 1, 0, 2, read_or_write};
 
 std::optional<Format> format_in_header(std::string_view line) {
   const Words words = words_of(line);
-  Header header(Cells(words.begin(), words.end()));
+  ColumnNames header(Cells(words.begin(), words.end()));
   const auto processor = header.take({"processor", "cpu", "core", "proc", "node", "thread", "tid"});
   const auto access = header.take({"access", "op", "operation", "type", "rw"});
   const auto address = header.take({"address", "addr"});

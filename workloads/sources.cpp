@@ -1,16 +1,18 @@
 #include "workloads/sources.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 
 namespace weft {
 
-Sources::Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint64_t seed)
+Sources::Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint64_t seed, Seconds cycle)
     : traffic_(std::move(traffic)),
       rate_(rate),
       mean_gap_(1 / (rate * traffic_.total())),
       first_streams_{0},
+      cycle_(cycle),
       random_(seed),
       message_size_(message_size) {
   auto& streams = traffic_.streams;
@@ -22,8 +24,11 @@ Sources::Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint6
       streams[stream].weight = sum += streams[stream].weight;
     first_streams_.push_back(stream);
     weights_.push_back(sum + traffic_.speeds[sender / traffic_.cluster_size]);
-    if (traffic_.bursts && weights_.back() > 0)
+    if (weights_.back() == 0) continue;
+    if (traffic_.bursts)
       due_.emplace(pause_of(sender, random_.chance(traffic_.bursts->duty)), sender);
+    else if (cycle_ > 0)
+      due_.emplace(cycles_to_next(sender), sender);
   }
   origin_ = decltype(origin_)(streams.empty() ? traffic_.speeds : weights_);
   next_ = draw();
@@ -35,18 +40,23 @@ Message Sources::bear(MessageId id) {
 }
 
 Sources::Birth Sources::draw() {
-  if (traffic_.bursts) return draw_in_bursts();
+  if (!due_.empty()) return draw_by_sender();
   NodeId from = random_.draw(origin_);
   if (traffic_.streams.empty()) from = from * traffic_.cluster_size + random_.below(traffic_.cluster_size);
   const NodeId to = destination_of(from);
   return {random_.exponential(mean_gap_), from, to};
 }
 
-Sources::Birth Sources::draw_in_bursts() {
+Sources::Birth Sources::draw_by_sender() {
   const auto [time, from] = due_.top();
   due_.pop();
-  due_.emplace(time + pause_of(from, true), from);
-  return {time - std::exchange(now_, time), from, destination_of(from)};
+  due_.emplace(time + (traffic_.bursts ? pause_of(from, true) : cycles_to_next(from)), from);
+  return {(time - std::exchange(now_, time)) * (traffic_.bursts ? 1 : cycle_), from, destination_of(from)};
+}
+
+double Sources::cycles_to_next(NodeId sender) {
+  const double chance = rate_ * weights_[sender] * cycle_;
+  return chance >= 1 ? 1 / chance : 1 + std::floor(random_.exponential(-1 / std::log1p(-chance)));
 }
 
 Seconds Sources::pause_of(NodeId sender, bool is_on) {
@@ -68,6 +78,8 @@ NodeId Sources::destination_of(NodeId from) {
   }
   const NodeId size = traffic_.cluster_size;
   const NodeId within = from % size;
+  if (traffic_.to_next_cluster) return (from - within + size) % traffic_.senders() + random_.below(size);
+  if (traffic_.to_self) return from - within + random_.below(size);
   return random_.chance(traffic_.inside_share) ? from - within + random_.below_except(size, within)
                                                : random_.below_except(traffic_.senders(), from - within, size);
 }

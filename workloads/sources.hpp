@@ -14,7 +14,8 @@ namespace weft {
 /// The open-loop workload: all senders of a traffic pattern as one stream of births, which never waits.
 class Sources : public Workload {
  public:
-  Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint64_t seed);
+  /// With a `cycle`, steady senders toss a coin once in each (Bernoulli arrivals). Without, they are Poisson streams.
+  Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint64_t seed, Seconds cycle = 0);
 
   [[nodiscard]] Seconds time_to_next() const override { return next_.gap; }
   Message bear(MessageId id) override;
@@ -25,13 +26,14 @@ class Sources : public Workload {
     NodeId from;
     NodeId to;
   };
-  using Due = std::pair<Seconds, NodeId>;
+  using Due = std::pair<double, NodeId>;  ///< In seconds for bursts, and else in cycles.
 
   Birth draw();
-  Birth draw_in_bursts();
+  Birth draw_by_sender();
   NodeId destination_of(NodeId from);
   /// From one message of a bursty sender to its next.
   Seconds pause_of(NodeId sender, bool is_on);
+  double cycles_to_next(NodeId sender);
 
   Traffic traffic_;  ///< With its streams by sender, and each sender's weights summed up.
   PerSecond rate_;
@@ -39,8 +41,9 @@ class Sources : public Workload {
   std::vector<std::size_t> first_streams_;               ///< By sender.
   std::vector<double> weights_;                          ///< By sender: all that it sends.
   boost::random::discrete_distribution<NodeId> origin_;  ///< Of senders if there are streams, and else of clusters.
-  std::priority_queue<Due, std::vector<Due>, std::greater<>> due_;  ///< Each bursty sender's next message.
-  Seconds now_ = 0;
+  std::priority_queue<Due, std::vector<Due>, std::greater<>> due_;  ///< Each sender's next message.
+  double now_ = 0;
+  Seconds cycle_;
   Random random_;
   Bytes message_size_;
   Birth next_{};

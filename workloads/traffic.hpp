@@ -23,6 +23,9 @@ struct Traffic {
   Ratio inside_share;  ///< Goes to the other senders of the own cluster alike, and the rest to all outside alike.
   std::vector<Stream> streams{};
   std::optional<Bursts> bursts{};
+  // Only on named topologies.
+  bool to_self = false;          ///< The own cluster includes the sender.
+  bool to_next_cluster = false;  ///< The next cluster takes the place of the own.
 
   /// Every sender addresses all the others alike.
   [[nodiscard]] static Traffic uniform(std::vector<double> speeds, std::size_t cluster_size);
@@ -30,10 +33,12 @@ struct Traffic {
   /// Evenly spread traffic under the user's pattern, which is between nodes: a sender addresses the one that has its
   /// own place in the other node. `names` are the nodes', for a matrix. Refuses a pattern under which none sends.
   [[nodiscard]] Traffic shaped_by(const TrafficSettings& settings, std::size_t senders_per_node = 1,
-                                  const std::vector<std::string>& names = {}) const;
+                                  const std::vector<std::string>& names = {}, const HostLayout& layout = {}) const;
 
   [[nodiscard]] NodeId senders() const { return static_cast<NodeId>(speeds.size()) * cluster_size; }
   [[nodiscard]] double total() const;
+  /// Of traffic that spreads nothing outside of clusters.
+  [[nodiscard]] Demand demand() const;
 };
 
 }  // namespace weft

@@ -7,8 +7,8 @@
 
 #include <fmt/ranges.h>
 
+#include "core/column_names.hpp"
 #include "core/csv.hpp"
-#include "core/header.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 
@@ -75,7 +75,7 @@ struct ListColumns {
   std::size_t width = 3;
 };
 
-std::optional<std::size_t> weight_column(Header& header) {
+std::optional<std::size_t> weight_column(ColumnNames& header) {
   if (const auto named = header.take({"weight"})) return named;
   std::vector<std::size_t> candidates = header.free_columns();
   std::erase_if(candidates, [&](std::size_t column) { return header.has_word(column, {"id", "index", "name"}); });
@@ -90,7 +90,7 @@ std::optional<std::size_t> weight_column(Header& header) {
   return candidates.empty() ? std::nullopt : std::optional(candidates.front());
 }
 
-std::optional<ListColumns> take_ends(Header& header) {
+std::optional<ListColumns> take_ends(ColumnNames& header) {
   const auto source = header.take({"source", "src", "from", "sender", "origin", "tx"});
   const auto destination = header.take({"destination", "dst", "dest", "to", "target", "receiver", "sink", "rx"});
   if (!source || !destination) return {};
@@ -98,12 +98,12 @@ std::optional<ListColumns> take_ends(Header& header) {
 }
 
 bool is_list_header(const Cells& row) {
-  Header header(row);
+  ColumnNames header(row);
   return take_ends(header).has_value();
 }
 
 std::optional<ListColumns> list_columns_named_by(const Cells& row) {
-  Header header(row);
+  ColumnNames header(row);
   std::optional<ListColumns> columns = take_ends(header);
   if (columns) columns->weight = weight_column(header);
   return columns;

@@ -4,17 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "core/demand.hpp"
 #include "core/files.hpp"
 #include "core/traffic_settings.hpp"
 
 namespace weft {
-
-/// One sender's messages to one destination.
-struct Stream {
-  std::uint32_t from;
-  std::uint32_t to;
-  double weight;
-};
 
 /// Reads a list of `source,destination,weight`, or a square table with a row for each source, and leaves out weights of
 /// zero. A node is given by its number, or by one of `names` if there are any. Refuses a file in which no node sends to

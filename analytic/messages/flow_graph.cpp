@@ -10,20 +10,15 @@
 namespace weft {
 namespace {
 
+/// Sums of `mixed` colours stand for multisets.
 using Colour = std::uint64_t;
-
-/// SplitMix64's finaliser. Sums of its values stand for multisets.
-Colour mixed(Colour colour, std::uint64_t with) {
-  Colour x = colour * 0x9E3779B97F4A7C15U + with;
-  x = (x ^ x >> 30U) * 0xBF58476D1CE4E5B9U;
-  x = (x ^ x >> 27U) * 0x94D049BB133111EBU;
-  return x ^ x >> 31U;
-}
 
 /// Equal for numbers that differ only by rounding, with rare exceptions that cost a bundle more.
 std::uint64_t rounded(double number) { return (std::bit_cast<std::uint64_t>(number) + (1U << 17U)) >> 18U; }
 
-Colour colour_of(const Flow& flow) { return mixed(rounded(flow.internal), rounded(flow.external)); }
+Colour colour_of(const Lanes::Turn& turn) {
+  return mixed(mixed(rounded(turn.flow.internal), rounded(turn.flow.external)), rounded(turn.link_flow));
+}
 
 /// Renames the colours 0, 1, … in their order of appearance, and returns how many there are.
 std::size_t renumber(std::vector<Colour>& colours) {
@@ -33,22 +28,25 @@ std::size_t renumber(std::vector<Colour>& colours) {
 }
 
 /// Colour refinement: channels keep one colour while their own times, and their neighbours and flows, are the same.
-std::vector<Colour> bundle_numbers(const Fabric& fabric, const std::vector<Turns::Turn>& turns) {
+std::vector<Colour> bundle_numbers(const Fabric& fabric, const Lanes& lanes) {
   std::vector<Colour> colours;
-  colours.reserve(fabric.channels.size());
-  for (const Channel& channel : fabric.channels)
-    colours.push_back(
-        mixed(mixed(mixed(rounded(channel.bandwidth), rounded(channel.overhead)), rounded(channel.delay)),
-              (channel.into_store ? 1U : 0U) + (channel.into_gateway ? 2U : 0U) + (channel.is_fat_pipe ? 4U : 0U)));
-  for (std::size_t id = 0; id < colours.size(); ++id)
-    if (fabric.channels[id].is_limiter()) colours[id] = mixed(colours[id], rounded(fabric.channels[id].beside));
+  colours.reserve(lanes.lanes.size());
+  for (const Lanes::Lane& lane : lanes.lanes) {
+    const Channel& channel = fabric.channels[lane.channel];
+    Colour colour = (channel.into_store ? 1U : 0U) + (channel.into_gateway ? 2U : 0U) +
+                    (channel.is_fat_pipe ? 4U : 0U) + 8U * lane.vc_class;
+    for (const double number : {channel.bandwidth, channel.overhead, channel.delay, channel.beside, lane.link_flow})
+      colour = mixed(colour, rounded(number));
+    colours.push_back(colour);
+  }
   for (std::size_t before = 0, count = renumber(colours); count > before;
        before = std::exchange(count, renumber(colours))) {
     const std::vector<Colour> old = colours;
     const auto neighbour = [&](ChannelId channel) { return channel == outside ? outside : old[channel]; };
-    for (const auto& [from, to, flow] : turns) {
-      if (from != outside) colours[from] += mixed(colour_of(flow), 2 * neighbour(to));
-      if (to != outside) colours[to] += mixed(colour_of(flow), 2 * neighbour(from) + 1);
+    for (const Lanes::Turn& turn : lanes.turns) {
+      const Colour own = mixed(colour_of(turn), rounded(turn.count));
+      if (turn.from != outside) colours[turn.from] += mixed(own, 2 * neighbour(turn.to));
+      if (turn.to != outside) colours[turn.to] += mixed(own, 2 * neighbour(turn.from) + 1);
     }
   }
   return colours;
@@ -61,23 +59,24 @@ void add_weighted(MessageLatency& latency, Flow flow, Flow births, const Latency
 
 }  // namespace
 
-FlowGraph::FlowGraph(const Fabric& fabric, const Turns& all_turns)
+FlowGraph::FlowGraph(const Fabric& fabric, const Lanes& lanes)
     : groups(fabric.groups), most_hops(fabric.routing->most_hops()) {
-  const auto listed = all_turns.sorted();
-  const auto numbers = bundle_numbers(fabric, listed);
-  for (ChannelId id = 0; id < numbers.size(); ++id) {
-    if (numbers[id] == bundles.size()) bundles.push_back({fabric.channels[id], fabric.label(id)});
-    ++bundles[numbers[id]].count;
-    ++bundles[numbers[id]].count_by_group[fabric.channels[id].group];
+  const auto numbers = bundle_numbers(fabric, lanes);
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const auto [id, vc_class, count, link_flow] = lanes.lanes[i];
+    if (numbers[i] == bundles.size()) bundles.push_back({fabric.channels[id], fabric.label(id), vc_class, link_flow});
+    bundles[numbers[i]].count += count;
+    bundles[numbers[i]].count_by_group[fabric.channels[id].group] += count;
   }
   const auto bundle_of = [&](ChannelId id) { return id == outside ? outside : static_cast<ChannelId>(numbers[id]); };
   std::map<std::tuple<ChannelId, ChannelId, Colour>, std::size_t> places;
-  for (const auto& [from, to, flow] : listed) {
-    if (from == outside) births += flow;
+  for (const Lanes::Turn& turn : lanes.turns) {
+    const auto [from, to, flow, count, link_flow] = turn;
+    if (from == outside) births += flow * count;
     if (to != outside) {
-      const auto [place, is_new] = places.try_emplace({bundle_of(from), bundle_of(to), colour_of(flow)}, turns.size());
-      if (is_new) turns.push_back({bundle_of(from), bundle_of(to), flow});
-      ++turns[place->second].count;
+      const auto [place, is_new] = places.try_emplace({bundle_of(from), bundle_of(to), colour_of(turn)}, turns.size());
+      if (is_new) turns.push_back({bundle_of(from), bundle_of(to), flow, link_flow});
+      turns[place->second].count += count;
     } else if (from != outside) {
       bundles[bundle_of(from)].endings = flow;
     }

@@ -5,19 +5,25 @@
 #include <string>
 #include <vector>
 
+#include "analytic/messages/lanes.hpp"
 #include "analytic/messages/message_latency.hpp"
-#include "analytic/messages/turns.hpp"
 
 namespace weft {
 
 /// A fabric under its traffic, with channels that cannot be told apart taken as one bundle.
 /// A regular fabric of any size has a few dozen bundles, and a user's edit splits only those that it reaches.
 struct FlowGraph {
-  FlowGraph(const Fabric& fabric, const Turns& turns);
+  FlowGraph(const Fabric& fabric, const Lanes& lanes);
+  FlowGraph(const Fabric& fabric, const Turns& all_turns)
+      : FlowGraph(fabric, Lanes(all_turns, fabric.channels.size())) {}
 
   struct Bundle {
     Channel channel;  ///< One of them.
     std::string label;
+    // As in `Lanes`.
+    VcClass vc_class;
+    double link_flow;
+
     double count = 0;
     std::map<std::uint32_t, double> count_by_group{};
     // Per channel.
@@ -32,7 +38,8 @@ struct FlowGraph {
   struct Turn {
     ChannelId from;
     ChannelId to;
-    Flow flow;  ///< Per turn.
+    Flow flow;         ///< Per turn.
+    double link_flow;  ///< As in `Lanes`.
     double count = 0;
     double fan_in = 0;   ///< Such turns into one channel.
     double fan_out = 0;  ///< Such turns out of one channel.

@@ -8,6 +8,10 @@ Curve route_aware_model(FlowGraph graph, const Carriage& carriage, Arrivals arri
   const auto [flits, flit_size, buffer_flits] = carriage;
   Curve curve = buffer_flits ? wormhole_model(std::move(graph), {flits, flit_size, *buffer_flits}, store)
                              : store_and_forward_model(std::move(graph), flit_size, store);
+  return ignoring_bursts(std::move(curve), arrivals);
+}
+
+Curve ignoring_bursts(Curve curve, Arrivals arrivals) {
   return arrivals == Arrivals::bursty ? with_note(std::move(curve), "bursts are taken as Poisson arrivals") : curve;
 }
 

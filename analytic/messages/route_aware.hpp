@@ -15,6 +15,9 @@ struct Carriage {
 [[nodiscard]] Curve route_aware_model(FlowGraph graph, const Carriage& carriage, Arrivals arrivals,
                                       const StoreName& store);
 
+/// Says so if the arrivals are bursty.
+[[nodiscard]] Curve ignoring_bursts(Curve curve, Arrivals arrivals);
+
 /// The same predictions, with a remark on the latency.
 [[nodiscard]] Curve with_note(Curve curve, const std::string& note);
 

@@ -4,14 +4,19 @@
 
 #include "analytic/messages/dependency_cycle.hpp"
 #include "analytic/messages/route_aware.hpp"
+#include "analytic/messages/router_model.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "core/errors.hpp"
+#include "platforms/router_clock.hpp"
+#include "platforms/systems/network.hpp"
 #include "workloads/systems/network.hpp"
 
 namespace weft::network {
 namespace {
 
-/// The traffic on the channels that messages contend for.
+constexpr Effort counting_effort{.without_symmetry = 1e7, .most = 3e8, .may_be_rough = true};
+
+/// On a platform file: the traffic on the channels that messages contend for.
 struct Load {
   Load(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic) {
     const bool passes_pipes =
@@ -51,24 +56,68 @@ struct Load {
   Seconds time_in_pipes = 0;
 };
 
+/// What a model starts from. It has no graph if the flows are too many to count.
+struct Groundwork {
+  std::optional<FlowGraph> graph{};
+  std::vector<std::string> assumptions{};
+};
+
+Groundwork groundwork(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic, bool by_class) {
+  if (!fabric.is_named() && parameters.switching != Rule::router) {
+    const Load load(parameters, fabric, traffic);
+    Groundwork result{load.graph(fabric)};
+    if (parameters.switching == Rule::wormhole && !dependency_cycle(load.turns, fabric.channels.size()).empty())
+      result.assumptions.emplace_back("the routes can deadlock, which the model leaves out");
+    return result;
+  }
+  const auto flows = fabric.is_named() ? fabric.routing->count_flows(traffic.demand(), counting_effort)
+                                       : flows_by_routes(fabric, traffic);
+  if (!flows) return {};
+  Groundwork result{FlowGraph(fabric, Lanes(*flows, fabric.channels.size(), by_class))};
+  if (flows->is_rough)
+    result.assumptions.emplace_back(
+        "the channels of a class are taken as equally loaded, so the limit may be too high");
+  if (parameters.routing == RoutingKind::adaptive)
+    result.assumptions.emplace_back("`adaptive` is taken as a random choice among the shortest ways");
+  if (parameters.routing == RoutingKind::ugal)
+    result.assumptions.emplace_back("`ugal` is taken as `minimal`, as it is at light load");
+  return result;
+}
+
+Curve refusal(const std::string& reason) {
+  return [reason](double) { return Prediction{.refusal = reason}; };
+}
+
+constexpr const char* too_many_flows = "this traffic has too many different flows to count on so large a fabric";
+
+Routers routers_of(const Parameters& parameters, const Fabric& fabric) {
+  Routers routers{
+      parameters.router, RouterClock(fabric, parameters.flit_size()), parameters.flits(), parameters.buffer_flits, {}};
+  const std::uint32_t all = virtual_channels(parameters, fabric);
+  routers.vcs[any_class] = all;
+  for (VcClass vc_class = 0; vc_class < fabric.routing->classes(); ++vc_class)
+    routers.vcs[vc_class] = fabric.routing->vcs_of(vc_class, all).count;
+  return routers;
+}
+
 /// The textbook's estimate: uniform Poisson traffic, and every link an M/D/1 queue of its own.
-Curve published(const Parameters& parameters, const Fabric& fabric) {
-  if (fabric.lacks_routes)
-    return [](PerSecond) {
-      return Prediction{.refusal = "assumes uniform traffic, and some hosts have no route between them"};
-    };
-  FlowGraph graph = Load(parameters, fabric, Traffic::uniform({1}, fabric.nodes.size())).graph(fabric);
+Curve published(const Parameters& parameters, const Fabric& fabric, const Traffic& /*traffic*/) {
+  if (fabric.lacks_routes) return refusal("assumes uniform traffic, and some hosts have no route between them");
+  Traffic uniform = Traffic::uniform({1}, fabric.nodes.size());
+  uniform.to_self = parameters.traffic.to_self;
+  std::optional<FlowGraph> graph = groundwork(parameters, fabric, uniform, false).graph;
+  if (!graph) return refusal(too_many_flows);
   std::vector<Seconds> services;
   std::vector<Seconds> hops;
-  for (const auto& bundle : graph.bundles) {
-    services.push_back(bundle.channel.occupancy(parameters.message_size));
+  for (const auto& bundle : graph->bundles) {
+    services.push_back(bundle.channel.occupancy(parameters.padded_size()));
     hops.push_back(bundle.channel.passage(parameters.message_size));
   }
-  const MessageLatency lone =
-      parameters.switching == Rule::wormhole
-          ? lone_worms(graph, {parameters.flits(), parameters.flit_size(), parameters.buffer_flits})
-          : graph.transfer(hops);
-  return [=, graph = std::move(graph)](PerSecond rate) {
+  MessageLatency lone = graph->transfer(hops);
+  if (parameters.switching == Rule::wormhole)
+    lone = lone_worms(*graph, {parameters.flits(), parameters.flit_size(), parameters.buffer_flits});
+  if (parameters.switching == Rule::router) lone = textbook_lone_packets(*graph, routers_of(parameters, fabric));
+  return [=, graph = std::move(*graph)](PerSecond rate) {
     FlowGraph::Solution solution{{}, services};
     for (const auto& turn : graph.turns)
       solution.waits.push_back(md1_wait(rate * graph.bundles[turn.to].flow.total(), services[turn.to]));
@@ -77,20 +126,51 @@ Curve published(const Parameters& parameters, const Fabric& fabric) {
   };
 }
 
-Curve refined(const Parameters& parameters, const Fabric& fabric) {
-  const Load load(parameters, fabric, traffic(parameters, fabric.hosts()));
+Curve refined(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic) {
+  const bool has_routers = parameters.switching == Rule::router;
+  auto [graph, assumptions] = groundwork(parameters, fabric, traffic, has_routers);
+  if (!graph) return refusal(too_many_flows);
   Carriage carriage{parameters.flits(), parameters.flit_size(), {}};
   if (parameters.switching == Rule::wormhole) carriage.buffer_flits = parameters.buffer_flits;
-  Curve curve = route_aware_model(load.graph(fabric), carriage, parameters.traffic.arrivals, {});
-  const bool may_deadlock = carriage.buffer_flits && !dependency_cycle(load.turns, fabric.channels.size()).empty();
-  return may_deadlock ? with_note(curve, "the routes can deadlock, which the model leaves out") : curve;
+  Curve curve = has_routers ? ignoring_bursts(router_model(std::move(*graph), routers_of(parameters, fabric)),
+                                              parameters.traffic.arrivals)
+                            : route_aware_model(std::move(*graph), carriage, parameters.traffic.arrivals, {});
+  for (const std::string& assumption : assumptions) curve = with_note(curve, assumption);
+  return curve;
+}
+
+/// A model along the rate, turned into one along whichever of `rate` and `load` is given.
+auto along_load(Curve (*model)(const Parameters&, const Fabric&, const Traffic&)) {
+  return [model](const Parameters& parameters, const Fabric& fabric) -> Curve {
+    const Hosts hosts = fabric.hosts();
+    return [curve = model(parameters, equipped(parameters, fabric), traffic(parameters, hosts)),
+            unit = parameters.load ? rate_at_full_load(parameters, hosts) : 1,
+            exact = exact_metrics(fabric)](double load) {
+      Prediction prediction = curve(load * unit);
+      if (prediction.refusal.empty()) prediction.metrics.insert(exact.begin(), exact.end());
+      return prediction;
+    };
+  };
+}
+
+std::string rounding_caution(const Parameters& parameters, const Fabric& fabric) {
+  const RouterClock clock(fabric, parameters.flit_size());
+  for (const Channel& channel : fabric.channels)
+    if (const Seconds rounded = clock.latency(channel) * clock.cycle();
+        channel.delay > 0 && rounded > 1.05 * channel.delay)
+      return fmt::format("a router's links take whole cycles of {}, so the latency of {} is {} and not {}",
+                         format_quantity(clock.cycle(), Unit::seconds), channel.name,
+                         format_quantity(rounded, Unit::seconds), format_quantity(channel.delay, Unit::seconds));
+  return "";
 }
 
 }  // namespace
 
 std::vector<Model<Parameters>> models() {
-  return {{"published", "The textbook estimate: uniform traffic, and every link an independent M/D/1 queue", published},
-          {"refined", "Follows the traffic's pattern along the real routes, as for the cluster systems", refined}};
+  return {{"published", "The textbook estimate: uniform traffic, and every link an independent M/D/1 queue",
+           along_load(published)},
+          {"refined", "Follows the traffic's pattern along the real routes, as for the cluster systems",
+           along_load(refined)}};
 }
 
 void check_routes(const Parameters& parameters, const Fabric& fabric) {
@@ -104,7 +184,8 @@ void check_routes(const Parameters& parameters, const Fabric& fabric) {
 }
 
 std::string caution(const Parameters& parameters, const Fabric& fabric) {
-  if (parameters.switching != Rule::wormhole) return "";
+  if (parameters.switching == Rule::router) return rounding_caution(parameters, fabric);
+  if (parameters.switching != Rule::wormhole || fabric.is_named()) return "";
   for (const Channel& channel : fabric.channels)
     if (channel.is_limiter() && !channel.is_idle_limiter())
       return fmt::format(

@@ -13,63 +13,117 @@ constexpr double most_flits = 1e6;
 
 Parameters Parameters::declare(ParameterReader& read) {
   return {
+      .platform = read.file({.key = "platform",
+                             .role = Role::shape,
+                             .help = "A SimGrid platform file. It may also stand at the top of the scenario"}),
       .hosts = read.text({.key = "hosts",
                           .absent = "all",
                           .role = Role::shape,
-                          .help = "The hosts that take part, as shell patterns with spaces between: node-* login?"}),
+                          .help = "The hosts of that file that take part, as shell patterns: node-* login?"}),
+      .topology = TopologySettings::declare(read),
+      .routing = read.choice<RoutingKind>({.key = "routing",
+                                           .preset = "minimal",
+                                           .choices = {"minimal", "ecmp", "spray", "adaptive", "valiant", "ugal"},
+                                           .role = Role::shape,
+                                           .help = "How messages find their way through a named topology"}),
+      .ugal_threshold =
+          read.quantity({.key = "ugal_threshold",
+                         .preset = "1",
+                         .role = Role::shape,
+                         .help = "The packets that may queue for the minimal way before it counts as busy",
+                         .only_under = {"routing", "ugal"}}),
       .switching = read.choice<Rule>({.key = "switching",
                                       .preset = "store-and-forward",
-                                      .choices = {"store-and-forward", "wormhole"},
-                                      .help = "Whether a message crosses one link whole before the next"}),
+                                      .choices = {"store-and-forward", "wormhole", "router"},
+                                      .help = "How a message crosses links and switches"}),
+      .virtual_channels = read.optional_integer({.key = "virtual_channels",
+                                                 .range = {1, most_virtual_channels},
+                                                 .absent = "fewest",
+                                                 .role = Role::checked,
+                                                 .help = "Of each channel. `fewest` are those that the routing needs",
+                                                 .only_under = {"switching", "router"}}),
       .message_size = read.quantity({.key = "message_size",
                                      .unit = Unit::bytes,
                                      .preset = "8192 B",
                                      .range = positive,
                                      .help = "Of every message"}),
-      .largest_flit = read.quantity({.key = "flit_size",
-                                     .unit = Unit::bytes,
-                                     .preset = "256 B",
-                                     .range = positive,
-                                     .help = "Under `wormhole`, a message is cut into equal flits of at most this size",
-                                     .only_under = {"switching", "wormhole"}}),
-      .buffer_flits = read.integer({.key = "buffer_flits",
-                                    .preset = "1",
-                                    .range = {1, 1e6},
-                                    .help = "Under `wormhole`, the buffer at the end of each channel",
-                                    .only_under = {"switching", "wormhole"}}),
+      .largest_flit = read.quantity(
+          {.key = "flit_size",
+           .unit = Unit::bytes,
+           .preset = "256 B",
+           .range = positive,
+           .role = Role::checked,
+           .help = "A `router` pads a message to such flits. `wormhole` cuts it into equal ones no larger",
+           .only_under = {"switching", "wormhole", "router"}}),
+      .buffer_flits = read.integer(
+          {.key = "buffer_flits",
+           .preset = "1",
+           .range = {1, 1e6},
+           .help = "The buffer at the end of each channel or virtual channel. Under `router` the default is 8",
+           .only_under = {"switching", "wormhole", "router"},
+           .preset_under = {"switching", "router", "8"}}),
+      .router = RouterSettings::declare(read),
+      .detail = read.choice<Method>({.key = "detail",
+                                     .preset = "fast",
+                                     .choices = {"fast", "plain"},
+                                     .role = Role::method,
+                                     .help = "`plain` follows the router's rules as they read: same results, slowly",
+                                     .only_under = {"switching", "router"}}),
       .rate = read.quantity({.key = "rate",
                              .unit = Unit::per_second,
                              .preset = "100 /s",
                              .range = positive,
                              .help = "Messages per host"}),
+      .load =
+          read.optional_quantity({.key = "load",
+                                  .unit = Unit::ratio,
+                                  .range = positive,
+                                  .help = "In place of `rate`: the share of its link's bandwidth that a host offers",
+                                  .in_place_of = "rate"}),
       .traffic = TrafficSettings::declare(read),
   };
 }
 
 Objections Parameters::objections() const {
+  if (!topology.kind && platform.empty())
+    return {{"platform", "is missing; this system needs a SimGrid platform file, or topology.kind"}};
+  if (!topology.kind && routing != RoutingKind::minimal)
+    return {{"routing", "needs topology.kind, as a platform file has routes of its own"}};
+  if (topology.kind && !hosts.empty()) return {{"hosts", "picks hosts of a platform file, not of a named topology"}};
+  if (Objections found = topology.objections(); !found.empty()) return found;
   if (switching == Rule::store_and_forward || message_size / largest_flit <= most_flits) return {};
   return {{"flit_size", fmt::format("gives {:.0f} flits per message, and the limit is {}", message_size / largest_flit,
                                     most_flits)}};
 }
 
 std::size_t Parameters::flits() const {
-  return switching == Rule::wormhole ? static_cast<std::size_t>(std::max(1.0, std::ceil(message_size / largest_flit)))
-                                     : 1;
+  if (switching == Rule::store_and_forward) return 1;
+  // Sizes that were typed as decimals must not gain a flit by rounding.
+  const double slack = switching == Rule::router ? 1 - 1e-12 : 1;
+  return static_cast<std::size_t>(std::max(1.0, std::ceil(message_size / largest_flit * slack)));
 }
 
 Description description() {
+  std::vector<Metric> metrics = message_metrics();
+  metrics.push_back(gain({"accepted_load", Unit::ratio, "What is delivered, as a share of the host links' bandwidth"}));
+  metrics.insert(metrics.end(),
+                 {gain({"hosts", Unit::none, "Hosts that take part"}),
+                  {"switches", Unit::none, "Switches of a named topology"},
+                  {"cables", Unit::none, "Its links, those of the hosts among them"},
+                  {"diameter", Unit::none, "The most links between switches on any of its minimal routes"}});
   return {
       .name = "network",
-      .summary = "Your own SimGrid platform, under store-and-forward or wormhole switching",
+      .summary = "A named topology or your own SimGrid platform, with a choice of routing and switching",
       .assumptions = {"Messages have one size. Unless `traffic` says otherwise, each host sends them as a Poisson "
-                      "stream, to all others alike.",
-                      "Routes are SimGrid's, and do not adapt to load.",
-                      "A message occupies a link for its size over the bandwidth, first come, first served. The "
-                      "latency follows, and holds nothing.",
-                      "A split-duplex link is two channels, a shared link one, and a fat pipe has no queue.",
-                      "Under store-and-forward no buffer fills. Under wormhole there are no virtual channels, so "
-                      "routes may deadlock."},
-      .metrics = message_metrics(),
+                      "stream, or under `router` as a Bernoulli one, to all others alike.",
+                      "On a platform file, routes are SimGrid's, and do not adapt to load. A split-duplex link is two "
+                      "channels, a shared link one, and a fat pipe has no queue.",
+                      "Under store-and-forward a message occupies a link for its size over the bandwidth, first come, "
+                      "first served, and no buffer fills.",
+                      "Under wormhole there are no virtual channels, and a link's latency holds nothing back.",
+                      "Under router a message is one packet, and buffers, credits and allocators are followed cycle "
+                      "by cycle."},
+      .metrics = metrics,
       .load = "rate",
       .example = "rate: auto",
   };

@@ -8,6 +8,9 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "platforms/platform.hpp"
+#include "platforms/routings/named_routings.hpp"
+#include "platforms/routings/rising_classes.hpp"
 #include "platforms/routings/route_table.hpp"
 
 namespace weft::network {
@@ -15,6 +18,8 @@ namespace {
 
 /// Every route is written out, which takes the square of the hosts.
 constexpr std::size_t most_hosts = 8192;
+/// In the whole fabric. It bounds the memory.
+constexpr double most_buffers = 2e7;
 
 std::vector<std::size_t> hosts_matching(const std::string& typed, const PlatformContents& platform) {
   std::istringstream words(typed.empty() ? "*" : replaced(typed, ",", " "));
@@ -33,7 +38,69 @@ std::vector<std::size_t> hosts_matching(const std::string& typed, const Platform
   return hosts;
 }
 
+std::shared_ptr<const Routing> routing_over(const SharedTopology& topology, const Parameters& parameters) {
+  switch (parameters.routing) {
+    case RoutingKind::minimal: return shortest_routing(topology, Paths::one);
+    case RoutingKind::adaptive: return adaptive_routing(topology);
+    case RoutingKind::valiant: return valiant_routing(topology);
+    case RoutingKind::ugal: return ugal_routing(topology, parameters.ugal_threshold);
+    default: return shortest_routing(topology, Paths::all);
+  }
+}
+
 }  // namespace
+
+Platform platform(const Parameters& parameters) { return named_topology(parameters.topology)->graph->platform(); }
+
+Fabric named_fabric(const Parameters& parameters) {
+  const SharedTopology topology = named_topology(parameters.topology);
+  const SwitchGraph& graph = *topology->graph;
+  Fabric fabric = graph.wire(graph.platform());
+  fabric.routing = routing_over(topology, parameters);
+  fabric.layout = topology->layout();
+  fabric.counts = {graph.switches(), graph.cables(), topology->diameter()};
+  return fabric;
+}
+
+Fabric equipped(const Parameters& parameters, const Fabric& fabric) {
+  return !fabric.is_named() && parameters.switching == Rule::router ? with_routers(fabric) : fabric;
+}
+
+std::uint32_t virtual_channels(const Parameters& parameters, const Fabric& fabric) {
+  return static_cast<std::uint32_t>(parameters.virtual_channels.value_or(fabric.routing->classes()));
+}
+
+Objections switching_misfits(const Parameters& parameters, const Fabric& fabric) {
+  if (parameters.switching == Rule::store_and_forward) return {};
+  if (parameters.switching == Rule::wormhole) {
+    if (fabric.routing->classes() == 1) return {};
+    return {{"switching", fmt::format("`wormhole` has no virtual channels, and this routing needs {} here, or it can "
+                                      "deadlock; take `router`",
+                                      fabric.routing->classes())}};
+  }
+  for (const Channel& channel : fabric.channels)
+    if (channel.is_fat_pipe || channel.is_limiter())
+      return {{"switching", fmt::format("`router` needs a buffer at the end of each link, and {} is a {}", channel.name,
+                                        channel.is_limiter() ? "limiter" : "fat pipe")}};
+  const Fabric ready = equipped(parameters, fabric);
+  const VcClass needed = ready.routing->classes();
+  if (needed > most_virtual_channels)
+    return {{"routing", fmt::format("needs more than the limit of {} virtual channels here", most_virtual_channels)}};
+  const std::uint32_t given = virtual_channels(parameters, ready);
+  if (given < needed)
+    return {{"virtual_channels",
+             fmt::format("the routing needs at least {} here, or it can deadlock; got {}", needed, given)}};
+  if (const auto buffers = static_cast<double>(given * ready.channels.size()); buffers > most_buffers)
+    return {{"virtual_channels", fmt::format("gives {:.0f} buffers, and the limit is {:.0f}", buffers, most_buffers)}};
+  return {};
+}
+
+std::map<std::string, double> exact_metrics(const Fabric& fabric) {
+  std::map<std::string, double> metrics{{"hosts", fabric.nodes.size()}};
+  if (const auto& counts = fabric.counts)
+    metrics.insert({{"switches", counts->switches}, {"cables", counts->cables}, {"diameter", counts->diameter}});
+  return metrics;
+}
 
 Fabric survey(const Parameters& parameters, const PlatformContents& platform) {
   const std::vector<std::size_t> hosts = hosts_matching(parameters.hosts, platform);

@@ -18,6 +18,7 @@ constexpr double least_budget = 4e6;
 /// Following a route costs far less than simulating a message.
 constexpr double routes_per_sample = 4;
 constexpr std::uint64_t census_stream = 1;
+constexpr Effort counting_effort{.without_symmetry = 1e6, .most = 4e7, .may_be_rough = false};
 
 /// Follows routes, and keeps the longest time that a lone message takes on any of them.
 class Walker {
@@ -133,10 +134,14 @@ class Count {
         rate_(rate),
         precision_(settings.precision),
         walker_(fabric, timing),
-        by_streams_(fabric.channels.size()) {
-    for (const auto& [from, to, weight] : traffic.streams) walker_.walk(from, to, weight, by_streams_);
+        counted_(fabric.channels.size()) {
+    if (fabric.is_named()) {
+      count_by_routing();
+      return;
+    }
+    for (const auto& [from, to, weight] : traffic.streams) walker_.walk(from, to, weight, counted_);
     Random random(settings.seed, census_stream);
-    for (const bool is_inside : {true, false}) spreads_.emplace_back(traffic, is_inside, by_streams_.size(), random);
+    for (const bool is_inside : {true, false}) spreads_.emplace_back(traffic, is_inside, counted_.size(), random);
 
     const double budget = std::max(least_budget, routes_per_sample * static_cast<double>(settings.max_samples));
     double goal = std::max(least_routes, least_rounds * traffic.senders());
@@ -148,19 +153,22 @@ class Count {
     ChannelId slowest = 0;
     Ratio highest = 0;
     Seconds longest = 0;
-    for (ChannelId channel = 0; channel < by_streams_.size(); ++channel) {
+    for (ChannelId channel = 0; channel < counted_.size(); ++channel) {
       const Ratio offered = load(channel).value;
       if (offered > highest) std::tie(busiest, highest) = std::pair(channel, offered);
       if (const Seconds time = relaxation_time(offered, holding(channel)); time > longest)
         std::tie(slowest, longest) = std::pair(channel, time);
     }
-    OfferedLoad offered{.senders = traffic_->senders(),
-                        .births = rate_ * traffic_->total(),
-                        .busiest = fabric_->label(busiest),
-                        .load = highest_load(),
-                        .slowest = {fabric_->label(slowest), load(slowest).value, holding(slowest)},
-                        .filling = {"the longest trip", walker_.longest_trip()},
-                        .rare_hop = rare_hop()};
+    OfferedLoad offered{
+        .senders = traffic_->senders(),
+        .births = rate_ * traffic_->total(),
+        .busiest = fabric_->label(busiest),
+        .load = highest_load(),
+        .slowest = {fabric_->label(slowest), load(slowest).value, holding(slowest)},
+        .can_block = knows_only_hosts_,
+        .filling = {"the longest trip",
+                    fabric_->is_named() ? timing_->slowest_trip / timing_->scale.per_second() : walker_.longest_trip()},
+        .rare_hop = rare_hop()};
     if (traffic_->bursts) {
       const auto [messages, duty] = *traffic_->bursts;
       offered.dispersion = 1 + 2 * messages * (1 - duty) * (1 - duty);
@@ -171,6 +179,24 @@ class Count {
   }
 
  private:
+  void count_by_routing() {
+    const Routing& routing = *fabric_->routing;
+    const Demand demand = traffic_->demand();
+    const auto flows = routing.is_oblivious() ? routing.count_flows(demand, counting_effort) : std::nullopt;
+    knows_only_hosts_ = !flows;
+    if (!knows_only_hosts_) {
+      counted_ = flows->by_channel(counted_.size());
+      return;
+    }
+    // Every routing crosses the hosts' own channels. How the others fare, only the run can tell.
+    const auto totals = demand.totals(traffic_->senders());
+    for (NodeId host = 0; host < totals.size(); ++host) {
+      const Route own = fabric_->route(host, host);
+      counted_[own.front()] = totals[host].sent;
+      counted_[own.back()] = totals[host].received;
+    }
+  }
+
   /// Up to this many in all. Returns whether any are left.
   bool follow_routes(double goal) {
     while (!std::ranges::all_of(spreads_, &Spread::is_complete)) {
@@ -195,7 +221,7 @@ class Count {
   }
 
   [[nodiscard]] Interval messages_per_second(ChannelId channel) const {
-    Interval flow = Interval::around(by_streams_[channel], 0);
+    Interval flow = Interval::around(counted_[channel], 0);
     for (const Spread& spread : spreads_) {
       const Interval part = spread.flow(channel);
       flow = {flow.value + part.value, flow.low + part.low, flow.high + part.high};
@@ -207,7 +233,7 @@ class Count {
 
   [[nodiscard]] Interval highest_load() const {
     Interval highest;
-    for (ChannelId channel = 0; channel < by_streams_.size(); ++channel) {
+    for (ChannelId channel = 0; channel < counted_.size(); ++channel) {
       const auto [value, low, high] = load(channel);
       highest = {std::max(highest.value, value), std::max(highest.low, low), std::max(highest.high, high)};
     }
@@ -223,7 +249,7 @@ class Count {
     };
     std::vector<Hop> hops;
     double under_way = 0;
-    for (ChannelId id = 0; id < by_streams_.size(); ++id) {
+    for (ChannelId id = 0; id < counted_.size(); ++id) {
       const Channel& channel = fabric_->channels[id];
       hops.push_back({channel.delay + timing_->flits * channel.sending_time(timing_->flit_size),
                       messages_per_second(id).value, id});
@@ -247,9 +273,10 @@ class Count {
   PerSecond rate_;
   Ratio precision_;
   Walker walker_;
-  std::vector<double> by_streams_;  ///< Each channel's flow, in multiples of the rate.
+  std::vector<double> counted_;  ///< Each channel's flow but for `spreads_`, in multiples of the rate.
   std::vector<Spread> spreads_;
   double routes_ = 0;
+  bool knows_only_hosts_ = false;
 };
 
 }  // namespace
@@ -257,7 +284,7 @@ class Count {
 Census take_census(const Fabric& fabric, const Timing& timing, const Switching& switching, const Traffic& traffic,
                    PerSecond rate, const RunSettings& settings) {
   Census census = Count(fabric, timing, traffic, rate, settings).result();
-  census.offered.can_block = switching.can_block();
+  census.offered.can_block = census.offered.can_block || switching.can_block();
   return census;
 }
 

@@ -8,7 +8,7 @@ namespace weft {
 Estimates simulate(const TrafficRun& run, const RunSettings& settings, Engine& engine) {
   const Timing& timing = run.timing;
   const auto switching = run.rule(timing);
-  Sources workload(run.traffic, run.rate, timing.usual_size(), settings.seed);
+  Sources workload(run.traffic, run.rate, timing.usual_size(), settings.seed, timing.scale.cycle());
   LatencyMeter meter(timing, *switching, run.traffic,
                      take_census(*timing.fabric, timing, *switching, run.traffic, run.rate, settings), settings);
   MessageDriver driver(workload, *switching, timing, meter);

@@ -8,7 +8,7 @@
 
 namespace weft {
 
-using SwitchingRule = std::unique_ptr<Switching> (*)(const Timing&);
+using SwitchingRule = std::function<std::unique_ptr<Switching>(const Timing&)>;
 
 /// A traffic pattern at one rate, on a fabric under one switching rule.
 struct TrafficRun {

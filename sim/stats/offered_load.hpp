@@ -38,7 +38,8 @@ struct OfferedLoad {
   std::string busiest{};
   Interval load{};    ///< Work offered to the busiest station, per unit of time. Exact, unless routes were sampled.
   Station slowest{};  ///< The one with the longest relaxation time.
-  /// Whether a station can stand idle, or be held, for want of another. If not, the offered load decides stability.
+  /// Whether a station can stand idle or be held for want of another, or is left out of `load`. If not, the offered
+  /// load decides stability.
   bool can_block = false;
   double dispersion = 1;  ///< Variance over mean of the births in a long time. Bursts raise it.
   TimeScale filling{};    ///< The longest trip, delay line or burst cycle.

@@ -46,11 +46,11 @@ class MessagePool {
   explicit MessagePool(const Timing& timing)
       : timing_(&timing), routing_(timing.fabric->routing.get()), stride_(routing_->most_hops()) {}
 
-  void require_fixed_routes() const {
-    if (!routing_->is_fixed()) throw std::logic_error("this switching rule needs a fixed routing");
+  void require_oblivious_routing() const {
+    if (!is_oblivious_) throw std::logic_error("this switching rule needs an oblivious routing");
   }
 
-  /// Under a routing that is not fixed, `choose_way` must give the message each of its hops.
+  /// Under a routing that is not oblivious, `choose_way` must give the message each of its hops.
   Slot add(const Message& message, Ticks now) {
     if (free_.empty()) {
       free_.push_back(static_cast<Slot>(messages_.size()));
@@ -61,12 +61,15 @@ class MessagePool {
     free_.pop_back();
     State& state = messages_[slot] = State{};
     state.delivery = {.message = message, .birth = now};
-    if (!is_fixed_) {
-      state.hops = routing_->ways_on({message.from, message.to}).empty() ? 0 : unknown_hops;
+    const Header header = timing_->header_for(message);
+    if (!is_oblivious_) {
+      headers_.resize(messages_.size());
+      headers_[slot] = header;
+      state.hops = routing_->ways_on(header).empty() ? 0 : unknown_hops;
       return slot;
     }
     route_.clear();
-    routing_->extend(route_, message.from, message.to);
+    routing_->extend_by_chance(route_, header);
     if (timing_->defers_flight)
       state.delivery.flight = timing_->take_out_flight(route_, timing_->flits_of(message.size));
     state.hops = static_cast<std::uint16_t>(route_.size());
@@ -74,17 +77,24 @@ class MessagePool {
     return slot;
   }
 
-  /// Sets the message's next hop, unless its route is fixed: the way on whose channel `crowd` is least.
+  /// Sets the message's next hop, unless its route is known. `crowd` counts the messages on and before a channel.
   template <class Crowd>
   void choose_way(Slot slot, const Crowd& crowd) {
-    if (is_fixed_) return;
+    if (is_oblivious_) return;
     State& state = messages_[slot];
-    Header header{state.delivery.message.from, state.delivery.message.to, state.hop};
-    if (state.hop > 0) header.arrived_by = {hops(slot)[state.hop - 1].channel};
-    const Way best = std::ranges::min(routing_->ways_on(header), {}, [&](Way way) { return crowd(way.channel); });
+    Header& header = headers_[slot];
+    if (header.hops == 1)
+      routing_->weigh_detour(header, [&](ChannelId way) { return static_cast<double>(crowd(way)); });
+    Ways ways = routing_->ways_on(header);
+    // These rules have no virtual channels to escape to.
+    if (!ways.front().is_escape) std::erase_if(ways, [](Way way) { return way.is_escape; });
+    std::ranges::rotate(ways, ways.begin() + static_cast<std::ptrdiff_t>(header.pick(ways.size())));
+    const bool by_room = routing_->choice() == Routing::Choice::by_room;
+    const Way best = by_room ? std::ranges::min(ways, {}, [&](Way way) { return crowd(way.channel); }) : ways.front();
     hops(slot)[state.hop] = Hop{best.channel};
     if (timing_->defers_flight) state.delivery.flight += timing_->channels[best.channel].delay;
-    if (routing_->ways_on(header.after(best)).empty()) state.hops = static_cast<std::uint16_t>(state.hop + 1);
+    header = header.after(best);
+    if (routing_->ways_on(header).empty()) state.hops = static_cast<std::uint16_t>(state.hop + 1);
   }
 
   /// Frees the slot, and returns the message's record.
@@ -124,10 +134,11 @@ class MessagePool {
 
   const Timing* timing_;
   const Routing* routing_;
-  bool is_fixed_ = routing_->is_fixed();
+  bool is_oblivious_ = routing_->is_oblivious();
   std::size_t stride_;
   Route route_;
   std::vector<State> messages_;
+  std::vector<Header> headers_;  ///< Unless the routing is oblivious.
   std::vector<Hop> hops_;
   std::vector<Slot> free_;
 };

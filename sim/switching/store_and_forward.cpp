@@ -12,7 +12,7 @@ class StoreAndForward : public Switching {
  public:
   explicit StoreAndForward(const Timing& timing)
       : timing_(&timing), channels_(timing.states<ChannelState>()), messages_(timing) {
-    messages_.require_fixed_routes();
+    messages_.require_oblivious_routing();
   }
 
   void send(const Message& message, Ticks now) override {

@@ -37,6 +37,10 @@ struct Timing {
   /// out of a route, and returns the time that they and all latencies add.
   Ticks take_out_flight(Route& route, std::int32_t worm_flits) const;
 
+  [[nodiscard]] Header header_for(const Message& message) const {
+    return fabric->routing->header_for(message.from, message.to, mixed(seed, message.id));
+  }
+
   /// One state per channel, for a switching rule.
   template <class State>
   [[nodiscard]] std::vector<State> states() const {
@@ -52,6 +56,7 @@ struct Timing {
   Bytes flit_size;
   double slowest_trip = 0;     ///< In ticks. No lone message of the usual size takes longer.
   bool defers_flight = false;  ///< Whether routes go through `take_out_flight`.
+  std::uint64_t seed = 0;      ///< Of the routing's choices by chance.
 
  private:
   [[nodiscard]] std::int32_t count_flits(Bytes size) const;

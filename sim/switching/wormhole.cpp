@@ -21,7 +21,7 @@ namespace {
 class Wormhole : public Switching {
  public:
   explicit Wormhole(const Timing& timing) : timing_(&timing), channels_(timing.states<ChannelState>()), worms_(timing) {
-    worms_.require_fixed_routes();
+    worms_.require_oblivious_routing();
   }
 
   void send(const Message& message, Ticks now) override {

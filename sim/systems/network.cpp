@@ -1,19 +1,43 @@
 #include "sim/systems/network.hpp"
 
+#include "platforms/systems/network.hpp"
 #include "sim/messages/traffic_run.hpp"
+#include "sim/router/router.hpp"
+#include "sim/stats/estimate.hpp"
 #include "workloads/systems/network.hpp"
 
 namespace weft::network {
 
+std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, const Fabric& fabric) {
+  if (parameters.switching == Rule::router) {
+    const RouterDesign design{parameters.router, virtual_channels(parameters, fabric),
+                              static_cast<std::int32_t>(parameters.buffer_flits)};
+    return {router_timing(fabric, parameters.flit_size(), parameters.flits(), design),
+            [design, rule = parameters.detail == Method::plain ? plain_router : router](const Timing& timing) {
+              return rule(timing, design);
+            }};
+  }
+  // Only the plain rules can choose their way by the queues.
+  const bool is_oblivious = fabric.routing->is_oblivious();
+  if (parameters.switching == Rule::store_and_forward)
+    return {Timing::of(fabric, parameters.flit_size(), 1, std::numeric_limits<std::int32_t>::max()),
+            is_oblivious ? store_and_forward : store_and_forward_limited};
+  Timing timing = Timing::of(fabric, parameters.flit_size(), parameters.flits(), parameters.buffer_flits);
+  timing.defers_flight = true;
+  return {timing, is_oblivious ? wormhole : flit_by_flit};
+}
+
 Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
-  // In the order of the choices of the key `switching`.
-  constexpr std::array rules{store_and_forward, wormhole};
-  TrafficRun run{.timing = Timing::of(fabric, parameters.flit_size(), parameters.flits(), parameters.buffer_flits),
-                 .rule = rules.at(static_cast<std::size_t>(parameters.switching)),
-                 .traffic = traffic(parameters, fabric.hosts()),
-                 .rate = parameters.rate};
-  run.timing.defers_flight = parameters.switching == Rule::wormhole;
-  return weft::simulate(run, settings, engine);
+  const Hosts hosts = fabric.hosts();
+  const Fabric ready = equipped(parameters, fabric);
+  auto [timing, rule] = switching_of(parameters, ready);
+  timing.seed = settings.seed;
+  Estimates result = weft::simulate({std::move(timing), rule, traffic(parameters, hosts), rate_of(parameters, hosts)},
+                                    settings, engine);
+  result.metrics["accepted_load"] = scaled(result.metrics.at("throughput"), 1 / rate_at_full_load(parameters, hosts));
+  for (const auto& [metric, value] : exact_metrics(fabric))
+    result.metrics[metric] = {Status::exact, 0, Interval::around(value, 0)};
+  return result;
 }
 
 }  // namespace weft::network

@@ -4,9 +4,12 @@
 #include "core/run_settings.hpp"
 #include "core/systems/network.hpp"
 #include "platforms/fabric.hpp"
-#include "sim/engine.hpp"
+#include "sim/messages/traffic_run.hpp"
 
 namespace weft::network {
+
+/// For an equipped fabric, which must outlive the timing.
+[[nodiscard]] std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, const Fabric& fabric);
 
 [[nodiscard]] Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings,
                                  Engine& engine);

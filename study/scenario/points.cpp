@@ -12,7 +12,7 @@ Value coordinate_of(const Parameter& parameter, const Value& value, const Path& 
   if (std::holds_alternative<double>(value)) return value;
   if (value == Value{}) return parameter.absent;
   // A path as it was typed, so that results do not depend on where weft was started.
-  if (parameter.kind == Kind::file)
+  if (parameter.kind == Kind::file && !format_exact(value).starts_with(shipped_prefix))
     return Path(format_exact(value)).lexically_proximate(folder.empty() ? "." : folder).string();
   return format_exact(value);
 }
@@ -32,8 +32,16 @@ std::string place_of(const Scenario& scenario, const Case& active, const std::st
 class Grid {
  public:
   Grid(const Scenario& scenario, const Case& active) : scenario_(&scenario), first_{values_of(active.settings), {}} {
-    first_.values.merge(values_of(scenario.parameters));
-    first_.values.merge(defaults_of(scenario.system->parameters));
+    const Declarations& declarations = scenario.system->parameters;
+    Values common = values_of(scenario.parameters);
+    for (const auto& [key, setting] : active.settings) common.erase(rival_of(declarations, key));
+    for (const Sweep& sweep : scenario.sweeps) common.erase(rival_of(declarations, sweep.key));
+    first_.values.merge(common);
+    for (const Parameter& parameter : declarations)
+      if (!parameter.preset_under.empty() && !first_.values.contains(parameter.key) &&
+          std::ranges::find(scenario.sweeps, parameter.key, &Sweep::key) == scenario.sweeps.end())
+        dependent_.push_back(&parameter);
+    first_.values.merge(defaults_of(declarations));
     if (!scenario.cases.empty()) first_.coordinates.emplace_back(active.name);
     for (const Sweep& sweep : scenario.sweeps) size_ *= sweep.values.size();
   }
@@ -50,6 +58,7 @@ class Grid {
       point.coordinates.push_back(
           coordinate_of(scenario_->system->parameter(sweep.key), value, scenario_->file.parent_path()));
     }
+    for (const Parameter* parameter : dependent_) point.values[parameter->key] = parameter->default_among(point.values);
     return point;
   }
 
@@ -59,6 +68,7 @@ class Grid {
  private:
   const Scenario* scenario_;
   Point first_;
+  std::vector<const Parameter*> dependent_;  ///< Those whose default goes by another key.
   std::size_t size_ = 1;
 };
 
@@ -83,6 +93,10 @@ std::vector<Point> points_of(const Scenario& scenario) {
     for (std::size_t i = 0; i < grid.size(); ++i) {
       points.push_back(grid[i]);
       check(points.back(), active);
+      const Parameter& load = scenario.system->load_among(points.back().values);
+      if (const Parameter& first = scenario.system->load_among(points.front().values); &load != &first)
+        faults.add(place_of(scenario, active, load.key), load.key,
+                   fmt::format("another case goes by {}; give all cases the same one", first.key));
     }
   }
   faults.refuse_if_any();
@@ -113,7 +127,7 @@ std::uint64_t seed_of(const System& system, const Values& values, std::uint64_t 
   const auto counts = [&](const Parameter& parameter) {
     // Where a file lies must not change a result.
     return parameter.role != Role::method && parameter.kind != Kind::file &&
-           values.at(parameter.key) != parameter.default_value();
+           values.at(parameter.key) != parameter.default_among(values);
   };
   // 53 bits, which any reader of JSON keeps.
   return stable_hash(fingerprint(system, values, counts), run_seed) >> 11U;

@@ -53,8 +53,7 @@ class Reader {
       folder_.clear();
       for (const std::string& setting : overrides) apply(setting);
       check_sweeps();
-      if (scenario_.system->survey && !scenario_.platform && !sections.contains("platform"))
-        faults_.add(root.place, "platform", "is missing; this system needs a SimGrid platform file");
+      check_rivals();
       if (required_) read_required(*required_);
     }
     faults_.refuse_if_any();
@@ -83,7 +82,12 @@ class Reader {
       if (parse_number(text_of(node)) != 1) refuse("this release reads format 1, not {}", excerpt(node.text));
     } else if (name == "title") {
       if (!node.is_blank()) scenario_.title = trimmed(text_of(node));
-    } else if (name == "platform") {
+    } else if (name == platform_key && scenario_.system != nullptr && scenario_.system->survey) {
+      Node entry = node;
+      entry.key = name;
+      read_settings({.type = Node::Type::map, .children = {entry}}, "", scenario_.system->parameters,
+                    scenario_.parameters);
+    } else if (name == platform_key) {
       scenario_.platform = (node.text.starts_with(shipped_prefix) ? Path() : folder_) / text_of(node);
     } else if (name == "run" || name == "validate") {
       read_controls(name, node);
@@ -107,7 +111,8 @@ class Reader {
   [[nodiscard]] Sweep read_sweep(const Node& node, const Parameter& parameter) const {
     if (!parameter.is_numeric() || !same_name(node.text, "auto")) return sweep_from(node, parameter, folder_);
     const Description& system = scenario_.system->description;
-    if (parameter.key != system.load) refuse("`auto` is for this system's load, {}", system.load);
+    if (parameter.key != system.load && parameter.in_place_of != system.load)
+      refuse("`auto` is for this system's load, {}", system.load);
     return automatic_sweep(node, parameter, system.limit.kind);
   }
 
@@ -200,7 +205,7 @@ class Reader {
       Node node = nested ? parse_yaml(text, "value") : Node{.text = text};
       set_place(node, "--set");
       node.key = key;
-      if (key == "title" || key == "platform") return read_section(key, node);
+      if (key == "title" || (key == platform_key && !scenario_.system->survey)) return read_section(key, node);
       if (key == "validate.require") {
         required_ = node;
         return;
@@ -219,6 +224,7 @@ class Reader {
       return;
     }
     for (Case& each : scenario_.cases) each.settings.erase(parameter.key);
+    scenario_.forget(rival_of(scenario_.system->parameters, parameter.key));
     const bool several = (node.type != Node::Type::scalar && parameter.kind != Kind::list) ||
                          (parameter.is_numeric() && same_name(node.text, "auto"));
     Sweep pinned = several ? read_sweep(node, parameter)
@@ -237,6 +243,28 @@ class Reader {
     if (std::ranges::find(names, name) == names.end())
       refuse("there is no case {}; {}", excerpt(name), suggestion(name, names));
     std::erase_if(scenario_.cases, [&](const Case& each) { return each.name != name; });
+  }
+
+  /// Of two keys that stand for each other, a case or the sweep may override one under `parameters`.
+  void check_rivals() {
+    const auto clash = [&](const Parameter& parameter, const std::string& place) {
+      faults_.add(place, parameter.key,
+                  fmt::format("stands in place of {}, which is given too; keep one", parameter.in_place_of));
+    };
+    for (const Parameter& parameter : scenario_.system->parameters) {
+      const std::string& rival = parameter.in_place_of;
+      if (rival.empty()) continue;
+      if (scenario_.parameters.contains(parameter.key) && scenario_.parameters.contains(rival))
+        clash(parameter, scenario_.parameters[parameter.key].place);
+      for (const Case& each : scenario_.cases.empty() ? std::vector<Case>(1) : scenario_.cases) {
+        const auto varies = [&](const std::string& key) {
+          return each.settings.contains(key) || sweep_of(key) != nullptr;
+        };
+        if (!varies(parameter.key) || !varies(rival)) continue;
+        clash(parameter, each.settings.contains(parameter.key) ? each.settings.at(parameter.key).place
+                                                               : sweep_of(parameter.key)->place);
+      }
+    }
   }
 
   void check_sweeps() {

@@ -5,18 +5,23 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
+#include "study/scenario/points.hpp"
 
 namespace weft {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
+std::string full_path(const std::string& file) {
+  return file.starts_with(shipped_prefix) ? file : absolute(Path(file)).lexically_normal().string();
+}
+
 Json json_of(const Parameter& parameter, const Value& value) {
   if (const auto* number = std::get_if<double>(&value))
     return parameter.kind == Kind::integer ? Json(static_cast<std::int64_t>(*number)) : Json(*number);
   if (const auto* list = std::get_if<std::vector<double>>(&value)) return *list;
   if (const auto* text = std::get_if<std::string>(&value))
-    return parameter.kind == Kind::file ? absolute(Path(*text)).lexically_normal().string() : *text;
+    return parameter.kind == Kind::file ? full_path(*text) : *text;
   return parameter.absent;
 }
 
@@ -50,6 +55,32 @@ const Declarations& control_declarations() {
     return both;
   }();
   return all;
+}
+
+std::optional<Path> Scenario::platform_of(const Values& values) const {
+  const auto given = values.find(platform_key);
+  return given != values.end() && given->second != Value{} ? format_exact(given->second) : platform;
+}
+
+std::shared_ptr<const Fabric> Scenario::fabric(const Values& values, const LoadedPlatform* file) const {
+  if (!system->survey) return std::make_shared<Fabric>(laid_out_fabric(*system, values, file));
+  if (!is_named(values)) return loaded_platform(values).surveyed(values);
+  if (std::string key = platform_fingerprint(*system, values); key != last_named.first) {
+    last_named = {};  // Its memory is needed for the next.
+    last_named = {std::move(key), std::make_shared<Fabric>(system->named_fabric(values))};
+  }
+  return last_named.second;
+}
+
+bool Scenario::gives(std::string_view key) const {
+  return parameters.contains(key) || std::ranges::find(sweeps, key, &Sweep::key) != sweeps.end() ||
+         std::ranges::any_of(cases, [&](const Case& each) { return each.settings.contains(key); });
+}
+
+void Scenario::forget(const std::string& key) {
+  parameters.erase(key);
+  for (Case& each : cases) each.settings.erase(key);
+  std::erase_if(sweeps, [&](const Sweep& sweep) { return sweep.key == key; });
 }
 
 Validation Scenario::validation() const {
@@ -90,6 +121,11 @@ std::string Scenario::resolved_json() const {
   Json json{{"weft", 1}, {"title", title}, {"system", system->description.name}, {"parameters", Json::object()}};
   Values fixed = with_defaults(parameters, system->parameters);
   for (const Sweep& sweep : sweeps) fixed.erase(sweep.key);
+  // Written out, these defaults would change the scenario's meaning.
+  for (const Parameter& parameter : system->parameters)
+    if (!parameters.contains(parameter.key) && (gives(rival_of(system->parameters, parameter.key)) ||
+                                                (!parameter.preset_under.empty() && gives(parameter.preset_under[0]))))
+      fixed.erase(parameter.key);
   put(json["parameters"], system->parameters, fixed);
   for (const auto& [name, settings] : cases)
     put(json["cases"][name] = Json::object(), system->parameters, values_of(settings));
@@ -102,9 +138,12 @@ std::string Scenario::resolved_json() const {
     for (const auto& [name, text] : texts) json["models"][model][name] = text;
   put(json, control_declarations(), with_defaults(controls, control_declarations()));
   json["validate"]["require"] = required_models;
-  if (platform)
-    json["platform"] =
-        (platform->string().starts_with(shipped_prefix) ? *platform : absolute(*platform).lexically_normal()).string();
+  if (platform) json[platform_key] = full_path(*platform);
+  if (json["parameters"].contains(platform_key)) {
+    const Json file = json["parameters"][platform_key];
+    json["parameters"].erase(platform_key);
+    json[platform_key] = file;
+  }
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

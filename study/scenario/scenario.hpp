@@ -48,19 +48,30 @@ struct Scenario {
   std::vector<Sweep> sweeps{};
   Settings controls{};  ///< The keys under `run` and `validate`.
   std::vector<std::string> required_models{};
-  std::optional<Path> platform{};
-  std::shared_ptr<const UserPlatform> loaded_platform{};  ///< That file, once a `Study` has read it.
-  std::vector<Model<Values>> models{};                    ///< The system's, and then the user's.
+  std::optional<Path>
+      platform{};  ///< An edited copy of the system's own. For a system that surveys, it is a parameter.
+  std::map<Path, std::shared_ptr<const UserPlatform>> loaded_platforms{};  ///< Once a `Study` has read them.
+  std::vector<Model<Values>> models{};                                     ///< The system's, and then the user's.
   std::map<std::string, std::vector<std::pair<std::string, std::string>>> formulas{};  ///< The user's, as typed.
   Snapshots snapshots{};  ///< Read in place of the files that the scenario names.
 
-  /// Whether predictions need an engine, to read the link times of the file under `platform:`.
-  [[nodiscard]] bool edits_links() const { return platform && !system->survey; }
-  /// `file` is the platform that an engine has loaded, if any.
-  [[nodiscard]] Fabric fabric(const Values& values, const LoadedPlatform* file) const {
-    return system->survey ? loaded_platform->surveyed(values) : laid_out_fabric(*system, values, file);
-  }
+  /// The named fabric that was made last, and its fingerprint. Workers inherit it.
+  mutable std::pair<std::string, std::shared_ptr<const Fabric>> last_named{};
 
+  /// Whether predictions need an engine, to read the link times of the file under `platform:`.
+  [[nodiscard]] bool edits_links() const { return platform.has_value(); }
+  /// The user's platform file for a point, if it has one.
+  [[nodiscard]] std::optional<Path> platform_of(const Values& values) const;
+  [[nodiscard]] const UserPlatform& loaded_platform(const Values& values = {}) const {
+    return *loaded_platforms.at(platform_of(values).value());
+  }
+  [[nodiscard]] bool is_named(const Values& values) const { return system->named_fabric && !platform_of(values); }
+  /// `file` is the platform that an engine has loaded, if any.
+  [[nodiscard]] std::shared_ptr<const Fabric> fabric(const Values& values, const LoadedPlatform* file) const;
+  /// Whether the key has a value in `parameters`, a case or the sweep.
+  [[nodiscard]] bool gives(std::string_view key) const;
+  /// Takes it out of all three.
+  void forget(const std::string& key);
   [[nodiscard]] RunSettings run_settings() const { return filled_in<RunSettings>(values_of(controls)); }
   [[nodiscard]] Validation validation() const;
   [[nodiscard]] std::vector<Axis> axes() const;

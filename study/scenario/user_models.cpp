@@ -147,9 +147,13 @@ void read_user_model(const Node& node, Scenario& scenario, Faults& faults) {
   reader.read(node, scenario.formulas[node.key]);
   const auto formulas = std::make_shared<const Formulas>(reader.ordered());
   scenario.models.push_back({node.key, "The scenario's own formulas",
-                             [&system, formulas](const Values& fixed, const Fabric& /*fabric*/) -> Curve {
-                               return [&system, formulas, values = fixed](double load) mutable {
-                                 values[system.description.load] = load;
+                             [&system, formulas](const Values& fixed, const Fabric& fabric) -> Curve {
+                               return [&system, &fabric, formulas, fixed](double load) {
+                                 Values values = fixed;
+                                 values[system.load_among(fixed).key] = load;
+                                 if (system.implied_values)
+                                   for (const auto& [key, value] : system.implied_values(values, fabric))
+                                     values[key] = value;
                                  return evaluate(system, *formulas, values);
                                };
                              }});

@@ -93,7 +93,8 @@ Value value_from(const Node& node, const Parameter& parameter, const Path& folde
     refuse("expected {}, got several values; those go under `sweep`", parameter.expected());
   const Value value = parameter.parse(node.text);
   const auto* path = parameter.kind == Kind::file ? std::get_if<std::string>(&value) : nullptr;
-  return path != nullptr ? (folder / *path).string() : value;
+  const bool is_shipped = path != nullptr && parameter.key == platform_key && path->starts_with(shipped_prefix);
+  return path != nullptr && !is_shipped ? (folder / *path).string() : value;
 }
 
 Sweep automatic_sweep(const Node& node, const Parameter& load, Limit::Kind limit) {

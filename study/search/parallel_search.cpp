@@ -51,7 +51,8 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
   }
 
   // The models come last, because a process that has an engine cannot fork a worker that needs its own.
-  const auto engine = scenario.edits_links() ? std::make_unique<Engine>(scenario.loaded_platform->loadable()) : nullptr;
+  const auto engine =
+      scenario.edits_links() ? std::make_unique<Engine>(scenario.loaded_platform().loadable()) : nullptr;
   Predictor predictor(scenario, engine.get());
   for (std::size_t model = 0; model < scenario.models.size(); ++model) {
     const Evaluator predicted = [&](const Values& values, Probe /*wanted*/) {

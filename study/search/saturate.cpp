@@ -22,15 +22,23 @@ Target target_of(const Description& system, const std::string& typed) {
   refuse("unknown metric {}; {}", excerpt(name), suggestion(name, names));
 }
 
-Goal goal_of(const Scenario& scenario, const SearchRequest& request) {
+/// A search along the key that stands for the scenario's load puts that key in its place.
+Goal goal_of(Scenario& scenario, const SearchRequest& request) {
   const System& system = *scenario.system;
-  const Parameter* load = &system.parameter(system.description.load);
+  const std::string rival = rival_of(system.parameters, system.description.load);
+  const Parameter* load = &system.parameter(scenario.gives(rival) ? rival : system.description.load);
   Goal goal{&system.description, load, request.along.empty() ? load : find_parameter(system.parameters, request.along)};
   if (goal.along == nullptr)
     refuse("--along: unknown key {}; {}", excerpt(request.along),
            suggestion(request.along, keys_of(system.parameters)));
+  if (goal.along->key == rival_of(system.parameters, load->key)) {
+    scenario.forget(load->key);
+    scenario.parameters[goal.along->key] = {usual_load(*goal.along), "--along"};
+    goal.load = goal.along;
+  }
   if (!goal.along->is_numeric()) refuse("--along: {} is not a number", goal.along->key);
-  if (scenario.platform && (goal.along->role == Role::link || goal.along->role == Role::shape))
+  if ((scenario.platform || scenario.gives(platform_key)) &&
+      (goal.along->role == Role::link || goal.along->role == Role::shape))
     refuse("--along: {} cannot vary, as the file under `platform:` sets it", goal.along->key);
   for (const Sweep& sweep : scenario.sweeps)
     if (sweep.automatic && sweep.key != goal.along->key)
@@ -50,6 +58,7 @@ std::optional<Range> stop_sweeping(Scenario& scenario, const std::string& key) {
       numbers.push_back(*number);
   std::ranges::sort(numbers);
   if (!numbers.empty()) scenario.parameters[key] = {numbers[numbers.size() / 2], sweep->place};
+  scenario.parameters.erase(rival_of(scenario.system->parameters, key));
   scenario.sweeps.erase(sweep);
   return numbers.size() > 1 ? std::optional(Range{numbers.front(), numbers.back()}) : std::nullopt;
 }
@@ -75,6 +84,8 @@ Results saturate(Scenario scenario, const SearchRequest& request, const Folder& 
                  Observer& observer) {
   const Goal goal = goal_of(scenario, request);
   const auto swept = stop_sweeping(scenario, goal.along->key);
+  if (goal.along == goal.load && !scenario.gives(goal.load->key) && goal.load->preset.empty())
+    scenario.parameters[goal.load->key] = {usual_load(*goal.load), "--along"};
   Study study(std::move(scenario));
   study.introduce_to(observer);
   Simulator simulator = study.make_simulator(folder, options);

@@ -33,17 +33,15 @@ class AnyWay : public Routing {
  public:
   AnyWay(std::shared_ptr<const Wiring> wiring, bool is_fixed) : wiring_(std::move(wiring)), is_fixed_(is_fixed) {}
 
-  [[nodiscard]] std::vector<Way> ways_on(const Header& header) const override {
-    std::vector<Way> ways;
+  void add_ways(const Header& header, Ways& ways) const override {
     const SwitchId goal = wiring_->host_of(header.to);
-    if (wiring_->place_of(header) == goal) return ways;
+    if (wiring_->place_of(header) == goal) return;
     for (const auto& connection : wiring_->outputs(wiring_->place_of(header)))
       if (header.hops == 0 || connection.to == goal) ways.push_back({connection.channel});
     if (is_fixed_) ways.resize(1);
-    return ways;
   }
   [[nodiscard]] std::size_t most_hops() const override { return 2; }
-  [[nodiscard]] bool is_fixed() const override { return is_fixed_; }
+  [[nodiscard]] Choice choice() const override { return is_fixed_ ? Choice::by_chance : Choice::by_room; }
 
  private:
   std::shared_ptr<const Wiring> wiring_;
@@ -131,7 +129,7 @@ TEST_CASE("the plain rules take the freer of two ways, and the fast paths refuse
     CHECK(arrivals(rule, diamond(true), two, 0) == std::vector<double>{6, 7});
     CHECK(arrivals(rule, diamond(false), two, 0) == std::vector<double>{6, 6});
   }
-  CHECK_THROWS_WITH(arrivals(wormhole, diamond(false), two, 0), has("needs a fixed routing"));
+  CHECK_THROWS_WITH(arrivals(wormhole, diamond(false), two, 0), has("needs an oblivious routing"));
 }
 
 }  // namespace weft

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/header.hpp"
+#include "core/column_names.hpp"
 #include "core/text.hpp"
 #include "workloads/availability/timestamps.hpp"
 
@@ -151,7 +151,7 @@ class Namer {
     return header_.has_word(column, machine_words) && !header_.has_word(column, {"type", "count", "class", "group"});
   }
 
-  Header header_;
+  ColumnNames header_;
   Cells row_;
 };
 

@@ -6,6 +6,14 @@
 namespace weft::network {
 
 [[nodiscard]] Traffic traffic(const Parameters& parameters, const Hosts& hosts);
+/// The `rate` at which a host with a link of the mean bandwidth offers a `load` of 1.
+[[nodiscard]] PerSecond rate_at_full_load(const Parameters& parameters, const Hosts& hosts);
+/// From whichever of `rate` and `load` is given.
+[[nodiscard]] PerSecond rate_of(const Parameters& parameters, const Hosts& hosts);
+
+/// The other of those two.
+[[nodiscard]] Values implied_values(const Parameters& parameters, const Hosts& hosts);
+
 /// Why the traffic does not fit these hosts. Refuses a bad traffic matrix.
 [[nodiscard]] Objections misfits(const Parameters& parameters, const Hosts& hosts);
 

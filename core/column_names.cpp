@@ -1,4 +1,4 @@
-#include "core/header.hpp"
+#include "core/column_names.hpp"
 
 #include <cctype>
 
@@ -23,25 +23,25 @@ std::vector<std::string> words_in(std::string_view name) {
 
 }  // namespace
 
-Header::Header(Cells row) : names_(std::move(row)) {
+ColumnNames::ColumnNames(Cells row) : names_(std::move(row)) {
   for (const std::string& name : names_) {
     words_.push_back(words_in(name));
     if (!words_.back().empty()) free_.push_back(words_.size() - 1);
   }
 }
 
-std::optional<std::size_t> Header::take(Names names) {
+std::optional<std::size_t> ColumnNames::take(Names names) {
   std::optional<std::size_t> column = take_exactly(names);
   if (!column) column = take_if([&](std::size_t each) { return is_one_of(words_[each].front(), names); });
   if (!column) column = take_if([&](std::size_t each) { return has_word(each, names); });
   return column;
 }
 
-std::optional<std::size_t> Header::take_exactly(Names names) {
+std::optional<std::size_t> ColumnNames::take_exactly(Names names) {
   return take_if([&](std::size_t each) { return is_one_of(names_[each], names); });
 }
 
-bool Header::has_word(std::size_t column, Names words) const {
+bool ColumnNames::has_word(std::size_t column, Names words) const {
   return std::ranges::any_of(words_[column], [&](const std::string& word) { return is_one_of(word, words); });
 }
 

@@ -12,9 +12,9 @@ using Names = std::initializer_list<std::string_view>;
 
 /// The names of a table's columns, as words: `Start time (s)`, `start_time` and `startTime` all have `start` and
 /// `time`.
-class Header {
+class ColumnNames {
  public:
-  explicit Header(Cells row);
+  explicit ColumnNames(Cells row);
 
   /// Takes the first free column that has one of these names: as its whole name, or else as its first word, or else as
   /// any word. A column that is taken is not found again.

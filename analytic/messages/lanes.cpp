@@ -1,0 +1,73 @@
+#include "analytic/messages/lanes.hpp"
+
+#include <map>
+
+namespace weft {
+namespace {
+
+std::uint64_t key_of(std::uint32_t a, std::uint32_t b) { return std::uint64_t{a} << 32U | b; }
+
+}  // namespace
+
+Lanes::Lanes(const Turns& all_turns, std::size_t channels) {
+  for (ChannelId channel = 0; channel < channels; ++channel) lanes.push_back({channel});
+  for (const auto& [from, to, flow] : all_turns.sorted()) turns.push_back({from, to, flow});
+}
+
+Lanes::Lanes(const Flows& flows, std::size_t channels, bool by_class) {
+  const std::vector<double> link_flows = flows.by_channel(channels);
+  std::unordered_map<ChannelId, double> alike;
+  for (const ChannelId channel : flows.stand_ins) ++alike[channel];
+  std::unordered_map<std::uint64_t, ChannelId> numbers;
+  const auto lane_of = [&](Way way) {
+    if (way.channel == no_channel) return outside;
+    const VcClass vc_class = by_class ? way.vc_class : any_class;
+    const auto [entry, is_new] = numbers.try_emplace(key_of(way.channel, vc_class), lanes.size());
+    if (is_new)
+      lanes.push_back({way.channel, vc_class, alike.empty() ? 1 : alike[way.channel], link_flows[way.channel]});
+    return entry->second;
+  };
+
+  struct Sum {
+    double flow = 0;
+    double count = 0;
+  };
+  std::unordered_map<std::uint64_t, Sum> between_channels;
+  for (const Flows::Turn& turn : flows.turns) {
+    Sum& sum = between_channels[key_of(turn.from.channel, turn.to.channel)];
+    sum = {sum.flow + turn.flow, std::max(sum.count, turn.count)};
+  }
+  for (const Flows::Turn& turn : flows.turns) {
+    Sum& both = between_channels[key_of(turn.from.channel, turn.to.channel)];
+    const Sum own = by_class ? Sum{turn.flow, turn.count} : both;
+    if (own.flow > 0)
+      turns.push_back({lane_of(turn.from),
+                       lane_of(turn.to),
+                       {.internal = own.flow / own.count},
+                       own.count,
+                       both.flow / both.count});
+    if (!by_class) both.flow = 0;  // The other classes have been taken with this one.
+  }
+}
+
+Flows flows_by_routes(const Fabric& fabric, const Traffic& traffic) {
+  std::map<std::pair<std::uint64_t, std::uint64_t>, Flows::Turn> sums;
+  Ways ways;
+  for_each_flow(traffic, [&](NodeId from, NodeId to, Flow flow) {
+    for (Header header{from, to}; header.hops == 0 || header.arrived_by.channel != no_channel;) {
+      ways.clear();
+      fabric.routing->add_ways(header, ways);
+      const Way last = header.arrived_by;
+      const Way next = ways.empty() ? Way{} : ways.front();
+      sums.try_emplace({key_of(last.channel, last.vc_class), key_of(next.channel, next.vc_class)},
+                       Flows::Turn{last, next})
+          .first->second.flow += flow.total();
+      header = header.after(next);
+    }
+  });
+  Flows flows;
+  for (const auto& [key, turn] : sums) flows.turns.push_back(turn);
+  return flows;
+}
+
+}  // namespace weft

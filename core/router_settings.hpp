@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/parameter.hpp"
+
+namespace weft {
+
+enum class Allocator { islip, separable };
+
+/// The keys under `router`.
+struct RouterSettings {
+  // The pipeline's stages, in steps of the router's own clock.
+  std::int64_t routing;
+  std::int64_t vc_allocation;
+  std::int64_t switch_allocation;
+  std::int64_t traversal;
+
+  std::int64_t credit_delay;  ///< In cycles.
+  Allocator vc_allocator;
+  Allocator switch_allocator;
+  std::uint32_t input_speedup;
+  std::uint32_t output_speedup;
+  double internal_speedup;  ///< Steps per cycle.
+  bool holds_switch;
+  bool waits_for_tail_credit;
+
+  static RouterSettings declare(ParameterReader& read);
+
+  /// The steps that a header takes through an empty router.
+  [[nodiscard]] std::int64_t pipeline() const { return routing + vc_allocation + switch_allocation + traversal; }
+};
+
+}  // namespace weft

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "core/description.hpp"
+#include "core/grid_size.hpp"
+#include "core/parameter.hpp"
+
+namespace weft {
+
+enum class TopologyKind { mesh, torus, fat_tree, dragonfly, hyperx, graph };
+enum class GraphFormat { by_extension, csv, graphml, anynet };
+enum class PathLength { hops, latency };
+enum class Ties { spread, random, first };
+enum class HostOrder { by_switch, floor_plan };
+
+struct LinkSpeed {
+  BytesPerSecond bandwidth;
+  Seconds latency;
+};
+
+inline constexpr double most_named_hosts = 262'144;
+inline constexpr double most_named_cables = 2e6;
+
+/// The keys under `topology`, and those of its links.
+struct TopologySettings {
+  std::optional<TopologyKind> kind;
+  std::string size;
+  std::size_t hosts_per_switch;
+  std::size_t ports;
+  std::size_t levels;
+  std::optional<std::size_t> given_pods;
+  double taper;
+  std::size_t switches_per_group;
+  std::size_t global_links;
+  std::optional<std::size_t> given_groups;
+  std::string file;
+  GraphFormat format;
+  PathLength path_length;
+  Ties ties;
+  HostOrder host_order;
+  bool latency_by_distance;
+  LinkSpeed link;
+  LinkSpeed host_link;
+  LinkSpeed global_link;
+
+  static TopologySettings declare(ParameterReader& read);
+  [[nodiscard]] Objections objections() const;
+
+  [[nodiscard]] std::size_t pods() const { return given_pods.value_or(ports); }
+  [[nodiscard]] std::size_t groups() const { return given_groups.value_or(switches_per_group * global_links + 1); }
+  /// Of a fat tree's leaf: the most that leave it ports for `taper` times as many hosts. 0 if no number does.
+  [[nodiscard]] std::size_t links_up() const;
+};
+
+}  // namespace weft

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "platforms/topologies/named_topology.hpp"
+
+namespace weft {
+
+/// A routing over a named topology. A packet's first channel is its host's own, and its last is its destination's.
+class NamedRouting : public Routing {
+ public:
+  NamedRouting(std::shared_ptr<const NamedTopology> topology, Paths paths)
+      : topology_(std::move(topology)), graph_(topology_->graph.get()), paths_(paths) {}
+
+  void add_ways(const Header& header, Ways& ways) const final {
+    if (header.hops == 0) return ways.push_back({SwitchGraph::injection(header.from), any_class});
+    const ChannelId last = header.arrived_by.channel;
+    if (graph_->is_ejection(last)) return;
+    add_ways_at({graph_->far_end(last), graph_->joins_switches(last) ? header.arrived_by : Way{}}, header, ways);
+  }
+  [[nodiscard]] std::size_t most_hops() const override { return topology_->diameter() + 2; }
+  [[nodiscard]] std::optional<Flows> count_flows(const Demand& demand, Effort effort) const final;
+
+  [[nodiscard]] const NamedTopology& topology() const { return *topology_; }
+  [[nodiscard]] const SwitchGraph& graph() const { return *graph_; }
+  [[nodiscard]] Paths paths() const { return paths_; }
+  /// Whether packets take a detour even in an empty fabric.
+  [[nodiscard]] virtual bool always_detours() const { return false; }
+
+ protected:
+  virtual void add_ways_at(Place place, const Header& header, Ways& ways) const = 0;
+
+ private:
+  std::shared_ptr<const NamedTopology> topology_;
+  const SwitchGraph* graph_;
+  Paths paths_;
+};
+
+using SharedTopology = std::shared_ptr<const NamedTopology>;
+
+/// The one fixed shortest path, or at each switch any shortest way on by chance.
+[[nodiscard]] std::shared_ptr<NamedRouting> shortest_routing(SharedTopology topology, Paths paths);
+/// The shortest way on with the most room.
+[[nodiscard]] std::shared_ptr<NamedRouting> adaptive_routing(SharedTopology topology);
+/// By the switch or the group of a random host.
+[[nodiscard]] std::shared_ptr<NamedRouting> valiant_routing(SharedTopology topology);
+/// The same, but only if that promises a shorter wait. `threshold` is in packets.
+[[nodiscard]] std::shared_ptr<NamedRouting> ugal_routing(SharedTopology topology, double threshold);
+
+}  // namespace weft

@@ -1,0 +1,132 @@
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "platforms/topologies/named_topology.hpp"
+
+namespace weft {
+namespace {
+
+/// Switches are numbered level by level from the leaves, and within a level subtree by subtree. A path climbs and then
+/// descends, so one class of virtual channel is enough.
+class FatTree final : public NamedTopology {
+ public:
+  explicit FatTree(const TopologySettings& settings) {
+    const auto half = static_cast<std::uint32_t>(settings.ports / 2);
+    levels_.assign(settings.levels, {.down = half, .up = half});
+    if (settings.levels == 1) {
+      levels_[0].down = static_cast<std::uint32_t>(settings.ports);
+    } else {
+      levels_[0].up = static_cast<std::uint32_t>(settings.links_up());
+      levels_[0].down = static_cast<std::uint32_t>(std::round(levels_[0].up * settings.taper));
+      levels_.back().down = static_cast<std::uint32_t>(settings.pods());
+    }
+    levels_.back().up = 0;
+    NodeId hosts = 1;
+    std::uint32_t width = 1;
+    for (Level& level : levels_) {
+      level.hosts = hosts *= level.down;
+      level.width = std::exchange(width, width * level.up);
+    }
+    add_switches(hosts);
+    for (NodeId host = 0; host < hosts; ++host) graph->add_host(host / levels_[0].down, settings.host_link);
+    for (SwitchId at = 0; at < levels_.back().first; ++at) add_links_up(at, settings.link);
+  }
+
+  void add_shortest(SwitchId at, NodeId to, Ways& ways) const override {
+    const Seat& seat = seats_[at];
+    if (is_above(seat, to)) return ways.push_back({down(seat, to)});
+    for (std::uint32_t port = 0; port < levels_[seat.level].up; ++port) ways.push_back({seat.first_up + 2 * port});
+  }
+
+  /// The one path is d-mod-k: the destination's digits pick the way up.
+  void add_ways(Paths paths, Place place, NodeId to, Ways& ways) const override {
+    const Seat& seat = seats_[place.at];
+    if (paths == Paths::all || is_above(seat, to)) return add_shortest(place.at, to, ways);
+    const Level& level = levels_[seat.level];
+    ways.push_back({seat.first_up + 2 * (to / level.width % level.up)});
+  }
+
+  [[nodiscard]] VcClass classes(Paths /*paths*/) const override { return 1; }
+  [[nodiscard]] std::uint32_t diameter() const override { return 2 * static_cast<std::uint32_t>(levels_.size() - 1); }
+  [[nodiscard]] bool tells_hosts_apart(Paths paths) const override { return paths == Paths::one; }
+  [[nodiscard]] std::optional<Symmetry> symmetry(Paths paths) const override {
+    const bool is_even = paths == Paths::all || levels_.size() == 1 || levels_[0].down % levels_[0].up == 0;
+    return symmetry_by_class(4, !is_even);
+  }
+
+ private:
+  struct Level {
+    // The ports of a switch.
+    std::uint32_t down = 0;
+    std::uint32_t up = 0;
+    // Of a subtree that ends at this level.
+    NodeId hosts = 0;
+    std::uint32_t width = 0;  ///< Its top switches.
+
+    SwitchId first = 0;
+  };
+  /// A switch's place in the tree.
+  struct Seat {
+    std::uint32_t level;
+    NodeId first_host;
+    std::uint32_t position;  ///< Among the top switches of its subtree.
+    ChannelId first_up = no_channel;
+  };
+
+  [[nodiscard]] std::string level_name(std::size_t level) const {
+    if (level == 0) return "leaf";
+    if (level + 1 == levels_.size()) return "top";
+    return levels_.size() == 3 ? "middle" : fmt::format("level-{}", level + 1);
+  }
+
+  void add_switches(NodeId hosts) {
+    for (std::uint32_t height = 0; height < levels_.size(); ++height) {
+      Level& level = levels_[height];
+      level.first = graph->switches();
+      for (std::uint32_t i = 0; i < hosts / level.hosts * level.width; ++i) {
+        graph->add_switch(fmt::format("{} {}", level_name(height), i));
+        seats_.push_back({height, i / level.width * level.hosts, i % level.width});
+      }
+    }
+  }
+
+  [[nodiscard]] SwitchId switch_above(NodeId host, std::uint32_t height, std::uint32_t position) const {
+    const Level& level = levels_[height];
+    return level.first + host / level.hosts * level.width + position;
+  }
+
+  void add_links_up(SwitchId at, LinkSpeed speed) {
+    Seat& seat = seats_[at];
+    const Level& level = levels_[seat.level];
+    const std::uint32_t child = seat.first_host / level.hosts % levels_[seat.level + 1].down;
+    seat.first_up = graph->channels();
+    for (std::uint32_t port = 0; port < level.up; ++port) {
+      const SwitchId parent = switch_above(seat.first_host, seat.level + 1, seat.position + level.width * port);
+      graph->add_cable(
+          at, parent, {fmt::format("{} up {}", graph->name_of(at), port), level_name(seat.level) + " up", speed},
+          {fmt::format("{} down {}", graph->name_of(parent), child), level_name(seat.level + 1) + " down", speed});
+    }
+  }
+
+  [[nodiscard]] bool is_above(const Seat& seat, NodeId host) const {
+    return host >= seat.first_host && host - seat.first_host < levels_[seat.level].hosts;
+  }
+
+  [[nodiscard]] ChannelId down(const Seat& seat, NodeId to) const {
+    const std::uint32_t width = levels_[seat.level - 1].width;
+    const Seat& child = seats_[switch_above(to, seat.level - 1, seat.position % width)];
+    return SwitchGraph::reverse(child.first_up + 2 * (seat.position / width));
+  }
+
+  std::vector<Level> levels_;
+  std::vector<Seat> seats_;  ///< By switch.
+};
+
+}  // namespace
+
+std::unique_ptr<NamedTopology> fat_tree_topology(const TopologySettings& settings) {
+  return std::make_unique<FatTree>(settings);
+}
+
+}  // namespace weft

@@ -1,0 +1,116 @@
+#include <cmath>
+#include <map>
+
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/dijkstra_shortest_paths.hpp>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "platforms/topologies/graph_file.hpp"
+#include "platforms/topologies/irregular.hpp"
+
+namespace weft {
+namespace {
+
+using Length = DistanceTable::Length;
+
+/// Of equally short paths it takes the one that Dijkstra's search from the switch finds first, as BookSim does.
+class FirstFound final : public IrregularTopology {
+ public:
+  using IrregularTopology::IrregularTopology;
+
+ private:
+  void add_fixed(SwitchId at, NodeId to, Ways& ways) const override {
+    ChannelId last = no_channel;
+    for (SwitchId end = graph->switch_of(to); end != at; end = graph->near_end(last)) {
+      std::pair first{std::numeric_limits<int>::max(), end};
+      for (const ChannelId back : graph->outputs(end)) {
+        const std::pair before{distance(at, graph->far_end(back)), graph->far_end(back)};
+        if (before < first && before.first + length_of(SwitchGraph::reverse(back)) == distance(at, end))
+          std::tie(first, last) = std::pair(before, SwitchGraph::reverse(back));
+      }
+    }
+    ways.push_back({last});
+  }
+};
+
+GraphFile read_graph(const TopologySettings& settings) {
+  if (settings.format == GraphFormat::anynet) return read_anynet(settings);
+  const bool is_graphml = settings.format == GraphFormat::by_extension
+                              ? is_one_of(Path(settings.file).extension().string(), {".graphml", ".xml"})
+                              : settings.format == GraphFormat::graphml;
+  return is_graphml ? read_graphml_links(settings) : read_link_table(settings);
+}
+
+std::shared_ptr<SwitchGraph> switch_graph(const GraphFile& file) {
+  if (file.hosts.size() < 2) refuse("has {} hosts, and messages need at least 2", file.hosts.size());
+  if (static_cast<double>(file.hosts.size()) > most_named_hosts)
+    refuse("passes the limit of {} hosts", most_named_hosts);
+  if (file.switches.size() > DistanceTable::most_switches)
+    refuse("has {} switches, and the limit is {}", file.switches.size(), DistanceTable::most_switches);
+  auto graph = std::make_shared<SwitchGraph>();
+  for (const std::string& name : file.switches) graph->add_switch(one_line(name));
+  for (const GraphFile::Host& host : file.hosts) graph->add_host(host.at, host.speed);
+  // In one order, so that the order of a file's rows changes no result.
+  std::multimap<std::pair<SwitchId, SwitchId>, GraphFile::Link> sorted;
+  for (const GraphFile::Link& link : file.links) sorted.emplace(std::minmax(link.a, link.b), link);
+  for (const auto& [ends, link] : sorted) {
+    const auto direction = [&](SwitchId from, SwitchId to) {
+      return SwitchGraph::Direction{graph->name_of(from) + " to " + graph->name_of(to),
+                                    "link",
+                                    {link.speed.bandwidth, from == link.a ? link.speed.latency : link.latency_back}};
+    };
+    graph->add_cable(ends.first, ends.second, direction(ends.first, ends.second), direction(ends.second, ends.first));
+  }
+  return graph;
+}
+
+/// No shortest path has more latency: it could go by way of switch 0.
+Seconds latency_bound(const SwitchGraph& graph) {
+  boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property,
+                        boost::property<boost::edge_weight_t, Seconds>>
+      both_ways(graph.switches());
+  for (ChannelId channel = 2 * graph.hosts(); channel < graph.channels(); ++channel)
+    add_edge(graph.near_end(channel), graph.far_end(channel),
+             std::max(graph.latency(channel), graph.latency(SwitchGraph::reverse(channel))), both_ways);
+  std::vector<Seconds> distances(graph.switches());
+  std::vector<boost::default_color_type> colours(graph.switches());
+  boost::dijkstra_shortest_paths(both_ways, 0, boost::dummy_property_map(), distances.data(),
+                                 get(boost::edge_weight, both_ways), get(boost::vertex_index, both_ways), std::less(),
+                                 std::plus(), infinity, 0.0, boost::default_dijkstra_visitor(), colours.data());
+  return 2 * std::ranges::max(distances);
+}
+
+/// Latencies as whole numbers. Those that are multiples of one unit stay so, which keeps their ties.
+std::vector<Length> lengths_by_latency(const SwitchGraph& graph, Seconds unit) {
+  // Each channel may be rounded up, and counts for at least 1.
+  const double room = DistanceTable::longest - graph.switches();
+  const Seconds finest = latency_bound(graph) / std::max(1.0, room);
+  const Seconds step = unit > finest && finest > 0 ? unit / std::floor(unit / finest) : finest;
+  std::vector<Length> lengths(graph.channels(), 1);
+  for (ChannelId channel = 0; channel < graph.channels() && step > 0; ++channel)
+    lengths[channel] =
+        static_cast<Length>(std::clamp<double>(std::round(graph.latency(channel) / step), 1, DistanceTable::longest));
+  return lengths;
+}
+
+}  // namespace
+
+std::unique_ptr<NamedTopology> graph_topology(const TopologySettings& settings) {
+  const GraphFile file = read_graph(settings);
+  const auto graph = read_at(settings.file, [&] { return switch_graph(file); });
+  std::vector<SwitchId> heights = search_order(*graph);
+  if (const auto cut_off = std::ranges::find(heights, unreached); cut_off != heights.end())
+    refuse("{}: {} is not connected to {}; add a link, or remove it", settings.file,
+           excerpt(graph->name_of(static_cast<SwitchId>(cut_off - heights.begin()))),
+           excerpt(graph->name_of(graph->switch_of(0))));
+  // With the search's root on top, a graph that is a tree has no valley.
+  for (SwitchId& height : heights) height = graph->switches() - height;
+  std::vector<Length> lengths = settings.path_length == PathLength::latency
+                                    ? lengths_by_latency(*graph, settings.link.latency)
+                                    : std::vector<Length>(graph->channels(), 1);
+  if (settings.ties == Ties::first) return std::make_unique<FirstFound>(graph, std::move(lengths), heights);
+  return std::make_unique<IrregularTopology>(graph, std::move(lengths), heights);
+}
+
+}  // namespace weft

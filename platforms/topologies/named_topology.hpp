@@ -1,0 +1,78 @@
+#pragma once
+
+#include "platforms/topologies/switch_graph.hpp"
+
+namespace weft {
+
+/// Whether a packet has one fixed shortest path, or may take any.
+enum class Paths { one, all };
+
+/// Where a packet stands on its way to a host. At the start of that way it has arrived by no channel, in class 0.
+struct Place {
+  SwitchId at;
+  Way arrived_by{};
+
+  [[nodiscard]] bool is_start() const { return arrived_by.channel == no_channel; }
+};
+
+/// Under uniform traffic, channels of one orbit carry the same flow, and a few hosts stand for all as destinations.
+struct Symmetry {
+  std::vector<NodeId> typical_hosts;
+  std::function<std::uint64_t(ChannelId)> orbit_of;
+  bool is_rough = false;  ///< The flows in an orbit differ, so only their mean is known.
+};
+
+/// A topology that knows its shortest paths, and the classes of virtual channel that keep them free of deadlock.
+/// Every routing is made from these.
+class NamedTopology {
+ public:
+  NamedTopology() = default;
+  NamedTopology(const NamedTopology&) = delete;
+  NamedTopology& operator=(const NamedTopology&) = delete;
+  virtual ~NamedTopology() = default;
+
+  /// Adds every channel on which a shortest path to the host's switch starts, in class 0. `at` is another switch.
+  virtual void add_shortest(SwitchId at, NodeId to, Ways& ways) const = 0;
+  /// Adds those of them that a packet may take, each in its class.
+  virtual void add_ways(Paths paths, Place place, NodeId to, Ways& ways) const = 0;
+  [[nodiscard]] virtual VcClass classes(Paths paths) const = 0;
+  /// The most links between switches on a shortest path.
+  [[nodiscard]] virtual std::uint32_t diameter() const = 0;
+
+  /// Whether the paths to two hosts of one switch may differ.
+  [[nodiscard]] virtual bool tells_hosts_apart(Paths /*paths*/) const { return false; }
+  /// A detour ends as soon as it enters its goal's group. These are switches that are numbered in a row.
+  [[nodiscard]] virtual SwitchId switches_per_group() const { return 1; }
+  /// The class in which the way on from a detour starts.
+  [[nodiscard]] virtual VcClass class_after_detour() const { return classes(Paths::one); }
+  [[nodiscard]] virtual VcClass ejection_class(Place /*place*/) const { return any_class; }
+  /// What a channel adds to the length of a path.
+  [[nodiscard]] virtual std::int16_t length_of(ChannelId /*channel*/) const { return 1; }
+  [[nodiscard]] virtual HostLayout layout() const { return {.has_switches = true}; }
+  [[nodiscard]] virtual std::optional<Symmetry> symmetry(Paths /*paths*/) const { return {}; }
+
+  std::shared_ptr<SwitchGraph> graph = std::make_shared<SwitchGraph>();
+
+ protected:
+  /// Each class of channel is an orbit, and a few hosts that lie far apart stand for all.
+  [[nodiscard]] Symmetry symmetry_by_class(NodeId typical_hosts, bool is_rough) const;
+};
+
+/// Drops all but one of the ways from `first` on. `number` picks it.
+inline void keep_one(Ways& ways, std::size_t first, std::uint64_t number) {
+  if (ways.size() == first + 1) return;
+  ways[first] = ways[first + number % (ways.size() - first)];
+  ways.resize(first + 1);
+}
+
+// Each takes settings that have no objections.
+
+/// A mesh, a torus or a HyperX.
+[[nodiscard]] std::unique_ptr<NamedTopology> grid_topology(const TopologySettings& settings);
+[[nodiscard]] std::unique_ptr<NamedTopology> fat_tree_topology(const TopologySettings& settings);
+[[nodiscard]] std::unique_ptr<NamedTopology> dragonfly_topology(const TopologySettings& settings);
+/// Refuses a bad file.
+[[nodiscard]] std::unique_ptr<NamedTopology> graph_topology(const TopologySettings& settings);
+[[nodiscard]] std::unique_ptr<NamedTopology> named_topology(const TopologySettings& settings);
+
+}  // namespace weft

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <span>
+
+#include "core/topology_settings.hpp"
+#include "platforms/topology.hpp"
+#include "platforms/wiring.hpp"
+
+namespace weft {
+
+/// Switches that are joined by full-duplex cables, and hosts that each hang on one of them. The two channels of a cable
+/// are numbered 2i and 2i + 1, and the hosts' cables come first.
+class SwitchGraph final : public Topology {
+ public:
+  /// One way over a cable.
+  struct Direction {
+    std::string name;
+    std::string group;
+    LinkSpeed speed;
+  };
+
+  SwitchId add_switch(std::string name);
+  /// All hosts come before the first cable.
+  void add_host(SwitchId at, LinkSpeed speed);
+  /// Returns the channel from `a` to `b`.
+  ChannelId add_cable(SwitchId a, SwitchId b, Direction there, Direction back);
+  /// Its channels keep their numbers, but leave `outputs`.
+  void remove_cable(ChannelId channel);
+
+  [[nodiscard]] NodeId hosts() const { return hosts_; }
+  [[nodiscard]] SwitchId switches() const { return static_cast<SwitchId>(switches_.size()); }
+  [[nodiscard]] ChannelId channels() const { return static_cast<ChannelId>(far_ends_.size()); }
+  [[nodiscard]] std::size_t cables() const { return channels() / 2 - removed_; }
+
+  [[nodiscard]] static ChannelId injection(NodeId host) { return 2 * host; }
+  [[nodiscard]] static ChannelId ejection(NodeId host) { return 2 * host + 1; }
+  [[nodiscard]] static ChannelId reverse(ChannelId channel) { return channel ^ 1U; }
+  [[nodiscard]] bool joins_switches(ChannelId channel) const { return channel >= 2 * hosts_; }
+  [[nodiscard]] bool is_ejection(ChannelId channel) const { return !joins_switches(channel) && channel % 2 == 1; }
+
+  /// For a host's channels, both are its switch.
+  [[nodiscard]] SwitchId far_end(ChannelId channel) const { return far_ends_[channel]; }
+  [[nodiscard]] SwitchId near_end(ChannelId channel) const { return far_ends_[reverse(channel)]; }
+  [[nodiscard]] SwitchId switch_of(NodeId host) const { return far_ends_[injection(host)]; }
+  [[nodiscard]] std::span<const NodeId> hosts_on(SwitchId at) const { return switches_[at].hosts; }
+  /// The channels to other switches.
+  [[nodiscard]] std::span<const ChannelId> outputs(SwitchId at) const { return switches_[at].outputs; }
+  [[nodiscard]] const std::string& name_of(SwitchId at) const { return switches_[at].name; }
+
+  [[nodiscard]] bool is_removed(ChannelId channel) const { return is_removed_[channel / 2]; }
+  [[nodiscard]] Seconds latency(ChannelId channel) const { return ways_[channel].speed.latency; }
+  /// Classes are numbered in the order in which they first appear.
+  [[nodiscard]] std::uint32_t group_of(ChannelId channel) const { return ways_[channel].group; }
+
+  [[nodiscard]] Platform platform() const override;
+
+ private:
+  struct Switch {
+    std::string name;
+    std::vector<NodeId> hosts{};
+    std::vector<ChannelId> outputs{};
+  };
+  struct OneWay {
+    std::string name;
+    std::uint32_t group;
+    LinkSpeed speed;
+  };
+
+  void add_channel(SwitchId far_end, Direction direction);
+  void classify(Fabric& fabric) const override;
+
+  std::vector<Switch> switches_;
+  std::vector<std::string> groups_;
+  NodeId hosts_ = 0;
+  std::size_t removed_ = 0;
+  std::vector<bool> is_removed_;  ///< By cable.
+  // By channel.
+  std::vector<SwitchId> far_ends_;
+  std::vector<OneWay> ways_;
+};
+
+}  // namespace weft

@@ -1,0 +1,374 @@
+// The router as its rules read. It is the check of the fast path, so it keeps no lists and skips no cycle.
+
+#include <deque>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "sim/router/clocks.hpp"
+#include "sim/switching/way_choice.hpp"
+
+namespace weft {
+namespace {
+
+/// A virtual channel, numbered by channel and then by its own number.
+using LaneId = std::uint32_t;
+
+/// Two stages of round-robin arbiters. With the outputs first, it is one pass of iSLIP.
+class SeparableAllocator {
+ public:
+  struct Request {
+    std::uint32_t input;
+    std::uint32_t output;
+    LaneId lane;
+  };
+  using Requests = std::vector<Request>;
+
+  explicit SeparableAllocator(Allocator kind) : kind_(kind) {}
+
+  Requests winners(const Requests& requests) {
+    const Requests won = kind_ == Allocator::islip ? at_inputs(at_outputs(requests)) : at_outputs(at_inputs(requests));
+    for (const auto& [input, output, lane] : won) {
+      last_output_[input] = output;
+      last_lane_[input] = lane;
+      last_input_[output] = input;
+    }
+    return won;
+  }
+
+ private:
+  using Number = std::uint32_t Request::*;
+  using Memory = std::map<std::uint32_t, std::uint32_t>;
+
+  /// Each arbiter keeps the requests of the next candidate after the one that it served last.
+  static Requests arbitrate(Requests requests, Number arbiter, Number candidate, const Memory& served_last) {
+    std::map<std::uint32_t, std::set<std::uint32_t>> candidates;
+    for (const Request& request : requests) candidates[request.*arbiter].insert(request.*candidate);
+    std::erase_if(requests, [&](const Request& request) {
+      const std::set<std::uint32_t>& all = candidates[request.*arbiter];
+      const auto last = served_last.find(request.*arbiter);
+      const auto next = last == served_last.end() ? all.begin() : all.upper_bound(last->second);
+      return request.*candidate != (next == all.end() ? *all.begin() : *next);
+    });
+    return requests;
+  }
+  [[nodiscard]] Requests at_outputs(const Requests& requests) const {
+    return arbitrate(requests, &Request::output, &Request::input, last_input_);
+  }
+  [[nodiscard]] Requests at_inputs(const Requests& requests) const {
+    return arbitrate(arbitrate(requests, &Request::input, &Request::output, last_output_), &Request::input,
+                     &Request::lane, last_lane_);
+  }
+
+  Allocator kind_;
+  Memory last_output_;
+  Memory last_lane_;
+  Memory last_input_;
+};
+
+struct Packet {
+  Delivery delivery;
+  Header header;
+  std::int32_t flits;
+  std::int32_t sent = 0;      ///< By its host.
+  std::int32_t received = 0;  ///< Sent into the channel of its destination.
+};
+
+struct Flit {
+  std::shared_ptr<Packet> packet;
+  std::int32_t number;
+  Ticks arrival = 0;
+
+  [[nodiscard]] bool is_tail() const { return number + 1 == packet->flits; }
+};
+
+struct InputVc {
+  enum class State { idle, routing, routed, active };
+
+  std::deque<Flit> buffer;
+  State state = State::idle;
+  Step ready = 0;
+  Ways ways;
+  Way asked;
+  LaneId output = 0;
+  bool ends_at_host = false;
+  bool holds_switch = false;
+};
+
+struct OutputVc {
+  std::int32_t credits = 0;
+  bool is_taken = false;
+  Step tail_passed = 0;
+};
+
+struct Host {
+  std::deque<std::shared_ptr<Packet>> queue;
+  std::optional<LaneId> lane;
+  std::uint32_t next_vc = 0;
+  Ticks busy = 0;
+};
+
+class PlainRouter final : public Switching {
+ public:
+  PlainRouter(const Timing& timing, const RouterDesign& design)
+      : timing_(&timing),
+        routing_(timing.fabric->routing.get()),
+        rules_(design.settings),
+        vcs_(design.virtual_channels),
+        buffer_(design.buffer),
+        clock_(rules_.internal_speedup),
+        wires_(wires_of(timing)),
+        input_ports_(input_ports(*timing.fabric)),
+        counts_(wires_.size()),
+        inputs_(wires_.size() * vcs_),
+        outputs_(inputs_.size(), {.credits = buffer_}),
+        vc_allocator_(rules_.vc_allocator),
+        switch_allocator_(rules_.switch_allocator) {}
+
+  void send(const Message& message, Ticks now) override {
+    if (is_at_rest()) cycle_ = now;
+    const Header header = timing_->header_for(message);
+    const ChannelId channel = routing_->ways_on(header).front().channel;
+    hosts_[channel].queue.push_back(std::make_shared<Packet>(Packet{
+        {.message = message, .birth = now}, header.after({channel, any_class}), timing_->flits_of(message.size)}));
+    ++travelling_;
+  }
+
+  void run_until(Ticks time) override {
+    while (cycle_ < time && !is_at_rest()) run_cycle();
+  }
+  [[nodiscard]] Ticks next_event() const override { return is_at_rest() ? end_of_time : cycle_ + 1; }
+  [[nodiscard]] std::size_t travelling() const override { return travelling_; }
+  [[nodiscard]] Usage usage(ChannelId channel, Ticks /*now*/) const override {
+    const Ticks held = wires_[channel].held();
+    return {held, counts_[channel].packets, hosts_.contains(channel) ? hosts_.at(channel).busy - held : 0};
+  }
+
+ private:
+  using State = InputVc::State;
+  struct Counts {
+    std::uint64_t packets = 0;
+    std::int64_t flits_routed = 0;
+    std::int64_t flits_sent = 0;
+    std::int64_t credits_due = 0;
+    std::int64_t credits_back = 0;
+  };
+
+  [[nodiscard]] bool is_at_rest() const { return travelling_ == 0 && in_flight_.empty(); }
+
+  void run_cycle() {
+    ++cycle_;
+    step_ = clock_.first_step(cycle_);
+    for (; !in_flight_.empty() && in_flight_.begin()->first == cycle_; in_flight_.erase(in_flight_.begin()))
+      in_flight_.begin()->second();
+    for (auto& [channel, host] : hosts_)
+      if (!host.queue.empty()) inject(channel, host);
+    for (; step_ < clock_.first_step(cycle_ + 1); ++step_) {
+      route();
+      allocate_vcs();
+      allocate_switches();
+    }
+  }
+
+  [[nodiscard]] bool is_free(LaneId lane) const {
+    const OutputVc& vc = outputs_[lane];
+    return !vc.is_taken && (rules_.waits_for_tail_credit ? vc.credits == buffer_ : vc.tail_passed <= step_);
+  }
+
+  void send_flit(LaneId lane, Flit flit, Ticks arrival) {
+    flit.arrival = arrival;
+    in_flight_.emplace(arrival, [this, lane, flit] {
+      std::deque<Flit>& buffer = inputs_[lane].buffer;
+      if (std::ssize(buffer) == buffer_) throw std::logic_error("a buffer overflows");
+      if (!buffer.empty() && flit.number != (buffer.back().is_tail() ? 0 : buffer.back().number + 1))
+        throw std::logic_error("a flit is out of order in a buffer");
+      buffer.push_back(flit);
+    });
+  }
+
+  void send_credit(LaneId lane, Ticks arrival) {
+    // A host acts a cycle ahead of the routers, so by their clock it sees a credit a cycle later.
+    in_flight_.emplace(arrival + (hosts_.contains(lane / vcs_) ? 1 : rules_.credit_delay), [this, lane] {
+      ++outputs_[lane].credits;
+      ++counts_[lane / vcs_].credits_back;
+    });
+  }
+
+  void inject(ChannelId channel, Host& host) {
+    ++host.busy;
+    if (wires_[channel].free_cycle() > cycle_) return;
+    const auto packet = host.queue.front();
+    for (std::uint32_t i = 0; i < vcs_ && !host.lane; ++i) {
+      const LaneId lane = channel * vcs_ + (host.next_vc + i) % vcs_;
+      if (!is_free(lane) || outputs_[lane].credits == 0) continue;
+      host.lane = lane;
+      host.next_vc = (lane + 1) % vcs_;
+      packet->delivery.waits.source = cycle_ - 1 - packet->delivery.birth;
+      ++counts_[channel].packets;
+    }
+    if (!host.lane || outputs_[*host.lane].credits == 0) return;
+    --outputs_[*host.lane].credits;
+    send_flit(*host.lane, {packet, packet->sent++}, wires_[channel].carry_flit(cycle_) - 1);
+    if (packet->sent < packet->flits) return;
+    host.lane.reset();
+    host.queue.pop_front();
+  }
+
+  [[nodiscard]] double queue_for(ChannelId channel) const {
+    const Counts& count = counts_[channel];
+    const std::int64_t overdue = std::max<std::int64_t>(0, count.credits_due - count.credits_back);
+    return static_cast<double>(count.flits_routed - count.flits_sent + overdue) / timing_->flits;
+  }
+
+  void route() {
+    std::vector<const InputVc*> routed;
+    for (InputVc& vc : inputs_) {
+      if (vc.state == State::idle && !vc.buffer.empty()) {
+        vc.state = State::routing;
+        vc.ready = std::max(vc.ready, step_) + rules_.routing;
+      }
+      if (vc.state != State::routing || vc.ready > step_) continue;
+      Header& header = vc.buffer.front().packet->header;
+      if (header.hops == 1) routing_->weigh_detour(header, [this](ChannelId channel) { return queue_for(channel); });
+      vc.ways = routing_->ways_on(header);
+      if (routing_->choice() != Routing::Choice::by_room) keep_one_by_chance(vc.ways, header);
+      vc.state = State::routed;
+      routed.push_back(&vc);
+    }
+    for (const InputVc* vc : routed) counts_[vc->ways.front().channel].flits_routed += vc->buffer.front().packet->flits;
+  }
+
+  [[nodiscard]] std::vector<LaneId> open_lanes(Way way, const Packet& packet) const {
+    const bool needs_room = routing_->has_escapes() && !way.is_escape && way.vc_class != any_class;
+    const VcRange range = routing_->vcs_of(way.vc_class, vcs_);
+    std::vector<LaneId> open;
+    for (std::uint32_t vc = range.first; vc < range.first + range.count; ++vc)
+      if (const LaneId lane = way.channel * vcs_ + vc;
+          is_free(lane) && (!needs_room || outputs_[lane].credits >= std::min(packet.flits, buffer_)))
+        open.push_back(lane);
+    return open;
+  }
+
+  void allocate_vcs() {
+    SeparableAllocator::Requests requests;
+    for (LaneId lane = 0; lane < inputs_.size(); ++lane) {
+      InputVc& vc = inputs_[lane];
+      if (vc.state != State::routed || vc.ready > step_) continue;
+      const Packet& packet = *vc.buffer.front().packet;
+      const Way* way = roomiest(vc.ways, packet.header, [&](Way option) {
+        std::int64_t room = -1;
+        for (const LaneId open : open_lanes(option, packet)) room += 1 + outputs_[open].credits;
+        return room;
+      });
+      if (way == nullptr) continue;
+      vc.asked = *way;
+      vc.ready = step_ + rules_.vc_allocation;
+      for (const LaneId open : open_lanes(*way, packet)) requests.push_back({lane, open, lane});
+    }
+    for (const auto& request : vc_allocator_.winners(requests)) {
+      InputVc& vc = inputs_[request.lane];
+      Header& header = vc.buffer.front().packet->header;
+      header = header.after(vc.asked);
+      vc.state = State::active;
+      vc.output = request.output;
+      vc.ends_at_host = routing_->ways_on(header).empty();
+      outputs_[vc.output].is_taken = true;
+    }
+  }
+
+  [[nodiscard]] SeparableAllocator::Request switch_request(LaneId lane) const {
+    const ChannelId from = lane / vcs_;
+    return {from * rules_.input_speedup + lane % vcs_ % rules_.input_speedup,
+            inputs_[lane].output / vcs_ * rules_.output_speedup + input_ports_[from] % rules_.output_speedup, lane};
+  }
+
+  void allocate_switches() {
+    SeparableAllocator::Requests holds;
+    SeparableAllocator::Requests requests;
+    for (LaneId lane = 0; lane < inputs_.size(); ++lane) {
+      const InputVc& vc = inputs_[lane];
+      if (vc.holds_switch)
+        holds.push_back(switch_request(lane));
+      else if (vc.state == State::active && vc.ready <= step_ && !vc.buffer.empty() && outputs_[vc.output].credits > 0)
+        requests.push_back(switch_request(lane));
+    }
+    for (const auto& hold : holds) {
+      std::erase_if(requests,
+                    [&](const auto& request) { return request.input == hold.input || request.output == hold.output; });
+      InputVc& vc = inputs_[hold.lane];
+      vc.holds_switch = false;
+      vc.ready = step_ + rules_.switch_allocation;
+      if (outputs_[vc.output].credits > 0) pass_flit(hold.lane);
+    }
+    for (const auto& request : requests) inputs_[request.lane].ready = step_ + rules_.switch_allocation;
+    for (const auto& request : switch_allocator_.winners(requests)) pass_flit(request.lane);
+  }
+
+  void pass_flit(LaneId lane) {
+    InputVc& vc = inputs_[lane];
+    const Flit flit = vc.buffer.front();
+    vc.buffer.pop_front();
+    const ChannelId channel = vc.output / vcs_;
+    const Step allocated = step_ + rules_.switch_allocation - 1;
+    send_credit(lane, wires_[lane / vcs_].carry_credit(clock_.cycle_of(allocated), step_));
+    const Ticks arrival = wires_[channel].carry_flit(clock_.cycle_of(allocated + rules_.traversal));
+    --outputs_[vc.output].credits;
+    ++counts_[channel].flits_sent;
+    in_flight_.emplace(arrival + rules_.pipeline() + wires_[channel].latency() + rules_.credit_delay,
+                       [this, channel] { ++counts_[channel].credits_due; });
+    if (flit.number == 0) {
+      ++counts_[channel].packets;
+      const Step earliest = clock_.first_step(flit.arrival) + rules_.routing + rules_.vc_allocation;
+      flit.packet->delivery.waits.blocking += cycle_ - clock_.cycle_of(earliest);
+    }
+    if (vc.ends_at_host)
+      eject(vc.output, flit, arrival);
+    else
+      send_flit(vc.output, flit, arrival);
+
+    vc.holds_switch = rules_.holds_switch && !flit.is_tail() && !vc.buffer.empty();
+    if (!flit.is_tail()) return;
+    vc.state = State::idle;
+    outputs_[vc.output].is_taken = false;
+    outputs_[vc.output].tail_passed = allocated + 1;
+  }
+
+  void eject(LaneId lane, const Flit& flit, Ticks arrival) {
+    if (flit.number != flit.packet->received++) throw std::logic_error("a flit is lost, or out of order");
+    send_credit(lane, arrival + 1 + wires_[lane / vcs_].latency());
+    if (!flit.is_tail()) return;
+    flit.packet->delivery.time = arrival;
+    deliveries.push_back(flit.packet->delivery);
+    --travelling_;
+  }
+
+  const Timing* timing_;
+  const Routing* routing_;
+  RouterSettings rules_;
+  std::uint32_t vcs_;
+  std::int32_t buffer_;
+  StepClock clock_;
+  // By channel.
+  std::vector<Wire> wires_;
+  std::vector<std::uint32_t> input_ports_;
+  std::vector<Counts> counts_;
+  std::map<ChannelId, Host> hosts_;
+  // By lane.
+  std::vector<InputVc> inputs_;
+  std::vector<OutputVc> outputs_;
+
+  SeparableAllocator vc_allocator_;
+  SeparableAllocator switch_allocator_;
+  std::multimap<Ticks, std::function<void()>> in_flight_;
+  std::size_t travelling_ = 0;
+  Ticks cycle_ = 0;
+  Step step_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Switching> plain_router(const Timing& timing, const RouterDesign& design) {
+  return std::make_unique<PlainRouter>(timing, design);
+}
+
+}  // namespace weft

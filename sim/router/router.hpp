@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/router_settings.hpp"
+#include "sim/switching/switching.hpp"
+
+namespace weft {
+
+/// What every router of a fabric has.
+struct RouterDesign {
+  RouterSettings settings;
+  std::uint32_t virtual_channels;
+  std::int32_t buffer;  ///< The flits of one virtual channel.
+};
+
+/// A fabric in cycles. Each host must have a channel of its own each way, with a router at its other end.
+[[nodiscard]] Timing router_timing(const Fabric& fabric, Bytes flit_size, std::size_t flits,
+                                   const RouterDesign& design);
+
+// The input-queued virtual-channel router of Dally and Towles. docs/router.md has its rules.
+
+/// Visits only the buffers in which something can move. It gives exactly what `plain_router` gives.
+[[nodiscard]] std::unique_ptr<Switching> router(const Timing& timing, const RouterDesign& design);
+/// Moves real flits through every buffer in every cycle. Throws if one overflows, or if a flit is out of order.
+[[nodiscard]] std::unique_ptr<Switching> plain_router(const Timing& timing, const RouterDesign& design);
+
+}  // namespace weft

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "platforms/routing.hpp"
+
+namespace weft {
+
+inline void keep_one_by_chance(Ways& ways, const Header& header) {
+  ways.front() = ways[header.pick(ways.size())];
+  ways.resize(1);
+}
+
+/// The way with the most room, and an escape only if no other is open. `room` is below 0 for a way that is closed.
+/// Null if all are.
+template <class Room>
+[[nodiscard]] const Way* roomiest(const Ways& ways, const Header& header, const Room& room) {
+  const Way* best = nullptr;
+  std::pair most{false, std::int64_t{-1}};
+  // The search starts at a random way, which breaks ties.
+  std::size_t index = header.pick(ways.size());
+  for (std::size_t left = ways.size(); left > 0; --left, index = index + 1 == ways.size() ? 0 : index + 1) {
+    const std::pair<bool, std::int64_t> rank{!ways[index].is_escape, room(ways[index])};
+    if (rank.second >= 0 && rank > most) std::tie(best, most) = std::pair(&ways[index], rank);
+  }
+  return best;
+}
+
+/// The virtual channels of each class, looked up ahead of time.
+class VcRanges {
+ public:
+  VcRanges(const Routing& routing, std::uint32_t virtual_channels) {
+    for (VcClass vc_class = 0; vc_class < routing.classes(); ++vc_class)
+      ranges_.push_back(routing.vcs_of(vc_class, virtual_channels));
+    ranges_.push_back({0, virtual_channels});
+  }
+  [[nodiscard]] VcRange operator[](Way way) const {
+    return ranges_[std::min<std::size_t>(way.vc_class, ranges_.size() - 1)];
+  }
+
+ private:
+  std::vector<VcRange> ranges_;
+};
+
+}  // namespace weft

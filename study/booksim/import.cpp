@@ -1,0 +1,247 @@
+// Defaults and link lengths are those of BookSim 2.
+
+#include "study/booksim/import.hpp"
+
+#include <cmath>
+#include <regex>
+
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "study/booksim/config.hpp"
+
+namespace weft {
+namespace {
+
+constexpr int flit_bytes = 16;
+constexpr int most_dimensions = 18;
+
+std::string yaml_string(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string cube(int length, int dimensions) {
+  return fmt::format(
+      "{}",
+      fmt::join(std::vector<int>(static_cast<std::size_t>(std::min(dimensions, most_dimensions + 1)), length), "x"));
+}
+
+class Translation {
+ public:
+  Translation(const Path& file, const std::vector<std::string>& overrides) : file_(file), config_(file, overrides) {}
+
+  std::string scenario() {
+    topology();
+    router();
+    traffic();
+    the_rest();
+    const std::string seed = config_.word("seed", "0");
+    config_.finish();
+    std::string text = fmt::format(
+        "# From BookSim 2. A cycle is 1 ns, so `latency` in ns is its packet latency in cycles.\n"
+        "# For the whole curve, run this with --set load=auto.\n"
+        "weft: 1\ntitle: {}\nsystem: network\nparameters:\n  {}\n",
+        yaml_string(file_.filename().string()), fmt::join(lines_, "\n  "));
+    if (seed != "0" && seed.find_first_not_of("0123456789") == std::string::npos)
+      text += fmt::format("run:\n  seed: {}\n", seed);
+    return text;
+  }
+
+ private:
+  template <class... Args>
+  void add(fmt::format_string<Args...> line, Args&&... args) {
+    lines_.push_back(fmt::format(line, std::forward<Args>(args)...));
+  }
+
+  /// `known` has BookSim's routing functions on this topology, each with weft's routing and its classes.
+  void routing(const std::map<std::string, std::pair<const char*, int>>& known) {
+    const auto found = known.find(lower_case(config_.word("routing_function", "none")));
+    if (found == known.end()) {
+      std::vector<std::string> names;
+      for (const auto& entry : known) names.push_back(entry.first);
+      return config_.reject("routing_function", "on this topology weft has " + listed(names));
+    }
+    const auto [name, classes] = found->second;
+    add("routing: {}", name);
+    if (vcs_ % classes != 0)
+      config_.reject("num_vcs", fmt::format("this routing shares them out among {} classes alike", classes));
+  }
+
+  void links(int cycles) {
+    add("link: {{bandwidth: {} GB/s, latency: {} ns}}", flit_bytes, cycles);
+    if (cycles != 1) add("host_link: {{latency: 1 ns}}");
+  }
+
+  void topology() {
+    const std::string kind = lower_case(config_.word("topology", "torus"));
+    if (kind == "mesh") {
+      add("topology: {{kind: mesh, size: {}}}", cube(k_, n_));
+      links(1);
+      routing({{"dor", {"minimal", 1}}, {"dim_order", {"minimal", 1}}, {"valiant", {"valiant", 2}}});
+    } else if (kind == "torus") {
+      add("topology: {{kind: torus, size: {}, ties: random}}", cube(k_, n_));
+      links(by_length_ ? 2 : 1);
+      routing({{"dim_order", {"minimal", 2}}});
+    } else if (kind == "fattree") {
+      add("topology: {{kind: fat-tree, ports: {}, levels: {}, pods: {}}}", n_ == 1 ? k_ : 2 * k_, n_, k_);
+      links(1);
+      routing({{"nca", {"ecmp", 1}}});
+    } else if (kind == "flatfly") {
+      flattened_butterfly();
+    } else if (kind == "dragonflynew") {
+      dragonfly();
+    } else if (kind == "anynet") {
+      anynet();
+    } else {
+      config_.reject("topology", "weft has mesh, torus, fattree, flatfly, dragonflynew and anynet");
+      config_.ignore("routing_function");
+    }
+    config_.ignore("c|x|y|xr|yr|network_file|in_ports|out_ports");
+  }
+
+  void flattened_butterfly() {
+    const int hosts = config_.whole("c", 1, 1);
+    const int side = config_.whole("xr", 1, 1);
+    const bool is_flat = n_ == 2 && config_.whole("x", 8) == k_ && config_.whole("y", 8) == k_;
+    if (config_.whole("yr", 1, 1) != side || hosts != std::pow(side, 2))
+      config_.reject("c", "BookSim needs c = xr × yr, and xr = yr");
+    if (!is_flat && (by_length_ || side > 1) && !(n_ == 1 && side == 1 && config_.whole("x", 8) == k_))
+      config_.reject(
+          "x", "weft has the floor plan only for n = 2 and x = y = k; without it, set use_noc_latency = 0 and c = 1");
+    if (by_length_ && side > 3)
+      config_.reject("xr", "its hosts' links would differ in length; set use_noc_latency = 0");
+    add("topology: {{kind: hyperx, size: {}, hosts_per_switch: {}{}{}}}", cube(k_, n_), hosts,
+        side > 1 ? ", host_order: floor-plan" : "", by_length_ ? ", latency_by_distance: true" : "");
+    links(by_length_ ? side : 1);
+    routing({{"ran_min", {"minimal", 1}}, {"valiant", {"valiant", 2}}});
+  }
+
+  void dragonfly() {
+    if (n_ != 1) config_.reject("n", "BookSim's dragonfly needs n = 1");
+    add("topology: {{kind: dragonfly, hosts_per_switch: {0}, switches_per_group: {1}, global_links: {0}}}", k_, 2 * k_);
+    links(10);
+    add("global_link: {{latency: 100 ns}}");
+    routing({{"min", {"minimal", 1}}});
+    if (vcs_ > 2) add("# BookSim's routers use only two of the {} virtual channels.", vcs_);
+    vcs_ = std::min(vcs_, 2);
+  }
+
+  void anynet() {
+    // BookSim looks where it is started, which is mostly beside the configuration.
+    const Path given = config_.word("network_file", "");
+    const Path listing = exists(file_.parent_path() / given) ? file_.parent_path() / given : given;
+    if (given.empty()) return config_.reject("network_file", "`anynet` needs it");
+    add("topology: {{kind: graph, format: anynet, path_length: latency, ties: first, file: {}}}",
+        yaml_string(absolute(listing).lexically_normal().string()));
+    links(1);
+    add("# Where routes could close a cycle, weft shares the virtual channels out so that they cannot deadlock.");
+    routing({{"min", {"minimal", 1}}});
+  }
+
+  const char* allocator(const std::string& key) {
+    const std::string kind = lower_case(config_.word(key, "islip"));
+    if (kind == "separable_input_first") return "separable";
+    // Round-robin arbiters with the outputs first are one pass of iSLIP.
+    if (!is_one_of(kind, {"islip", "islip(1)", "separable_output_first"}))
+      config_.reject(key, "weft has islip of one pass, separable_input_first and separable_output_first");
+    return "islip";
+  }
+
+  void router() {
+    add("switching: router");
+    add("virtual_channels: {}", vcs_);
+    add("buffer_flits: {}", config_.whole("vc_buf_size", 8, 1));
+    add("router:");
+    const std::array stages{config_.whole("routing_delay", 1), config_.whole("vc_alloc_delay", 1, 1),
+                            config_.whole("sw_alloc_delay", 1, 1),
+                            config_.whole("st_prepare_delay", 0) + config_.whole("st_final_delay", 1)};
+    add("  routing_cycles: {}\n    vc_allocation_cycles: {}\n    switch_allocation_cycles: {}\n    traversal_cycles: "
+        "{}",
+        stages[0], stages[1], stages[2], stages[3]);
+    add("  credit_delay: {}", config_.whole("credit_delay", 0));
+    add("  vc_allocator: {}", allocator("vc_allocator"));
+    add("  switch_allocator: {}", allocator("sw_allocator"));
+    for (const char* key : {"input_speedup", "output_speedup"})
+      if (const int speedup = config_.whole(key, 1, 1); speedup != 1) add("  {}: {}", key, speedup);
+    if (const double speedup = config_.number("internal_speedup", 1); speedup != 1) {
+      add("  internal_speedup: {}", speedup);
+      if (std::ranges::max(stages) > 1)
+        config_.reject("internal_speedup", "with it, weft has only stages of at most one cycle");
+    }
+    if (config_.whole("hold_switch_for_packet", 0) != 0) add("  hold_switch: true");
+    if (config_.whole("wait_for_tail_credit", 0) != 0) add("  wait_for_tail_credit: true");
+  }
+
+  std::string pattern() {
+    const std::string name = lower_case(config_.word("traffic", "uniform"));
+    const std::map<std::string, std::string> plain{{"uniform", "uniform"},        {"transpose", "transpose"},
+                                                   {"bitcomp", "bit-complement"}, {"bitrev", "bit-reverse"},
+                                                   {"shuffle", "shuffle"},        {"bad_dragon", "next-group"}};
+    if (plain.contains(name)) return plain.at(name);
+    if (name == "tornado" || name == "neighbor")
+      return fmt::format("{}, grid: {}", name == "tornado" ? name : "neighbour",
+                         cube(k_ * config_.whole("xr", 1, 1), n_));
+    if (std::smatch node; name.size() < 30 && std::regex_match(name, node, std::regex(R"(hotspot\(\{?(\d+)\}?\))")))
+      return "incast, hotspot: " + node.str(1);
+    config_.reject(
+        "traffic",
+        name.starts_with("randperm")
+            ? "weft's `random-permutation` draws another one; import with traffic=uniform, and then set that"
+            : "weft has uniform, transpose, bitcomp, bitrev, shuffle, tornado, neighbor, bad_dragon and hotspot(N)");
+    return "";
+  }
+
+  void traffic() {
+    const int flits = config_.whole("packet_size", 1, 1);
+    const double rate = config_.number("injection_rate", 0.1);
+    if (rate <= 0) config_.reject("injection_rate", "expected a rate above 0");
+    add("flit_size: {} B", flit_bytes);
+    add("message_size: {} B", flits * flit_bytes);
+    add("traffic: {{pattern: {}, to_self: true}}", pattern());
+    add("load: {}", round_to_digits(rate * (config_.whole("injection_rate_uses_flits", 0) != 0 ? 1 : flits), 12));
+  }
+
+  void the_rest() {
+    for (const char* key : {"link_failures", "output_delay", "noq", "speculative", "vc_busy_when_full",
+                            "vc_prioritize_empty", "vc_shuffle_requests", "use_read_write"})
+      config_.require(key, "0");
+    for (const char* key : {"subnets", "classes", "alloc_iters", "include_queuing"}) config_.require(key, "1");
+    for (const char* key : {"output_buffer_size", "buf_size"}) config_.require(key, "-1");
+    for (const auto& [key, value] : {std::pair{"router", "iq"},
+                                     {"buffer_policy", "private"},
+                                     {"arb_type", "round_robin"},
+                                     {"injection_process", "bernoulli"},
+                                     {"priority", "none"},
+                                     {"channel_file", ""}})
+      config_.require(key, value);
+    if (!is_one_of(config_.word("sim_type", "latency"), {"latency", "throughput"}))
+      config_.reject("sim_type", "weft has latency and throughput");
+    // These act only under a setting that is refused above.
+    config_.ignore(
+        "fail_seed|spec_.*|private_buf.*|max_held_slots|feedback_.*|vc_priority_donation|vct|class_priority|perm_seed|"
+        "packet_size_rate|burst_.*|batch_.*|max_outstanding_requests|write_fraction|(read|write)_(request|reply)_.*");
+    // weft has its own rules for the length of a run, and its own output.
+    config_.ignore(
+        "warmup_periods|sample_period|max_samples|sim_count|.*_thres|measure_stats|pair_stats|print_.*|watch_.*|.*_out|"
+        "deadlock_warn_timeout|viewer_trace|sim_power|power_output_file|tech_file|channel_width|channel_sweep");
+  }
+
+  Path file_;
+  BooksimConfig config_;
+  int k_ = config_.whole("k", 8, 2);
+  int n_ = config_.whole("n", 2, 1);
+  int vcs_ = config_.whole("num_vcs", 16, 1);
+  bool by_length_ = config_.whole("use_noc_latency", 1) == 1;
+  std::vector<std::string> lines_;
+};
+
+}  // namespace
+
+std::string scenario_from_booksim(const Path& file, const std::vector<std::string>& overrides) {
+  return Translation(file, overrides).scenario();
+}
+
+}  // namespace weft
