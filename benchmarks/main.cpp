@@ -39,11 +39,6 @@ void wormhole() {
   show_ratio("its time", longer.time / fast.time);
   show_ratio("its memory", longer.memory / fast.memory);
   show("messages, 50 times past saturation", at("rate: 46550", 2e6, 1));
-  // A flit takes 1 µs on every channel, so that is a cycle.
-  show("messages, one 8-port 5-tree at 0.1 flits per node and cycle",
-       at("clusters: 1, levels: 5, buffer_flits: 4, rate: 3125, inner: {bandwidth: 256 MB/s, network_latency: 0, "
-          "switch_latency: 0}",
-          2e6));
   show("messages, 16,384 nodes", at("levels: 4, rate: 30", 2e6, 1));
 }
 
@@ -139,6 +134,30 @@ void network() {
   }
 }
 
+void router() {
+  const auto at = [](const std::string& parameters, double samples) {
+    return point("network", "switching: router, message_size: 2 KiB, traffic.to_self: true, " + parameters, samples, 2);
+  };
+  const std::string mesh = "topology.kind: mesh, virtual_channels: 4, buffer_flits: 4, ";
+  const Cost fast = show("packets, 8x8 mesh at 0.19", at(mesh + "load: 0.19", 5e5));
+  show_ratio("over the plain twin",
+             fast.rate() / show("packets, the plain twin", at(mesh + "load: 0.19, detail: plain", 2e4)).rate());
+  show("packets, 4-ary 5-tree at 0.2",
+       at("topology: {kind: fat-tree, levels: 5, pods: 4}, routing: ecmp, virtual_channels: 2, load: 0.2", 3e5));
+  show("packets, 64x64 mesh at 0.03", at(mesh + "topology.size: 64x64, load: 0.03", 5e4));
+  // The same few routers are busy in both.
+  const ScratchFolder scratch;
+  write_file(scratch / "pair.csv", "from,to,weight\n0,3,1\n");
+  const auto pair_on = [&](const char* size) {
+    return at(fmt::format("{}topology.size: {}, load: 0.3, traffic.pattern: matrix, traffic.file: {}", mesh, size,
+                          (scratch / "pair.csv").string()),
+              5e5);
+  };
+  const Cost small = show("packets, one pair of hosts on an 8x8 mesh", pair_on("8x8"));
+  show_ratio("time with 4,032 more idle routers",
+             small.rate() / show("packets, the same on a 64x64 mesh", pair_on("64x64")).rate());
+}
+
 void campaigns() {
   const auto sweep = [](const char* command, const char* system, double points, double samples, int jobs) {
     return command_cost(
@@ -164,9 +183,9 @@ struct Benchmark {
 };
 
 constexpr std::array benchmarks{
-    Benchmark{"wormhole", wormhole},  Benchmark{"multicore", multicore}, Benchmark{"shared-memory", shared_memory},
-    Benchmark{"optical", optical},    Benchmark{"table", table},         Benchmark{"network", network},
-    Benchmark{"campaigns", campaigns}};
+    Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore}, Benchmark{"shared-memory", shared_memory},
+    Benchmark{"optical", optical},   Benchmark{"table", table},         Benchmark{"network", network},
+    Benchmark{"router", router},     Benchmark{"campaigns", campaigns}};
 
 }  // namespace
 }  // namespace weft

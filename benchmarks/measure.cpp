@@ -73,12 +73,18 @@ Cost simulation_cost(const std::string& scenario, int rounds, const Count& count
   const Study study(parse_scenario(scenario, "benchmark"));
   const Scenario& read = study.scenario();
   const Values& values = study.points().front().values;
-  const Path file = run_isolated("benchmark", [&] { return PlatformFiles(read, folder).file_for(values).string(); });
+  const Path file = scratch / "platform.xml";
+  run_isolated("benchmark", [&] {
+    PlatformFiles files(read, folder);
+    files.keep_for_run(values);
+    write_file(file, read_file(files.private_copy(values).path(), std::string::npos));
+    return "";
+  });
   return measure(
       [&] {
         Engine engine(file);
-        const Fabric fabric = read.fabric(values, &engine);
-        return timed([&] { return count(read.system->simulate(values, fabric, read.run_settings(), engine)); });
+        const auto fabric = read.fabric(values, &engine);
+        return timed([&] { return count(read.system->simulate(values, *fabric, read.run_settings(), engine)); });
       },
       rounds);
 }

@@ -13,6 +13,8 @@ using Stocks = std::vector<FlowTracer::Stock>;
 constexpr Lane no_lane = FlowTracer::no_lane;
 /// Bounds the memory of a count.
 constexpr double most_turns = 6e6;
+/// Among so many, one host more or less as a destination changes little.
+constexpr NodeId many_hosts = 500;
 
 /// Hosts to which all flow takes the same ways, each counted `weight` times.
 struct Goal {
@@ -32,14 +34,25 @@ class Count {
         blocks_(graph_->hosts()),
         streams_(graph_->hosts()),
         totals_(demand.totals(graph_->hosts())),
+        from_afar_(graph_->hosts()),
         is_uniform_(demand.streams.empty() && demand.blocks.size() == 1) {
-    for (const Demand::Block& block : demand.blocks)
-      std::fill_n(blocks_.begin() + block.first_receiver, block.size, &block);
-    for (const Stream& stream : demand.streams) streams_[stream.to].push_back(&stream);
+    for (const Demand::Block& block : demand.blocks) {
+      for (NodeId host = block.first_receiver; host < block.first_receiver + block.size; ++host) {
+        const std::size_t near =
+            block.first_sender == block.first_receiver ? graph_->hosts_on(graph_->switch_of(host)).size() : 0;
+        blocks_[host] = &block;
+        from_afar_[host] = block.weight * static_cast<double>(block.size - near);
+      }
+    }
+    for (const Stream& stream : demand.streams) {
+      streams_[stream.to].push_back(&stream);
+      if (graph_->switch_of(stream.from) != graph_->switch_of(stream.to)) from_afar_[stream.to] += stream.weight;
+    }
     for (const Demand::Totals& host : totals_) total_ += host.sent;
   }
 
   [[nodiscard]] bool is_uniform() const { return is_uniform_; }
+  void take_as_alike(const std::vector<ChannelId>& stand_ins) { stand_ins_ = &stand_ins; }
   [[nodiscard]] Way way_of(Lane lane) const { return tracer_.way_of(lane); }
   [[nodiscard]] Lane lane_of(Way way) const { return tracer_.lane_of(way); }
 
@@ -87,9 +100,24 @@ class Count {
   }
 
  private:
-  /// Whether the switch at which a detour ends says nothing of the destination.
+  /// Whether the switch at which a detour ends says nothing of the destination. In a group it goes by the sender, so
+  /// under uniform traffic it says only that the destination is no host that sends to itself.
   [[nodiscard]] bool legs_are_independent() const {
-    return is_uniform_ || routing_->topology().switches_per_group() == 1;
+    return routing_->topology().switches_per_group() == 1 ||
+           (is_uniform_ && (graph_->hosts() > many_hosts || stand_ins_ != nullptr));
+  }
+
+  /// What ends on a few channels stands for as much on all that are like them.
+  [[nodiscard]] std::map<Lane, double> spread_over_orbits(const std::map<Lane, double>& stocks) const {
+    std::map<ChannelId, std::map<VcClass, double>> sums;
+    for (const auto& [lane, flow] : stocks) sums[(*stand_ins_)[way_of(lane).channel]][way_of(lane).vc_class] += flow;
+    std::unordered_map<ChannelId, double> alike;
+    for (const ChannelId channel : *stand_ins_) ++alike[channel];
+    std::map<Lane, double> spread;
+    for (ChannelId channel = 0; channel < stand_ins_->size(); ++channel)
+      for (const auto& [vc_class, flow] : sums[(*stand_ins_)[channel]])
+        spread[lane_of({channel, vc_class})] = flow / alike[(*stand_ins_)[channel]];
+    return spread;
   }
 
   /// A host for each way that detours take, and the share of the flow that takes it.
@@ -113,6 +141,7 @@ class Count {
       for (const auto& [lane, flow] : tracer_.trace(all_senders(share), FlowTracer::nowhere, detour, *visit_))
         at_detours[lane] += flow;
     }
+    if (stand_ins_ != nullptr) at_detours = spread_over_orbits(at_detours);
     for (const Goal& goal : goals) {
       const Ratio share = goal.weight * received_by(goal) / total_;
       Stocks starts;
@@ -170,9 +199,9 @@ class Count {
       const Way next = way_of(to);
       if (!graph_->is_ejection(next.channel)) return (*visit_)(from, to, flow);
       const ChannelId last = way_of(from).channel;
-      const bool is_neighbour = !graph_->joins_switches(last) && detour == no_detour;
       const auto weight_of = [&](NodeId host) {
-        return is_neighbour ? weight_between(last / 2, host) : totals_[host].received;
+        if (detour != no_detour) return totals_[host].received;
+        return graph_->joins_switches(last) ? from_afar_[host] : weight_between(last / 2, host);
       };
       double sum = 0;
       for (const NodeId host : goal.hosts) sum += weight_of(host);
@@ -193,9 +222,11 @@ class Count {
   std::vector<const Demand::Block*> blocks_;  ///< The one that it receives from.
   std::vector<std::vector<const Stream*>> streams_;
   std::vector<Demand::Totals> totals_;
+  std::vector<double> from_afar_;  ///< What it receives from other switches.
 
   double total_ = 0;
   bool is_uniform_;
+  const std::vector<ChannelId>* stand_ins_ = nullptr;
   const FlowTracer::TurnVisitor* visit_ = nullptr;
   const std::function<void()>* next_trace_ = nullptr;
 };
@@ -250,6 +281,7 @@ std::unordered_map<std::uint64_t, double> channels_fed(const SwitchGraph& graph,
 
 Flows by_orbit(Count& count, const SwitchGraph& graph, const Symmetry& symmetry) {
   Flows flows{.stand_ins = stand_ins_of(graph, symmetry), .is_rough = symmetry.is_rough};
+  count.take_as_alike(flows.stand_ins);
   const auto stand_in = [&](Lane lane) {
     const Way way = count.way_of(lane);
     return lane == no_lane ? lane : count.lane_of({flows.stand_ins[way.channel], way.vc_class});

@@ -354,6 +354,8 @@ class Router final : public Switching {
     if (rules_.switch_allocation > 1)
       for (const auto& request : requests_) lanes_[request.owner].ready = step_ + rules_.switch_allocation;
     switch_allocation_.allocate(requests_);
+    // Flits that reach one output in one step queue for its link in the order of their lanes.
+    if (rules_.output_speedup > 1) std::ranges::sort(requests_, {}, &Allocation::Request::owner);
     for (const auto& winner : requests_) pass_flit(winner.owner);
     requests_.clear();
   }
@@ -361,6 +363,7 @@ class Router final : public Switching {
   void serve_holders() {
     requests_.keep_if(
         [&](const auto& request) { return !held_inputs_[request.input] && !held_outputs_[request.output]; });
+    if (rules_.output_speedup > 1) std::ranges::sort(holders_);
     for (const LaneId id : std::exchange(holders_, {})) {
       if (lanes_[id].wants_switch)
         pass_flit(id);

@@ -116,7 +116,7 @@ class Translation {
     add("topology: {{kind: hyperx, size: {}, hosts_per_switch: {}{}{}}}", cube(k_, n_), hosts,
         side > 1 ? ", host_order: floor-plan" : "", by_length_ ? ", latency_by_distance: true" : "");
     links(by_length_ ? side : 1);
-    routing({{"ran_min", {"minimal", 1}}, {"valiant", {"valiant", 2}}});
+    routing({{"ran_min", {"minimal", 1}}});
   }
 
   void dragonfly() {
@@ -161,6 +161,7 @@ class Translation {
     add("  routing_cycles: {}\n    vc_allocation_cycles: {}\n    switch_allocation_cycles: {}\n    traversal_cycles: "
         "{}",
         stages[0], stages[1], stages[2], stages[3]);
+    if (std::ranges::max(stages) > 1) add("  # In BookSim a stage of several cycles also holds up the router's other packets. Here it does not.");
     add("  credit_delay: {}", config_.whole("credit_delay", 0));
     add("  vc_allocator: {}", allocator("vc_allocator"));
     add("  switch_allocator: {}", allocator("sw_allocator"));

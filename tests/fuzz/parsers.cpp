@@ -6,7 +6,9 @@
 #include "platforms/platform.hpp"
 #include "platforms/simgrid/user_file.hpp"
 #include "platforms/topologies/fibre_map.hpp"
+#include "platforms/topologies/named_topology.hpp"
 #include "report/findings.hpp"
+#include "study/booksim/import.hpp"
 #include "study/scenario/points.hpp"
 #include "study/scenario/reader.hpp"
 #include "study/study.hpp"
@@ -73,6 +75,13 @@ Parser results_folders() {
           }};
 }
 
+std::function<void(const Path&)> graph_reader(const std::string& format) {
+  return [format](const Path& file) {
+    static_cast<void>(graph_topology(filled_in<TopologySettings>(
+        {{"topology.file", file.string()}, {"topology.format", format}, {"topology.path_length", "latency"}})));
+  };
+}
+
 }  // namespace
 
 bool Parser::accepts(std::string_view text) const {
@@ -118,6 +127,15 @@ const std::vector<Parser>& all_parsers() {
 <node id="b"><data key="y">52</data><data key="x">-1</data></node><edge source="a" target="b"/></graph></graphml>)"},
        [](const Path& file) { static_cast<void>(read_graphml(file, {}, 64)); }},
       {"platform", ".xml", {simgrid_xml(queue.platform(defaults_of(queue.parameters)))}, checked_simgrid_xml},
+      {"links",
+       ".csv",
+       {"a,b\nb,c,10 Gb/s,1 us\n", "Title\nTo;From;Delay (ns)\n1;0;0,5\n1;2;3\n"},
+       graph_reader("csv")},
+      {"anynet", ".txt", {"router 0 node 0 node 1 2 router 1 10\nrouter 1 node 2\n"}, graph_reader("anynet")},
+      {"booksim",
+       ".cfg",
+       {"topology = mesh; // note\nk = 4;\nrouting_function = dor;\ntraffic = hotspot(3);\n"},
+       [](const Path& file) { static_cast<void>(scenario_from_booksim(file, {})); }},
       {"matrix",
        ".csv",
        {"0,1,2.5\n1,0,1\n", "Title\nWeight;To;From\n0,5;a;B\n10%;2;0\n"},
