@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <string_view>
 #include <vector>
@@ -158,6 +159,35 @@ void router() {
              small.rate() / show("packets, the same on a 64x64 mesh", pair_on("64x64")).rate());
 }
 
+void cut_through() {
+  const auto at = [](const std::string& parameters, double samples, int rounds = 2) {
+    return point("network", "link.latency: 50 ns, message_size: 4 KiB, load: 0.3, " + parameters, samples, rounds);
+  };
+  const std::string tree = "topology: {kind: fat-tree, ports: 16, levels: 3}, ";
+  const Cost whole = show("packets, store-and-forward, 1,024 hosts", at(tree + "switching: store-and-forward", 2e6));
+  show_ratio("time per hop under cut-through",
+             whole.rate() / show("packets, cut-through", at(tree + "switching: cut-through", 2e6)).rate());
+  Cost large =
+      simulation_cost("system: network\nparameters: {" + tree +
+                          "switching: cut-through, routing: ecmp, link: {bandwidth: 100 Gb/s, latency: 1 us}, "
+                          "message_size: 2 MB, traffic.pattern: random-permutation, load: 0.3}\nrun: {samples: 1000}",
+                      1);
+  large.count *= std::ceil(2e6 / 4096);
+  show("packets, a permutation of 2 MB messages", large);
+
+  const auto dragonfly = [](int size) {
+    return fmt::format(
+        "topology: {{kind: dragonfly, hosts_per_switch: {0}, switches_per_group: {1}, global_links: {0}}}, "
+        "failures.links: 1%, global_link.latency: 500 ns, routing: ugal, switching: cut-through",
+        size, 2 * size);
+  };
+  const Cost small = show("packets, a dragonfly of 1,056 hosts, 1% failed, ugal", at(dragonfly(4), 2e6));
+  show_ratio("time per packet at that size",
+             small.rate() / show("packets, the same with 114,582 hosts", at(dragonfly(13), 3e6, 1)).rate());
+  show("a prediction for it, from the start",
+       command_cost("predict", "system: network\nparameters: {load: 0.3, " + dragonfly(13) + "}", 1));
+}
+
 void campaigns() {
   const auto sweep = [](const char* command, const char* system, double points, double samples, int jobs) {
     return command_cost(
@@ -182,10 +212,15 @@ struct Benchmark {
   void (*run)();
 };
 
-constexpr std::array benchmarks{
-    Benchmark{"wormhole", wormhole}, Benchmark{"multicore", multicore}, Benchmark{"shared-memory", shared_memory},
-    Benchmark{"optical", optical},   Benchmark{"table", table},         Benchmark{"network", network},
-    Benchmark{"router", router},     Benchmark{"campaigns", campaigns}};
+constexpr std::array benchmarks{Benchmark{"wormhole", wormhole},
+                                Benchmark{"multicore", multicore},
+                                Benchmark{"shared-memory", shared_memory},
+                                Benchmark{"optical", optical},
+                                Benchmark{"table", table},
+                                Benchmark{"network", network},
+                                Benchmark{"router", router},
+                                Benchmark{"cut-through", cut_through},
+                                Benchmark{"campaigns", campaigns}};
 
 }  // namespace
 }  // namespace weft

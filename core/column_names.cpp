@@ -45,4 +45,18 @@ bool ColumnNames::has_word(std::size_t column, Names words) const {
   return std::ranges::any_of(words_[column], [&](const std::string& word) { return is_one_of(word, words); });
 }
 
+std::string ColumnNames::unit(std::size_t column, Unit kind) const {
+  const std::string_view name = names_[column];
+  const std::size_t start =
+      name.find_first_of("([") != std::string_view::npos ? name.find_first_of("([") : name.find_last_of("_ ");
+  if (start == std::string_view::npos) return "";
+  std::string found(trimmed(name.substr(start + 1, name.find_first_of(")]") - start - 1)));
+  try {
+    static_cast<void>(parse_quantity("1 " + found, kind));
+    return found;
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
 }  // namespace weft

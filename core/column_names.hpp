@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/csv.hpp"
+#include "core/units.hpp"
 
 namespace weft {
 
@@ -25,6 +26,8 @@ class ColumnNames {
   [[nodiscard]] bool has_word(std::size_t column, Names words) const;
   [[nodiscard]] const std::vector<std::string>& words(std::size_t column) const { return words_[column]; }
   [[nodiscard]] const std::string& name(std::size_t column) const { return names_[column]; }
+  /// From `latency (ns)`, `bandwidth [Gb/s]` or `latency_us`. Empty if the name ends in no unit of this kind.
+  [[nodiscard]] std::string unit(std::size_t column, Unit kind) const;
   /// Those that have a name and have not been taken.
   [[nodiscard]] const std::vector<std::size_t>& free_columns() const { return free_; }
   [[nodiscard]] std::size_t size() const { return names_.size(); }

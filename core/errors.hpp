@@ -14,6 +14,14 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// One that lies with a key's value. Whoever knows where that was given can name the place.
+class Misfit : public InputError {
+ public:
+  Misfit(const char* at_key, const std::string& reason)
+      : InputError(fmt::format("{}: {}", at_key, reason)), key(at_key) {}
+  const char* key;
+};
+
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
   throw InputError(fmt::format(message, std::forward<Args>(args)...));

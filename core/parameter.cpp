@@ -49,6 +49,8 @@ Value Parameter::parse(std::string_view text) const {
   if (text.empty()) refuse("has no value; expected {}", expected());
   if (kind == Kind::choice) refuse("{}", not_one_of(text, choices));
   const double value = parse_quantity(text, unit);
+  if (is_share_or_count && value >= 1 && (text.ends_with('%') || value != std::floor(value)))
+    refuse("expected a share below 100%, or a whole number, got {}", excerpt(text));
   if (!range.contains(value) || (kind == Kind::integer && value != std::floor(value)))
     refuse("expected {}, got {}", expected(), excerpt(text));
   return value;

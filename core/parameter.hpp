@@ -58,7 +58,8 @@ struct Parameter {
   std::vector<std::string> only_under{};
   /// The key of a choice, one of its values, and the default that then holds in place of `preset`.
   std::vector<std::string> preset_under{};
-  std::string in_place_of{};  ///< Another key. A point has a value for only one of the two.
+  std::string in_place_of{};       ///< Another key. A point has a value for only one of the two.
+  bool is_share_or_count = false;  ///< From 1 on it is a count.
   Kind kind = Kind::quantity;
 
   [[nodiscard]] bool is_numeric() const { return kind == Kind::quantity || kind == Kind::integer; }

@@ -21,8 +21,10 @@ struct LinkSpeed {
 
 inline constexpr double most_named_hosts = 262'144;
 inline constexpr double most_named_cables = 2e6;
+/// Of a graph, or with failed links. Their routes need the distance between every two switches.
+inline constexpr double most_irregular_switches = 16'000;
 
-/// The keys under `topology`, and those of its links.
+/// The keys under `topology`, and those of its links and their failures.
 struct TopologySettings {
   std::optional<TopologyKind> kind;
   std::string size;
@@ -40,6 +42,8 @@ struct TopologySettings {
   Ties ties;
   HostOrder host_order;
   bool latency_by_distance;
+  double failed_links;  ///< A share if it is below 1, and else a count.
+  std::uint64_t failure_seed;
   LinkSpeed link;
   LinkSpeed host_link;
   LinkSpeed global_link;

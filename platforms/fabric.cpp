@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "platforms/link.hpp"
-
 namespace weft {
 
 std::string Fabric::label(ChannelId id) const {
@@ -22,7 +20,7 @@ BytesPerSecond Fabric::host_bandwidth(NodeId host) const {
   if (is_named()) return channels[routing->ways_on({.from = host}).front().channel].bandwidth;
   for (std::size_t step = 1; step < nodes.size(); ++step)
     for (const ChannelId id : route(host, static_cast<NodeId>((host + step) % nodes.size())))
-      if (!channels[id].is_limiter() && channels[id].bandwidth < boundless_bandwidth) return channels[id].bandwidth;
+      if (channels[id].is_cable()) return channels[id].bandwidth;
   return 0;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "platforms/link.hpp"
 #include "platforms/routing.hpp"
 
 namespace weft {
@@ -29,6 +30,8 @@ struct Channel {
   BytesPerSecond beside = infinity;
 
   [[nodiscard]] bool is_limiter() const { return beside < infinity; }
+  /// Rather than a limiter, or a distance in a Vivaldi zone.
+  [[nodiscard]] bool is_cable() const { return !is_limiter() && bandwidth < boundless_bandwidth; }
   /// It is too fast to hold any message back.
   [[nodiscard]] bool is_idle_limiter() const { return is_limiter() && is_fat_pipe; }
   [[nodiscard]] Seconds sending_time(Bytes size) const { return overhead + size / bandwidth; }

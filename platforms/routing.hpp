@@ -105,6 +105,7 @@ class Routing {
 
   /// Adds the ways that the packet may take next, the preferred one first. None once it has arrived.
   virtual void add_ways(const Header& header, Ways& ways) const = 0;
+  [[nodiscard]] virtual bool has_arrived(const Header& header) const { return ways_on(header).empty(); }
   /// No route has more channels.
   [[nodiscard]] virtual std::size_t most_hops() const = 0;
   [[nodiscard]] virtual Choice choice() const = 0;

@@ -8,7 +8,6 @@ namespace weft {
 class Topology {
  public:
   Topology() = default;
-  Topology(const Topology&) = delete;
   Topology& operator=(const Topology&) = delete;
   virtual ~Topology() = default;
 
@@ -18,6 +17,9 @@ class Topology {
   /// The channels and wiring of that platform, whose links a user's file may have changed. It has no routing yet.
   /// Channels are numbered in the order of their links, and the way up comes before the way down.
   [[nodiscard]] Fabric wire(const Platform& platform) const;
+
+ protected:
+  Topology(const Topology&) = default;
 
  private:
   /// Whether each way over a full-duplex link is a channel of its own, or one channel stands for both.

@@ -99,7 +99,12 @@ void Study::check_fabrics(const std::vector<const Point*>& kinds) {
   const System& system = *scenario_.system;
   Faults faults;
   for (const Point* point : kinds) {
-    const auto fabric = scenario_.fabric(point->values, nullptr);
+    std::shared_ptr<const Fabric> fabric;
+    try {
+      fabric = scenario_.fabric(point->values, nullptr);
+    } catch (const Misfit& misfit) {
+      refuse("{}: {}", place_of(scenario_, *point, misfit.key), misfit.what());
+    }
     const Objections misfits = system.misfits(point->values, *fabric);
     for (const auto& [key, reason] : misfits) faults.add(place_of(scenario_, *point, key), key, reason);
     if (!misfits.empty()) continue;

@@ -157,6 +157,7 @@ const std::vector<System>& all_systems() {
           .models = network::models(),
           .simulate = network::simulate,
           .objections = &network::Parameters::objections,
+          .files_read = network::files_read,
           .platform = network::platform,
           .survey = network::survey,
           .named_fabric = network::named_fabric,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/random.hpp"
 #include "platforms/systems/network.hpp"
 #include "study/scenario/points.hpp"
 #include "study/scenario/reader.hpp"
@@ -26,6 +25,10 @@ inline Words small_topologies(const Workspace& here) {
           "topology: {kind: torus, size: 4x5}",
           "topology: {kind: torus, size: 6x2, ties: random}",
           "topology: {kind: torus, size: 7}",
+          "topology: {kind: mesh, size: 4x4}, failures.links: 3",
+          "topology: {kind: torus, size: 4x4, ties: random}, failures.links: 20%",
+          "topology: {kind: fat-tree, ports: 4, levels: 3}, failures: {links: 4, seed: 2}",
+          "topology: {kind: dragonfly, switches_per_group: 3, global_links: 1}, failures.links: 2",
           "topology: {kind: hyperx, size: 3x2x2}",
           "topology: {kind: hyperx, size: 2x2, hosts_per_switch: 4, host_order: floor-plan}",
           "topology: {kind: fat-tree, ports: 4, levels: 3}",
@@ -37,7 +40,5 @@ inline Words small_topologies(const Workspace& here) {
           fmt::format("topology: {{kind: graph, file: {}, hosts_per_switch: 2, path_length: latency}}", ring.string()),
           fmt::format("topology: {{kind: graph, file: {}, ties: first}}", ring.string())};
 }
-
-inline std::string any_of(const Words& words, Random& random) { return words[random.below(words.size())]; }
 
 }  // namespace weft

@@ -36,7 +36,7 @@ Sources::Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint6
 
 Message Sources::bear(MessageId id) {
   const Birth birth = std::exchange(next_, draw());
-  return {id, birth.from, birth.to, message_size_};
+  return {id, birth.from, birth.to, traffic_.sizes ? traffic_.sizes->quantile(random_.uniform()) : message_size_};
 }
 
 Sources::Birth Sources::draw() {

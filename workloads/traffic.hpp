@@ -6,6 +6,7 @@
 
 #include "core/message.hpp"
 #include "core/traffic_settings.hpp"
+#include "workloads/message_sizes.hpp"
 #include "workloads/traffic_matrix.hpp"
 
 namespace weft {
@@ -23,6 +24,8 @@ struct Traffic {
   Ratio inside_share;  ///< Goes to the other senders of the own cluster alike, and the rest to all outside alike.
   std::vector<Stream> streams{};
   std::optional<Bursts> bursts{};
+  /// If there are none, all messages have the usual size.
+  std::optional<MessageSizes> sizes{};
   // Only on named topologies.
   bool to_self = false;          ///< The own cluster includes the sender.
   bool to_next_cluster = false;  ///< The next cluster takes the place of the own.

@@ -88,6 +88,19 @@ FlowGraph::FlowGraph(const Fabric& fabric, const Lanes& lanes)
   }
 }
 
+std::vector<Ratio> FlowGraph::shares_that_passed(const std::function<bool(std::size_t)>& marked) const {
+  std::vector<Ratio> shares(bundles.size());
+  for (std::size_t hop = 0; hop < most_hops; ++hop) {
+    std::vector<Ratio> next(bundles.size());
+    for (const Turn& turn : turns)
+      if (turn.from != outside) next[turn.to] += turn.fan_in * share_of_input(turn) * shares[turn.from];
+    for (std::size_t i = 0; i < next.size(); ++i)
+      if (marked(i)) next[i] = 1;
+    if (std::exchange(shares, next) == next) break;
+  }
+  return shares;
+}
+
 FlowGraph::Solution FlowGraph::Solution::in_seconds(Seconds unit) const {
   Solution result = *this;
   for (Seconds& wait : result.waits) wait *= unit;

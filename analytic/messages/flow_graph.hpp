@@ -55,6 +55,9 @@ struct FlowGraph {
     return turn.flow.total() / bundles[turn.to].flow.total();
   }
 
+  /// By bundle: the share of its messages that are on, or have crossed, a bundle that is `marked`.
+  [[nodiscard]] std::vector<Ratio> shares_that_passed(const std::function<bool(std::size_t)>& marked) const;
+
   /// What a model finds: the mean wait at each turn, and the mean holding time of each bundle.
   struct Solution {
     std::vector<Seconds> waits;

@@ -226,8 +226,6 @@ class Solver {
       stall[i] = Moments::constant((loops - static_cast<double>(reach)) * std::max(0.0, shortfall(i)));
     for (std::size_t hop = 0; hop < reach; ++hop) {
       std::vector<Moments> next(lanes_.size());
-      for (std::size_t i = 0; i < stall.size(); ++i)
-        if (times(i).is_ejection) next[i] = stall[i].then(Moments::constant(std::max(0.0, shortfall(i))));
       for (std::size_t i = 0; i < turns_.size(); ++i) {
         const auto& turn = graph_->turns[i];
         if (turn.from == outside) continue;
@@ -238,7 +236,9 @@ class Solver {
         next[turn.from].add(unloaded_->turn_shares[i],
                             sure >= 0 ? ahead.then(Moments::constant(sure)) : ahead.beyond(-sure));
       }
-      stall = std::move(next);
+      // Or the tail waits for one more credit loop on its own link, if that is longer.
+      for (std::size_t i = 0; i < stall.size(); ++i)
+        stall[i] = longer(next[i], stall[i].then(Moments::constant(std::max(0.0, shortfall(i)))));
     }
     return stall;
   }
@@ -259,11 +259,10 @@ class Solver {
       const Moments taken = times(i).is_injection ? lane.passing : allocation().then(lane.passing);
       const Moments in_buffer = times(i).is_ejection ? lane.passing : Moments::constant(header_steps).then(at_front[i]);
       const double loop = times(i).credit_loop;
-      if (rules_->waits_for_tail_credit)
-        lane.holding = in_buffer.then(allocation()).then(Moments::constant(loop - 1));
-      else
-        lane.holding = longer(longer(taken, in_buffer), Moments::constant((loop + times(i).stall) * flits_ / buffer_ *
-                                                                          (flits_ <= buffer_ ? 1 : 0)));
+      const Moments by_credits =
+          Moments::constant(loop * flits_ / buffer_ + times(i).stall * std::min(1.0, flits_ / buffer_));
+      lane.holding = rules_->waits_for_tail_credit ? in_buffer.then(allocation()).then(Moments::constant(loop - 1))
+                                                   : longer(longer(taken, in_buffer), by_credits);
     }
   }
 

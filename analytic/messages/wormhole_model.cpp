@@ -74,21 +74,16 @@ Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
 void Unloaded::add_pace(Seconds threshold, Seconds next, const std::vector<Seconds>& crossings,
                         std::vector<Moments>& paces, double following_flits) {
   const std::size_t count = graph.bundles.size();
-  std::vector<Ratio> slow_behind(count);
+  const std::vector<Ratio> slow_behind =
+      graph.shares_that_passed([&](std::size_t i) { return crossings[i] > threshold; });
   std::vector<Ratio> slow_ahead(count);
   for (std::size_t hop = 0; hop < graph.most_hops; ++hop) {
-    std::vector<Ratio> behind(count);
     std::vector<Ratio> ahead(count);
     for (std::size_t i = 0; i < graph.turns.size(); ++i) {
       const auto& turn = graph.turns[i];
-      if (turn.from == outside) continue;
-      behind[turn.to] += turn.fan_in * graph.share_of_input(turn) * slow_behind[turn.from];
       if (!graph.leaves_store(turn)) ahead[turn.from] += turn.fan_out * turn_shares[i] * slow_ahead[turn.to];
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      slow_behind[i] = crossings[i] > threshold ? 1 : behind[i];
-      slow_ahead[i] = crossings[i] > threshold ? 1 : ahead[i];
-    }
+    for (std::size_t i = 0; i < count; ++i) slow_ahead[i] = crossings[i] > threshold ? 1 : ahead[i];
   }
   for (std::size_t i = 0; i < count; ++i) {
     paces[i].add(1 - (1 - slow_behind[i]) * (1 - slow_ahead[i]),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analytic/messages/cut_through_model.hpp"
 #include "analytic/messages/dependency_cycle.hpp"
 #include "analytic/messages/route_aware.hpp"
 #include "analytic/messages/router_model.hpp"
@@ -63,7 +64,7 @@ struct Groundwork {
 };
 
 Groundwork groundwork(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic, bool by_class) {
-  if (!fabric.is_named() && parameters.switching != Rule::router) {
+  if (!fabric.is_named() && !parameters.has_virtual_channels()) {
     const Load load(parameters, fabric, traffic);
     Groundwork result{load.graph(fabric)};
     if (parameters.switching == Rule::wormhole && !dependency_cycle(load.turns, fabric.channels.size()).empty())
@@ -90,14 +91,25 @@ Curve refusal(const std::string& reason) {
 
 constexpr const char* too_many_flows = "this traffic has too many different flows to count on so large a fabric";
 
-Routers routers_of(const Parameters& parameters, const Fabric& fabric) {
-  Routers routers{
-      parameters.router, RouterClock(fabric, parameters.flit_size()), parameters.flits(), parameters.buffer_flits, {}};
+std::map<VcClass, std::uint32_t> vcs_by_class(const Parameters& parameters, const Fabric& fabric) {
   const std::uint32_t all = virtual_channels(parameters, fabric);
-  routers.vcs[any_class] = all;
+  std::map<VcClass, std::uint32_t> vcs{{any_class, all}};
   for (VcClass vc_class = 0; vc_class < fabric.routing->classes(); ++vc_class)
-    routers.vcs[vc_class] = fabric.routing->vcs_of(vc_class, all).count;
-  return routers;
+    vcs[vc_class] = fabric.routing->vcs_of(vc_class, all).count;
+  return vcs;
+}
+
+Routers routers_of(const Parameters& parameters, const Fabric& fabric) {
+  return {parameters.router, RouterClock(fabric, parameters.flit_size()), parameters.flits(), parameters.buffer_flits,
+          vcs_by_class(parameters, fabric)};
+}
+
+PacketFabric packet_fabric(const Parameters& parameters, const Fabric& fabric) {
+  PacketFabric result{parameters.cut_through, sizes_of(parameters), vcs_by_class(parameters, fabric)};
+  if (const RoutingKind routing = parameters.routing;
+      routing == RoutingKind::spray || routing == RoutingKind::adaptive || routing == RoutingKind::valiant)
+    result.together = shares_of_common_channels(fabric);
+  return result;
 }
 
 /// The textbook's estimate: uniform Poisson traffic, and every link an M/D/1 queue of its own.
@@ -117,6 +129,7 @@ Curve published(const Parameters& parameters, const Fabric& fabric, const Traffi
   if (parameters.switching == Rule::wormhole)
     lone = lone_worms(*graph, {parameters.flits(), parameters.flit_size(), parameters.buffer_flits});
   if (parameters.switching == Rule::router) lone = textbook_lone_packets(*graph, routers_of(parameters, fabric));
+  if (parameters.switching == Rule::cut_through) lone = lone_messages(*graph, packet_fabric(parameters, fabric), false);
   return [=, graph = std::move(*graph)](PerSecond rate) {
     FlowGraph::Solution solution{{}, services};
     for (const auto& turn : graph.turns)
@@ -126,15 +139,23 @@ Curve published(const Parameters& parameters, const Fabric& fabric, const Traffi
   };
 }
 
-Curve refined(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic) {
-  const bool has_routers = parameters.switching == Rule::router;
-  auto [graph, assumptions] = groundwork(parameters, fabric, traffic, has_routers);
-  if (!graph) return refusal(too_many_flows);
+Curve refined_on(FlowGraph graph, const Parameters& parameters, const Fabric& fabric) {
+  const Arrivals arrivals = parameters.traffic.arrivals;
+  if (parameters.switching == Rule::router)
+    return ignoring_bursts(router_model(std::move(graph), routers_of(parameters, fabric)), arrivals);
+  if (parameters.switching == Rule::cut_through)
+    return ignoring_bursts(cut_through_model(std::move(graph), packet_fabric(parameters, fabric)), arrivals);
   Carriage carriage{parameters.flits(), parameters.flit_size(), {}};
   if (parameters.switching == Rule::wormhole) carriage.buffer_flits = parameters.buffer_flits;
-  Curve curve = has_routers ? ignoring_bursts(router_model(std::move(*graph), routers_of(parameters, fabric)),
-                                              parameters.traffic.arrivals)
-                            : route_aware_model(std::move(*graph), carriage, parameters.traffic.arrivals, {});
+  return route_aware_model(std::move(graph), carriage, arrivals, {});
+}
+
+Curve refined(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic) {
+  if (traffic.sizes && traffic.sizes->varies() && parameters.switching != Rule::cut_through)
+    return refusal("it follows `message_sizes` only under cut-through switching");
+  auto [graph, assumptions] = groundwork(parameters, fabric, traffic, parameters.has_virtual_channels());
+  if (!graph) return refusal(too_many_flows);
+  Curve curve = refined_on(std::move(*graph), parameters, fabric);
   for (const std::string& assumption : assumptions) curve = with_note(curve, assumption);
   return curve;
 }
@@ -143,7 +164,7 @@ Curve refined(const Parameters& parameters, const Fabric& fabric, const Traffic&
 auto along_load(Curve (*model)(const Parameters&, const Fabric&, const Traffic&)) {
   return [model](const Parameters& parameters, const Fabric& fabric) -> Curve {
     const Hosts hosts = fabric.hosts();
-    return [curve = model(parameters, equipped(parameters, fabric), traffic(parameters, hosts)),
+    return [curve = model(at_mean_size(parameters), equipped(parameters, fabric), traffic(parameters, hosts)),
             unit = parameters.load ? rate_at_full_load(parameters, hosts) : 1,
             exact = exact_metrics(fabric)](double load) {
       Prediction prediction = curve(load * unit);

@@ -34,19 +34,22 @@ Parameters Parameters::declare(ParameterReader& read) {
                          .only_under = {"routing", "ugal"}}),
       .switching = read.choice<Rule>({.key = "switching",
                                       .preset = "store-and-forward",
-                                      .choices = {"store-and-forward", "wormhole", "router"},
+                                      .choices = {"store-and-forward", "wormhole", "router", "cut-through"},
                                       .help = "How a message crosses links and switches"}),
       .virtual_channels = read.optional_integer({.key = "virtual_channels",
                                                  .range = {1, most_virtual_channels},
                                                  .absent = "fewest",
                                                  .role = Role::checked,
                                                  .help = "Of each channel. `fewest` are those that the routing needs",
-                                                 .only_under = {"switching", "router"}}),
+                                                 .only_under = {"switching", "router", "cut-through"}}),
       .message_size = read.quantity({.key = "message_size",
                                      .unit = Unit::bytes,
                                      .preset = "8192 B",
                                      .range = positive,
                                      .help = "Of every message"}),
+      .message_sizes = read.file({.key = "message_sizes",
+                                  .help = "In place of `message_size`: a file with rows of bytes and cumulative share",
+                                  .in_place_of = "message_size"}),
       .largest_flit = read.quantity(
           {.key = "flit_size",
            .unit = Unit::bytes,
@@ -63,12 +66,13 @@ Parameters Parameters::declare(ParameterReader& read) {
            .only_under = {"switching", "wormhole", "router"},
            .preset_under = {"switching", "router", "8"}}),
       .router = RouterSettings::declare(read),
+      .cut_through = CutThroughSettings::declare(read),
       .detail = read.choice<Method>({.key = "detail",
                                      .preset = "fast",
                                      .choices = {"fast", "plain"},
                                      .role = Role::method,
-                                     .help = "`plain` follows the router's rules as they read: same results, slowly",
-                                     .only_under = {"switching", "router"}}),
+                                     .help = "`plain` follows the rules as they read: same results, slowly",
+                                     .only_under = {"switching", "router", "cut-through"}}),
       .rate = read.quantity({.key = "rate",
                              .unit = Unit::per_second,
                              .preset = "100 /s",
@@ -81,6 +85,9 @@ Parameters Parameters::declare(ParameterReader& read) {
                                   .help = "In place of `rate`: the share of its link's bandwidth that a host offers",
                                   .in_place_of = "rate"}),
       .traffic = TrafficSettings::declare(read),
+      .lists_channels = read.flag({.key = "list_channels",
+                                   .role = Role::method,
+                                   .help = "Whether details.csv has every channel's utilisation"}),
   };
 }
 
@@ -91,21 +98,25 @@ Objections Parameters::objections() const {
     return {{"routing", "needs topology.kind, as a platform file has routes of its own"}};
   if (topology.kind && !hosts.empty()) return {{"hosts", "picks hosts of a platform file, not of a named topology"}};
   if (Objections found = topology.objections(); !found.empty()) return found;
-  if (switching == Rule::store_and_forward || message_size / largest_flit <= most_flits) return {};
+  if (switching == Rule::cut_through) return cut_through.objections(message_size);
+  if (!has_flits() || message_size / largest_flit <= most_flits) return {};
   return {{"flit_size", fmt::format("gives {:.0f} flits per message, and the limit is {}", message_size / largest_flit,
                                     most_flits)}};
 }
 
 std::size_t Parameters::flits() const {
-  if (switching == Rule::store_and_forward) return 1;
+  if (!has_flits()) return 1;
   // Sizes that were typed as decimals must not gain a flit by rounding.
-  const double slack = switching == Rule::router ? 1 - 1e-12 : 1;
+  const double slack = pads_flits() ? 1 - 1e-12 : 1;
   return static_cast<std::size_t>(std::max(1.0, std::ceil(message_size / largest_flit * slack)));
 }
 
 Description description() {
   std::vector<Metric> metrics = message_metrics();
   metrics.push_back(gain({"accepted_load", Unit::ratio, "What is delivered, as a share of the host links' bandwidth"}));
+  metrics.push_back({"slowdown", Unit::none,
+                     "Under `message_sizes`: a message's latency over what it would take alone, mean over messages"});
+  metrics.push_back({"slowdown_p99", Unit::none, "Its 99th percentile"});
   metrics.insert(metrics.end(),
                  {gain({"hosts", Unit::none, "Hosts that take part"}),
                   {"switches", Unit::none, "Switches of a named topology"},
@@ -114,7 +125,7 @@ Description description() {
   return {
       .name = "network",
       .summary = "A named topology or your own SimGrid platform, with a choice of routing and switching",
-      .assumptions = {"Messages have one size. Unless `traffic` says otherwise, each host sends them as a Poisson "
+      .assumptions = {"Unless `traffic` says otherwise, each host sends messages as a Poisson "
                       "stream, or under `router` as a Bernoulli one, to all others alike.",
                       "On a platform file, routes are SimGrid's, and do not adapt to load. A split-duplex link is two "
                       "channels, a shared link one, and a fat pipe has no queue.",
@@ -122,7 +133,9 @@ Description description() {
                       "first served, and no buffer fills.",
                       "Under wormhole there are no virtual channels, and a link's latency holds nothing back.",
                       "Under router a message is one packet, and buffers, credits and allocators are followed cycle "
-                      "by cycle."},
+                      "by cycle.",
+                      "Under cut-through no packet is lost, and a blocked one holds up none for another channel. There "
+                      "is no congestion control."},
       .metrics = metrics,
       .load = "rate",
       .example = "rate: auto",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cut_through_settings.hpp"
 #include "core/description.hpp"
 #include "core/parameter.hpp"
 #include "core/router_settings.hpp"
@@ -8,7 +9,7 @@
 
 namespace weft::network {
 
-enum class Rule { store_and_forward, wormhole, router };
+enum class Rule { store_and_forward, wormhole, router, cut_through };
 enum class RoutingKind { minimal, ecmp, spray, adaptive, valiant, ugal };
 enum class Method { fast, plain };
 
@@ -23,23 +24,31 @@ struct Parameters {
   Rule switching;
   std::optional<std::size_t> virtual_channels;
   Bytes message_size;
+  std::string message_sizes;
   Bytes largest_flit;
   std::size_t buffer_flits;
   RouterSettings router;
+  CutThroughSettings cut_through;
   Method detail;
   PerSecond rate;
   std::optional<Ratio> load;
   TrafficSettings traffic;
+  bool lists_channels;
 
   static Parameters declare(ParameterReader& read);
   [[nodiscard]] Objections objections() const;
 
-  /// Under store-and-forward a message is one flit.
-  [[nodiscard]] std::size_t flits() const;
-  /// A router's flits have one size, so it pads the last.
-  [[nodiscard]] Bytes flit_size() const {
-    return switching == Rule::router ? largest_flit : message_size / static_cast<double>(flits());
+  [[nodiscard]] bool has_flits() const { return switching == Rule::wormhole || switching == Rule::router; }
+  [[nodiscard]] bool has_virtual_channels() const {
+    return switching == Rule::router || switching == Rule::cut_through;
   }
+  /// Of a message of `message_size`. Under a rule without flits, it is one.
+  [[nodiscard]] std::size_t flits() const;
+  /// Only a worm of the one size is cut into equal flits. Otherwise the last flit is padded.
+  [[nodiscard]] Bytes flit_size() const {
+    return pads_flits() ? largest_flit : message_size / static_cast<double>(flits());
+  }
+  [[nodiscard]] bool pads_flits() const { return switching == Rule::router || (has_flits() && !message_sizes.empty()); }
   /// What a message takes of a link.
   [[nodiscard]] Bytes padded_size() const { return flit_size() * static_cast<double>(flits()); }
 };

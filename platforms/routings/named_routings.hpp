@@ -16,6 +16,9 @@ class NamedRouting : public Routing {
     if (graph_->is_ejection(last)) return;
     add_ways_at({graph_->far_end(last), graph_->joins_switches(last) ? header.arrived_by : Way{}}, header, ways);
   }
+  [[nodiscard]] bool has_arrived(const Header& header) const final {
+    return header.hops > 0 && graph_->is_ejection(header.arrived_by.channel);
+  }
   [[nodiscard]] std::size_t most_hops() const override { return topology_->diameter() + 2; }
   [[nodiscard]] std::optional<Flows> count_flows(const Demand& demand, Effort effort) const final;
 

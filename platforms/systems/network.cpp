@@ -63,7 +63,8 @@ Fabric named_fabric(const Parameters& parameters) {
 }
 
 Fabric equipped(const Parameters& parameters, const Fabric& fabric) {
-  return !fabric.is_named() && parameters.switching == Rule::router ? with_routers(fabric) : fabric;
+  if (fabric.is_named() || !parameters.has_virtual_channels()) return fabric;
+  return parameters.switching == Rule::router ? with_routers(fabric) : with_rising_classes(fabric);
 }
 
 std::uint32_t virtual_channels(const Parameters& parameters, const Fabric& fabric) {
@@ -75,11 +76,11 @@ Objections switching_misfits(const Parameters& parameters, const Fabric& fabric)
   if (parameters.switching == Rule::wormhole) {
     if (fabric.routing->classes() == 1) return {};
     return {{"switching", fmt::format("`wormhole` has no virtual channels, and this routing needs {} here, or it can "
-                                      "deadlock; take `router`",
+                                      "deadlock; take `router` or `cut-through`",
                                       fabric.routing->classes())}};
   }
   for (const Channel& channel : fabric.channels)
-    if (channel.is_fat_pipe || channel.is_limiter())
+    if (parameters.switching == Rule::router && (channel.is_fat_pipe || channel.is_limiter()))
       return {{"switching", fmt::format("`router` needs a buffer at the end of each link, and {} is a {}", channel.name,
                                         channel.is_limiter() ? "limiter" : "fat pipe")}};
   const Fabric ready = equipped(parameters, fabric);

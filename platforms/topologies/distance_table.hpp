@@ -10,7 +10,6 @@ class DistanceTable {
   using Length = std::int16_t;
   /// No path and no channel may be longer.
   static constexpr Length longest = 16'383;
-  static constexpr SwitchId most_switches = 16'384;
 
   /// Both vectors are by channel. A valley is a channel that climbs after one that does not.
   DistanceTable(const SwitchGraph& graph, const std::vector<Length>& lengths, const std::vector<bool>& climbs);

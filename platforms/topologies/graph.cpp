@@ -46,8 +46,8 @@ std::shared_ptr<SwitchGraph> switch_graph(const GraphFile& file) {
   if (file.hosts.size() < 2) refuse("has {} hosts, and messages need at least 2", file.hosts.size());
   if (static_cast<double>(file.hosts.size()) > most_named_hosts)
     refuse("passes the limit of {} hosts", most_named_hosts);
-  if (file.switches.size() > DistanceTable::most_switches)
-    refuse("has {} switches, and the limit is {}", file.switches.size(), DistanceTable::most_switches);
+  if (static_cast<double>(file.switches.size()) > most_irregular_switches)
+    refuse("has {} switches, and the limit is {}", file.switches.size(), most_irregular_switches);
   auto graph = std::make_shared<SwitchGraph>();
   for (const std::string& name : file.switches) graph->add_switch(one_line(name));
   for (const GraphFile::Host& host : file.hosts) graph->add_host(host.at, host.speed);

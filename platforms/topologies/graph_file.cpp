@@ -28,20 +28,6 @@ double link_value(std::string_view text, const std::string& unit, Unit kind, dou
   return value;
 }
 
-/// From `latency (ns)`, `bandwidth [Gb/s]` or `latency_us`.
-std::string unit_in(std::string_view name, Unit kind) {
-  const std::size_t start =
-      name.find_first_of("([") != std::string_view::npos ? name.find_first_of("([") : name.find_last_of("_ ");
-  if (start == std::string_view::npos) return "";
-  const std::string unit(trimmed(name.substr(start + 1, name.find_first_of(")]") - start - 1)));
-  try {
-    static_cast<void>(parse_quantity("1 " + unit, kind));
-    return unit;
-  } catch (const InputError&) {
-    return "";
-  }
-}
-
 class LinkTable {
  public:
   explicit LinkTable(const TopologySettings& settings) : settings_(&settings), reader_(settings.file) {}
@@ -74,7 +60,7 @@ class LinkTable {
     to_ = *to;
     const auto column = [&](Names words, Unit kind) {
       const auto index = names.take(words);
-      return Column{index, index ? unit_in(names.name(*index), kind) : ""};
+      return Column{index, index ? names.unit(*index, kind) : ""};
     };
     bandwidth_ = column({"bandwidth", "bw", "speed", "capacity", "rate"}, Unit::bytes_per_second);
     latency_ = column({"latency", "delay", "lat"}, Unit::seconds);
@@ -161,7 +147,7 @@ GraphFile with_ways_paired(GraphFile file) {
 
 double graphml_value(const Graphml::Element& edge, Names words, Unit kind, double usual) {
   for (const auto& [name, text] : edge.attributes)
-    if (ColumnNames({name}).has_word(0, words)) return link_value(text, unit_in(name, kind), kind, usual);
+    if (ColumnNames({name}).has_word(0, words)) return link_value(text, ColumnNames({name}).unit(0, kind), kind, usual);
   return usual;
 }
 

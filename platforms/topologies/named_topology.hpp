@@ -73,6 +73,10 @@ inline void keep_one(Ways& ways, std::size_t first, std::uint64_t number) {
 [[nodiscard]] std::unique_ptr<NamedTopology> dragonfly_topology(const TopologySettings& settings);
 /// Refuses a bad file.
 [[nodiscard]] std::unique_ptr<NamedTopology> graph_topology(const TopologySettings& settings);
+/// Refuses a fabric that falls apart.
+[[nodiscard]] std::unique_ptr<NamedTopology> with_failures(std::unique_ptr<NamedTopology> whole,
+                                                           const TopologySettings& settings);
+/// Any of them. What `with_failures` refuses is thrown as a `Misfit`.
 [[nodiscard]] std::unique_ptr<NamedTopology> named_topology(const TopologySettings& settings);
 
 }  // namespace weft

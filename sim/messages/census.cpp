@@ -17,6 +17,8 @@ constexpr double least_routes = 1e5;
 constexpr double least_budget = 4e6;
 /// Following a route costs far less than simulating a message.
 constexpr double routes_per_sample = 4;
+/// Twenty messages are counted to about a quarter, so the last twenty may carry four times the precision.
+constexpr double rare_sizes_weight = 4;
 constexpr std::uint64_t census_stream = 1;
 constexpr Effort counting_effort{.without_symmetry = 1e6, .most = 4e7, .may_be_rough = false};
 
@@ -56,6 +58,27 @@ class Walker {
   Route route_;
   Ticks longest_ = 0;
 };
+
+/// `slowest_trip` allows for the slowest link at every hop. This takes the links of the longest of some random routes.
+Seconds longest_sampled_trip(const Timing& timing) {
+  constexpr std::uint64_t routes = 4096;
+  const Fabric& fabric = *timing.fabric;
+  const Ticks slowest_link = std::ranges::max(timing.channels, {}, &ChannelTimes::delay).delay;
+  Ticks longest = slowest_link;
+  for (std::uint64_t i = 0; i < routes; ++i) {
+    const auto host = [&](std::uint64_t end) { return static_cast<NodeId>(mixed(i, end) % fabric.nodes.size()); };
+    Route route;
+    fabric.routing->extend_by_chance(route, fabric.routing->header_for(host(0), host(1), mixed(i, 2)));
+    Ticks sum = 0;
+    for (const ChannelId channel : route) sum += timing.channels[channel].delay;
+    longest = std::max(longest, sum);
+  }
+  const double spared = static_cast<double>(fabric.routing->most_hops()) * static_cast<double>(slowest_link) -
+                        static_cast<double>(longest);
+  // A link's latency holds no worm back, so the run need not wait for it.
+  return (timing.slowest_trip - spared - (timing.defers_flight ? static_cast<double>(longest) : 0)) /
+         timing.scale.per_second();
+}
 
 /// The traffic that senders spread evenly, either inside their cluster or outside it. In each round every sender
 /// addresses one more of its destinations, so the count is exact after as many rounds as there are destinations.
@@ -166,8 +189,7 @@ class Count {
         .load = highest_load(),
         .slowest = {fabric_->label(slowest), load(slowest).value, holding(slowest)},
         .can_block = knows_only_hosts_,
-        .filling = {"the longest trip",
-                    fabric_->is_named() ? timing_->slowest_trip / timing_->scale.per_second() : walker_.longest_trip()},
+        .filling = {"the longest trip", fabric_->is_named() ? longest_sampled_trip(*timing_) : walker_.longest_trip()},
         .rare_hop = rare_hop()};
     if (traffic_->bursts) {
       const auto [messages, duty] = *traffic_->bursts;
@@ -175,10 +197,21 @@ class Count {
       const Seconds pause = messages * (1 - duty) * traffic_->senders() / offered.births;
       offered.filling = longer(offered.filling, {"the pause between a sender's bursts", pause});
     }
+    if (traffic_->sizes) allow_for_sizes(offered, *traffic_->sizes, holding(busiest));
     return {offered, busiest};
   }
 
  private:
+  /// A few large messages carry much of the load, so a run must see many of them.
+  void allow_for_sizes(OfferedLoad& offered, const MessageSizes& sizes, Seconds mean_holding) const {
+    const Bytes mean = sizes.mean();
+    offered.dispersion += sizes.mean_of([&](Bytes size) { return size / mean * size / mean; }) - 1;
+    offered.filling =
+        longer(offered.filling, {"the time for the largest message", mean_holding * sizes.largest() / mean});
+    const PerSecond largest = offered.births * sizes.share_that_carries(std::min(1.0, rare_sizes_weight * precision_));
+    offered.rare_hop = longer(offered.rare_hop, {"the time between the largest messages", 1 / largest});
+  }
+
   void count_by_routing() {
     const Routing& routing = *fabric_->routing;
     const Demand demand = traffic_->demand();
@@ -217,7 +250,10 @@ class Count {
 
   /// The least time for which a message holds the channel.
   [[nodiscard]] Seconds holding(ChannelId channel) const {
-    return timing_->flits * fabric_->channels[channel].occupancy(timing_->flit_size);
+    const double flits =
+        timing_->mean_size == timing_->usual_size() ? timing_->flits : timing_->mean_size / timing_->flit_size;
+    const Ratio usable = timing_->credit_shares.empty() ? 1 : timing_->credit_shares[channel];
+    return flits * fabric_->channels[channel].occupancy(timing_->flit_size) / usable;
   }
 
   [[nodiscard]] Interval messages_per_second(ChannelId channel) const {

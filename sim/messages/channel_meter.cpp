@@ -67,14 +67,25 @@ Station ChannelMeter::slowest(Moment moment) const {
   return found;
 }
 
+Ratio ChannelMeter::utilisation_of(ChannelId channel, Moment moment) const {
+  const Seconds held = scale_.seconds(usage_since(at_restart_, channel, moment.now).held);
+  return std::clamp(held / (moment.elapsed - at_restart_.elapsed), 0.0, 1.0);
+}
+
+std::vector<Detail> ChannelMeter::utilisations(Moment moment) const {
+  std::vector<Detail> rows;
+  for (ChannelId channel = 0; channel < fabric_->channels.size() && moment.elapsed > at_restart_.elapsed; ++channel)
+    rows.push_back(
+        {"utilisation", fabric_->channels[channel].name, "utilisation", Unit::ratio, utilisation_of(channel, moment)});
+  return rows;
+}
+
 std::vector<Detail> ChannelMeter::details(Moment moment, const Census& census) const {
   const Seconds span = moment.elapsed - at_restart_.elapsed;
   const Ratio offered = std::min(1.0, census.offered.load.value);
   if (span == 0) return {{tables::bottleneck, census.offered.busiest, "utilisation", Unit::ratio, offered}};
 
-  const auto utilisation = [&](ChannelId channel) {
-    return std::clamp(scale_.seconds(usage_since(at_restart_, channel, moment.now).held) / span, 0.0, 1.0);
-  };
+  const auto utilisation = [&](ChannelId channel) { return utilisation_of(channel, moment); };
   ChannelTable table(fabric_->groups);
   for (ChannelId channel = 0; channel < fabric_->channels.size(); ++channel)
     table.add(fabric_->channels[channel].group, 1, utilisation(channel),

@@ -30,6 +30,8 @@ class ChannelMeter {
   [[nodiscard]] Station slowest(Moment moment) const;
   /// Utilisation and holding time by class of channel, and the bottleneck.
   [[nodiscard]] std::vector<Detail> details(Moment moment, const Census& census) const;
+  /// The table `utilisation`, with a row for every channel.
+  [[nodiscard]] std::vector<Detail> utilisations(Moment moment) const;
 
  private:
   struct Reading {
@@ -37,6 +39,7 @@ class ChannelMeter {
     Seconds elapsed = 0;
   };
 
+  [[nodiscard]] Ratio utilisation_of(ChannelId channel, Moment moment) const;
   [[nodiscard]] Reading read(Moment moment) const;
   [[nodiscard]] Usage usage_since(const Reading& start, ChannelId channel, Ticks now) const;
 

@@ -16,6 +16,7 @@ enum Columns : Column {
   internal_latency,
   external_latency,
   busiest_held,
+  slowdown,
   column_count
 };
 
@@ -43,15 +44,20 @@ Estimates deadlocked(const Fabric& fabric, const Route& cycle, std::uint64_t bor
 
 LatencyMeter::LatencyMeter(const Timing& timing, const Switching& switching, const Traffic& traffic, Census census,
                            const RunSettings& settings)
-    : fabric_(timing.fabric),
+    : timing_(&timing),
+      fabric_(timing.fabric),
       switching_(&switching),
       scale_(timing.scale),
       cluster_size_(traffic.cluster_size),
       has_both_kinds_(goes_inside_and_outside(traffic)),
       census_(std::move(census)),
       channels_(*fabric_, switching, timing.scale),
-      loop_(settings, {.columns = column_count, .headlines = {{latency}}, .ranked = latency}, census_.offered,
-            [this] { return channels_.slowest(moment()); }) {}
+      loop_(settings,
+            {.columns = column_count,
+             .headlines = {{latency}},
+             .ranked = traffic.sizes ? std::vector<Column>{latency, slowdown} : std::vector<Column>{latency}},
+            census_.offered, [this] { return channels_.slowest(moment()); }),
+      confidence_(settings.confidence) {}
 
 void LatencyMeter::born(const Message& message, Seconds gap, Ticks now) {
   now_ = now;
@@ -66,6 +72,7 @@ void LatencyMeter::born(const Message& message, Seconds gap, Ticks now) {
   if (warming_up_ && !loop_.measurement().warming_up()) {
     channels_.restart({now, loop_.now() - gap});
     warming_up_ = false;
+    first_measured_ = message.id;
   }
 }
 
@@ -81,11 +88,13 @@ void LatencyMeter::delivered(const Delivery& delivery) {
   sample[transfer] = flight + scale_.seconds(total - waits.source - waits.blocking - waits.store);
   sample[internal_latency] = sample[is_internal] * sample[latency];
   sample[external_latency] = sample[is_external] * sample[latency];
+  if (slowdowns_ && loop_.has_means())
+    sample[slowdown] = slowdowns_->measure(delivery, delivery.message.id >= first_measured_);
   // The flight holds nothing back, so the run need not wait for it.
   loop_.end(delivery.message.id, scale_.seconds(delivery.time - now_));
 }
 
-Estimates LatencyMeter::estimates(const StoreName& store) const {
+Estimates LatencyMeter::estimates(const StoreName& store, bool lists_channels) const {
   if (const Route cycle = switching_->deadlock(); !cycle.empty()) return deadlocked(*fabric_, cycle, loop_.born());
   Estimates result = loop_.flow(switching_->travelling());
   // A wait that was never seen, or a use of the busiest channel, would have lasted up to about this long.
@@ -107,6 +116,11 @@ Estimates LatencyMeter::estimates(const StoreName& store) const {
   if (store) loop_.add_terms(result, {{*store + " wait", store_wait}});
   loop_.add_terms(result, {{"transfer", transfer}});
   std::ranges::copy(channels_.details(moment(), census_), std::back_inserter(result.details));
+  if (lists_channels) std::ranges::copy(channels_.utilisations(moment()), std::back_inserter(result.details));
+  if (slowdowns_) {
+    result.metrics.insert({{"slowdown", loop_.estimate({slowdown})}, {"slowdown_p99", loop_.percentile(0.99, 1)}});
+    if (loop_.has_means()) std::ranges::copy(slowdowns_->details(confidence_), std::back_inserter(result.details));
+  }
   return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include "sim/messages/channel_meter.hpp"
 #include "sim/messages/driver.hpp"
+#include "sim/messages/slowdown_meter.hpp"
 #include "sim/stats/open_loop.hpp"
 
 namespace weft {
@@ -14,16 +15,22 @@ class LatencyMeter final : public MessageObserver {
   LatencyMeter(const Timing& timing, const Switching& switching, const Traffic& traffic, Census census,
                const RunSettings& settings);
 
+  /// `empty` is a second fabric under the same rule.
+  void measure_slowdown(std::unique_ptr<Switching> empty, const MessageSizes& sizes) {
+    slowdowns_.emplace(*timing_, std::move(empty), sizes);
+  }
+
   void born(const Message& message, Seconds gap, Ticks now) override;
   void delivered(const Delivery& delivery) override;
   [[nodiscard]] std::uint64_t under_way() const override { return loop_.in_system(); }
   [[nodiscard]] bool done() const override { return loop_.done() || is_deadlocked_; }
 
-  [[nodiscard]] Estimates estimates(const StoreName& store) const;
+  [[nodiscard]] Estimates estimates(const StoreName& store, bool lists_channels) const;
 
  private:
   [[nodiscard]] ChannelMeter::Moment moment() const { return {now_, loop_.now()}; }
 
+  const Timing* timing_;
   const Fabric* fabric_;
   const Switching* switching_;
   TickScale scale_;
@@ -33,6 +40,9 @@ class LatencyMeter final : public MessageObserver {
   ChannelMeter channels_;
   Ticks now_ = 0;
   OpenLoop loop_;
+  std::optional<SlowdownMeter> slowdowns_;
+  Ratio confidence_;
+  MessageId first_measured_ = std::numeric_limits<MessageId>::max();
   MessageId next_review_ = 0;
   bool warming_up_ = true;
   bool is_deadlocked_ = false;

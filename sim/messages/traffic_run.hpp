@@ -17,6 +17,7 @@ struct TrafficRun {
   Traffic traffic;
   PerSecond rate;
   StoreName store{};
+  bool lists_channels = false;
 };
 
 [[nodiscard]] Estimates simulate(const TrafficRun& run, const RunSettings& settings, Engine& engine);

@@ -24,6 +24,14 @@ Timing router_timing(const Fabric& fabric, Bytes flit_size, std::size_t flits, c
     const double pace =
         std::max({period, static_cast<double>(settings.switch_allocation), credit_loop / design.buffer});
     timing.channels.push_back({static_cast<Ticks>(period), timing.scale.ticks(delay * clock.cycle()), design.buffer});
+    // No credit is back sooner. A host's flits need no switch, and a fast router may pass one within a cycle.
+    const bool is_from_host = !fabric.is_named() || channel.group == fabric.channels.front().group;
+    const double in_routers =
+        settings.internal_speedup > 1 ? 0 : static_cast<double>(settings.switch_allocation + settings.traversal - 1);
+    const double least_loop =
+        2 * clock.latency(channel) + 2 + (is_from_host ? 0 : in_routers + static_cast<double>(settings.credit_delay));
+    timing.credit_shares.push_back(
+        std::min(1.0, design.virtual_channels * clock.period(channel) * design.buffer / least_loop));
     timing.slowest_trip =
         std::max(timing.slowest_trip, std::ceil(hops * (period + delay) + timing.flits * pace + credit_loop));
   }

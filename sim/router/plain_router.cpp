@@ -271,7 +271,7 @@ class PlainRouter final : public Switching {
       header = header.after(vc.asked);
       vc.state = State::active;
       vc.output = request.output;
-      vc.ends_at_host = routing_->ways_on(header).empty();
+      vc.ends_at_host = routing_->has_arrived(header);
       outputs_[vc.output].is_taken = true;
     }
   }

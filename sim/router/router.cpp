@@ -6,7 +6,7 @@
 #include "sim/router/allocator.hpp"
 #include "sim/router/clocks.hpp"
 #include "sim/router/cycle_queue.hpp"
-#include "sim/switching/calendar.hpp"
+#include "sim/switching/slot_pool.hpp"
 #include "sim/switching/way_choice.hpp"
 
 namespace weft {
@@ -107,12 +107,7 @@ class Router final : public Switching {
   }
 
   void send(const Message& message, Ticks now) override {
-    if (free_.empty()) {
-      free_.push_back(static_cast<Slot>(packets_.size()));
-      packets_.emplace_back();
-    }
-    const Slot slot = free_.back();
-    free_.pop_back();
+    const Slot slot = packets_.add();
     Packet& packet = packets_[slot];
     packet.delivery = {.message = message, .birth = now};
     packet.header = timing_->header_for(message);
@@ -139,7 +134,7 @@ class Router final : public Switching {
     while (next_cycle_ <= time && next_cycle_ < end_of_time) run_cycle();
   }
   [[nodiscard]] Ticks next_event() const override { return next_cycle_; }
-  [[nodiscard]] std::size_t travelling() const override { return packets_.size() - free_.size(); }
+  [[nodiscard]] std::size_t travelling() const override { return packets_.size(); }
 
   [[nodiscard]] Usage usage(ChannelId channel, Ticks now) const override {
     const Port& port = ports_[channel];
@@ -327,7 +322,7 @@ class Router final : public Switching {
     packet.header = packet.header.after(packet.asked);
     packet.ways.clear();
     const ChannelId channel = packet.asked.channel;
-    if (!ports_[channel].ends_at_host) ports_[channel].ends_at_host = routing_->ways_on(packet.header).empty();
+    if (!ports_[channel].ends_at_host) ports_[channel].ends_at_host = routing_->has_arrived(packet.header);
     lanes_[output].free_from = never;
     lanes_[output].owner = id;
     lane.output = output;
@@ -421,7 +416,7 @@ class Router final : public Switching {
     if (is_delivered) {
       packet.delivery.time = arrival;
       deliveries.push_back(packet.delivery);
-      free_.push_back(lane.first);
+      packets_.remove(lane.first);
     }
     lane.first = std::exchange(packet.behind, no_slot);
     if (lane.first != no_slot) start_routing(id, lane.ready);
@@ -442,8 +437,7 @@ class Router final : public Switching {
   std::vector<Port> ports_;  ///< By channel.
   std::vector<Lane> lanes_;
   std::vector<Source> sources_;
-  std::vector<Packet> packets_;
-  std::vector<Slot> free_;
+  SlotPool<Packet> packets_;
 
   std::vector<NodeId> sending_;
   std::vector<LaneId> want_vc_;

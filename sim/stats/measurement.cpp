@@ -81,8 +81,8 @@ Estimate Measurement::estimate(const Mean& mean) const {
   return result;
 }
 
-Estimate Measurement::percentile(Ratio share) const {
-  return qualified(percentile_of(histogram_, share, batches_.samples(), settings_));
+Estimate Measurement::percentile(Ratio share, std::size_t ranked) const {
+  return qualified(percentile_of(histograms_.at(ranked), share, batches_.samples(), settings_));
 }
 
 }  // namespace weft

@@ -16,7 +16,7 @@ class Measurement {
   struct Plan {
     std::size_t columns = 0;
     std::vector<Mean> headlines{};
-    std::optional<Column> ranked{};  ///< The column that has percentiles. Values below 0 are left out of them.
+    std::vector<Column> ranked{};  ///< The columns that have percentiles. Values below 0 are left out of them.
     std::uint64_t least_warm_up = 0;
     /// What the samples so far lack to be trusted, or nothing. While they lack something, the run goes on, and if it
     /// must end its estimates are tentative.
@@ -28,7 +28,8 @@ class Measurement {
   void add(std::span<const double> sample) {
     if (phase_ == Phase::done) return;
     batches_.add(sample);
-    if (phase_ == Phase::measuring && plan_.ranked && sample[*plan_.ranked] >= 0) histogram_.add(sample[*plan_.ranked]);
+    for (std::size_t i = 0; i < histograms_.size() && phase_ == Phase::measuring; ++i)
+      if (sample[plan_.ranked[i]] >= 0) histograms_[i].add(sample[plan_.ranked[i]]);
     if (batches_.samples() == next_review_) review();
   }
 
@@ -42,7 +43,7 @@ class Measurement {
   [[nodiscard]] std::uint64_t samples() const { return warming_up() ? 0 : batches_.samples(); }
 
   [[nodiscard]] Estimate estimate(const Mean& mean) const;
-  [[nodiscard]] Estimate percentile(Ratio share) const;
+  [[nodiscard]] Estimate percentile(Ratio share, std::size_t ranked = 0) const;
   /// The mean alone, or 0 where nothing was counted.
   [[nodiscard]] double value(const Mean& mean) const;
   /// The warm-up's length, as a detail.
@@ -62,7 +63,7 @@ class Measurement {
   Plan plan_;
   Phase phase_ = Phase::warming_up;
   Batches batches_;
-  Histogram histogram_;
+  std::vector<Histogram> histograms_{plan_.ranked.size()};
   std::uint64_t next_review_;
   std::uint64_t dropped_ = 0;
   bool steady_ = false;

@@ -41,7 +41,7 @@ struct OfferedLoad {
   /// Whether a station can stand idle or be held for want of another, or is left out of `load`. If not, the offered
   /// load decides stability.
   bool can_block = false;
-  double dispersion = 1;  ///< Variance over mean of the births in a long time. Bursts raise it.
+  double dispersion = 1;  ///< How much the work in a long time varies. Bursts and mixed sizes raise it.
   TimeScale filling{};    ///< The longest trip, delay line or burst cycle.
   TimeScale rare_hop{};   ///< The time between those slow hops without which the mean latency would be off.
 

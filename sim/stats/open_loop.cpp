@@ -120,8 +120,8 @@ Estimate OpenLoop::estimate(const Mean& mean) const {
   return has_means() ? measurement_.estimate(mean) : status_alone();
 }
 
-Estimate OpenLoop::percentile(Ratio share) const {
-  return has_means() ? measurement_.percentile(share) : status_alone();
+Estimate OpenLoop::percentile(Ratio share, std::size_t ranked) const {
+  return has_means() ? measurement_.percentile(share, ranked) : status_alone();
 }
 
 void OpenLoop::add_terms(Estimates& estimates, const std::vector<std::pair<std::string, Column>>& terms) const {

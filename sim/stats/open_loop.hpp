@@ -39,7 +39,7 @@ class OpenLoop {
 
   // Each has a status and no value unless the run has means.
   [[nodiscard]] Estimate estimate(const Mean& mean) const;
-  [[nodiscard]] Estimate percentile(Ratio share) const;
+  [[nodiscard]] Estimate percentile(Ratio share, std::size_t ranked = 0) const;
 
   /// Adds the parts of the latency to the details, if the run has means.
   void add_terms(Estimates& estimates, const std::vector<std::pair<std::string, Column>>& terms) const;

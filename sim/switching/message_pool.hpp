@@ -65,7 +65,7 @@ class MessagePool {
     if (!is_oblivious_) {
       headers_.resize(messages_.size());
       headers_[slot] = header;
-      state.hops = routing_->ways_on(header).empty() ? 0 : unknown_hops;
+      state.hops = routing_->has_arrived(header) ? 0 : unknown_hops;
       return slot;
     }
     route_.clear();
@@ -94,7 +94,7 @@ class MessagePool {
     hops(slot)[state.hop] = Hop{best.channel};
     if (timing_->defers_flight) state.delivery.flight += timing_->channels[best.channel].delay;
     header = header.after(best);
-    if (routing_->ways_on(header).empty()) state.hops = static_cast<std::uint16_t>(state.hop + 1);
+    if (routing_->has_arrived(header)) state.hops = static_cast<std::uint16_t>(state.hop + 1);
   }
 
   /// Frees the slot, and returns the message's record.

@@ -54,9 +54,12 @@ struct Timing {
   std::vector<ChannelTimes> channels;
   std::int32_t flits;
   Bytes flit_size;
-  double slowest_trip = 0;     ///< In ticks. No lone message of the usual size takes longer.
-  bool defers_flight = false;  ///< Whether routes go through `take_out_flight`.
-  std::uint64_t seed = 0;      ///< Of the routing's choices by chance.
+  double slowest_trip = 0;         ///< In ticks. No lone message of the usual size takes longer.
+  bool defers_flight = false;      ///< Whether routes go through `take_out_flight`.
+  Bytes mean_size = usual_size();  ///< What a message takes of a link on average.
+  /// By channel: no more of its bandwidth than this can be used, for want of credits. Empty if that is not known.
+  std::vector<Ratio> credit_shares{};
+  std::uint64_t seed = 0;  ///< Of the routing's choices by chance.
 
  private:
   [[nodiscard]] std::int32_t count_flits(Bytes size) const;

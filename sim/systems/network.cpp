@@ -1,6 +1,7 @@
 #include "sim/systems/network.hpp"
 
 #include "platforms/systems/network.hpp"
+#include "sim/cut_through/cut_through.hpp"
 #include "sim/messages/traffic_run.hpp"
 #include "sim/router/router.hpp"
 #include "sim/stats/estimate.hpp"
@@ -17,6 +18,14 @@ std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, cons
               return rule(timing, design);
             }};
   }
+  if (parameters.switching == Rule::cut_through) {
+    const CutThroughDesign design{parameters.cut_through, virtual_channels(parameters, fabric),
+                                  parameters.routing != RoutingKind::minimal && parameters.routing != RoutingKind::ecmp,
+                                  !parameters.message_sizes.empty()};
+    return {cut_through_timing(fabric, parameters.message_size, design),
+            [design, rule = parameters.detail == Method::plain ? plain_cut_through : cut_through](
+                const Timing& timing) { return rule(timing, design); }};
+  }
   // Only the plain rules can choose their way by the queues.
   const bool is_oblivious = fabric.routing->is_oblivious();
   if (parameters.switching == Rule::store_and_forward)
@@ -30,10 +39,12 @@ std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, cons
 Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
   const Hosts hosts = fabric.hosts();
   const Fabric ready = equipped(parameters, fabric);
-  auto [timing, rule] = switching_of(parameters, ready);
+  auto [timing, rule] = switching_of(at_mean_size(parameters), ready);
+  timing.mean_size = mean_padded_size(parameters);
   timing.seed = settings.seed;
-  Estimates result = weft::simulate({std::move(timing), rule, traffic(parameters, hosts), rate_of(parameters, hosts)},
-                                    settings, engine);
+  Estimates result = weft::simulate(
+      {std::move(timing), rule, traffic(parameters, hosts), rate_of(parameters, hosts), {}, parameters.lists_channels},
+      settings, engine);
   result.metrics["accepted_load"] = scaled(result.metrics.at("throughput"), 1 / rate_at_full_load(parameters, hosts));
   for (const auto& [metric, value] : exact_metrics(fabric))
     result.metrics[metric] = {Status::exact, 0, Interval::around(value, 0)};

@@ -8,7 +8,7 @@
 
 namespace weft::network {
 
-/// For an equipped fabric, which must outlive the timing.
+/// For an equipped fabric, which must outlive the timing. The usual message has `message_size`.
 [[nodiscard]] std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, const Fabric& fabric);
 
 [[nodiscard]] Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings,

@@ -84,7 +84,7 @@ class Run : public Client {
 
  private:
   static Measurement::Plan plan(Reach reach) {
-    Measurement::Plan result{column_count, {{scheduler_wait}}, first_latency};
+    Measurement::Plan result{column_count, {{scheduler_wait}}, {first_latency}};
     if (reach != Reach::units) result.headlines.push_back({own_wait});
     return result;
   }

@@ -23,7 +23,7 @@ class Server : public EventSource {
       : parameters_(parameters),
         mean_service_(mean_service),
         random_(settings.seed),
-        loop_(settings, {.columns = column_count, .headlines = {{wait}}, .ranked = latency},
+        loop_(settings, {.columns = column_count, .headlines = {{wait}}, .ranked = {latency}},
               offered_load(parameters.rate, mean_service)) {}
 
   std::optional<Seconds> advance() override {

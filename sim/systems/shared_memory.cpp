@@ -168,7 +168,7 @@ Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSetti
   Machine machine(parameters, fabric, engine);
   Measurement measurement(settings, {.columns = column_count,
                                      .headlines = {mean_access, mips},
-                                     .ranked = access_time,
+                                     .ranked = {access_time},
                                      .least_warm_up = least_warm_up(parameters, nodes, settings),
                                      .shortfall = [&] { return shortfall(machine, measurement); }});
   const auto protocol = protocol_for(machine);

@@ -1,6 +1,7 @@
 #include "workloads/systems/network.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -52,6 +53,32 @@ Traffic evenly_spread(const Parameters& parameters, const Hosts& hosts) {
 
 }  // namespace
 
+MessageSizes sizes_of(const Parameters& parameters) {
+  return parameters.message_sizes.empty() ? MessageSizes(parameters.message_size)
+                                          : MessageSizes(Path(parameters.message_sizes));
+}
+
+Bytes mean_padded_size(const Parameters& parameters) {
+  if (parameters.message_sizes.empty()) return parameters.padded_size();
+  const Bytes flit = parameters.largest_flit;
+  const MessageSizes sizes = sizes_of(parameters);
+  return parameters.has_flits() ? sizes.mean_of([&](Bytes size) { return std::ceil(size / flit) * flit; })
+                                : sizes.mean();
+}
+
+Parameters at_mean_size(Parameters parameters) {
+  if (!parameters.message_sizes.empty()) parameters.message_size = mean_padded_size(parameters);
+  return parameters;
+}
+
+std::string files_read(const Parameters& parameters) {
+  if (parameters.message_sizes.empty()) return "";
+  const MessageSizes sizes = sizes_of(parameters);
+  return fmt::format("{}: messages of {} on average, half of them up to {}, and the largest {}",
+                     parameters.message_sizes, format_quantity(sizes.mean(), Unit::bytes),
+                     format_quantity(sizes.quantile(0.5), Unit::bytes), format_quantity(sizes.largest(), Unit::bytes));
+}
+
 Traffic traffic(const Parameters& parameters, const Hosts& hosts) {
   Traffic result = evenly_spread(parameters, hosts).shaped_by(parameters.traffic, 1, hosts.names, hosts.layout);
   if (parameters.traffic.pattern == Pattern::local) {
@@ -59,11 +86,12 @@ Traffic traffic(const Parameters& parameters, const Hosts& hosts) {
     for (Stream& stream : result.streams) stream.weight *= result.speeds[stream.from / result.cluster_size];
     std::ranges::fill(result.speeds, 0);
   }
+  if (!parameters.message_sizes.empty()) result.sizes = sizes_of(parameters);
   return result;
 }
 
 PerSecond rate_at_full_load(const Parameters& parameters, const Hosts& hosts) {
-  return mean_of(bandwidths_of(hosts)) / parameters.padded_size();
+  return mean_of(bandwidths_of(hosts)) / mean_padded_size(parameters);
 }
 
 PerSecond rate_of(const Parameters& parameters, const Hosts& hosts) {
@@ -71,14 +99,18 @@ PerSecond rate_of(const Parameters& parameters, const Hosts& hosts) {
 }
 
 Values implied_values(const Parameters& parameters, const Hosts& hosts) {
-  if (parameters.load) return {{"rate", rate_of(parameters, hosts)}};
-  return {{"load", parameters.rate / rate_at_full_load(parameters, hosts)}};
+  Values values{{"message_size", sizes_of(parameters).mean()}, {"rate", rate_of(parameters, hosts)}};
+  if (!parameters.load) values["load"] = parameters.rate / rate_at_full_load(parameters, hosts);
+  return values;
 }
 
 Objections misfits(const Parameters& parameters, const Hosts& hosts) {
   if (parameters.traffic.pattern == Pattern::local && hosts.names.size() > most_local_hosts)
     return {{"traffic.pattern",
              fmt::format("`local` lists every pair of hosts, so its limit is {} of them", most_local_hosts)}};
+  Parameters largest = parameters;
+  largest.message_size = sizes_of(parameters).largest();
+  if (Objections found = largest.objections(); !found.empty()) return found;
   Objections found = parameters.traffic.objections(hosts.names.size(), hosts.layout);
   if (found.empty()) static_cast<void>(traffic(parameters, hosts));
   return found;

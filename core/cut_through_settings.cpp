@@ -1,0 +1,62 @@
+#include "core/cut_through_settings.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace weft {
+namespace {
+constexpr double most_packets = 1e9;
+constexpr Bytes largest_buffer = 1e15;
+}  // namespace
+
+CutThroughSettings CutThroughSettings::declare(ParameterReader& read) {
+  const std::vector<std::string> only_under{"switching", "cut-through"};
+  return {
+      .packet_size = read.quantity({.key = "packet_size",
+                                    .unit = Unit::bytes,
+                                    .preset = "4 KiB",
+                                    .range = {1, 1e9},
+                                    .role = Role::checked,
+                                    .help = "A message is cut into packets of at most this size",
+                                    .only_under = only_under}),
+      .switch_delay =
+          read.quantity({.key = "switch_delay",
+                         .unit = Unit::seconds,
+                         .preset = "100 ns",
+                         .help = "From a packet's arrival at a switch to its earliest start on the next link",
+                         .only_under = only_under}),
+      .buffer_size = read.optional_quantity({.key = "buffer_size",
+                                             .unit = Unit::bytes,
+                                             .range = {1, largest_buffer},
+                                             .absent = "enough",
+                                             .help = "Of each virtual channel. `enough` keeps its link full",
+                                             .only_under = only_under}),
+      .injection = read.choice<Injection>(
+          {.key = "injection",
+           .preset = "in-turn",
+           .choices = {"in-turn", "in-order"},
+           .help = "Whether a host's messages take turns packet by packet, or each is finished first",
+           .only_under = only_under}),
+  };
+}
+
+Objections CutThroughSettings::objections(Bytes largest_message) const {
+  if (const Bytes packet = std::ceil(std::min(packet_size, largest_message)); buffer_size && *buffer_size < packet)
+    return {{"buffer_size", fmt::format("must hold a packet of {}; raise it, or lower packet_size",
+                                        format_quantity(packet, Unit::bytes))}};
+  if (largest_message / packet_size > most_packets)
+    return {{"packet_size", fmt::format("gives {:.0f} packets per message, and the limit is {:.0f}",
+                                        largest_message / packet_size, most_packets)}};
+  return {};
+}
+
+Bytes CutThroughSettings::room(BytesPerSecond bandwidth, Seconds latency, std::uint32_t virtual_channels) const {
+  const Bytes packet = std::ceil(packet_size);
+  const Bytes each =
+      buffer_size.value_or(std::min(largest_buffer, std::ceil(bandwidth * (2 * latency + switch_delay)) + 2 * packet));
+  // No packet is split between two of them.
+  return each + (virtual_channels - 1) * (each < packet ? each : std::floor(each / packet) * packet);
+}
+
+}  // namespace weft

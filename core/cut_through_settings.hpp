@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/description.hpp"
+#include "core/parameter.hpp"
+
+namespace weft {
+
+enum class Injection { in_turn, in_order };
+
+/// The keys of `switching: cut-through`.
+struct CutThroughSettings {
+  Bytes packet_size;
+  Seconds switch_delay;
+  std::optional<Bytes> buffer_size;
+  Injection injection;
+
+  static CutThroughSettings declare(ParameterReader& read);
+  [[nodiscard]] Objections objections(Bytes largest_message) const;
+
+  /// The room of this many virtual channels at the end of a link. Unless it is given, each has what is sent while a
+  /// credit comes back, and a packet more, so that any mix of sizes keeps the link full.
+  [[nodiscard]] Bytes room(BytesPerSecond bandwidth, Seconds latency, std::uint32_t virtual_channels) const;
+};
+
+}  // namespace weft

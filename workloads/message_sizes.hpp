@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/units.hpp"
+
+namespace weft {
+
+/// A distribution of sizes that is linear between its points.
+class MessageSizes {
+ public:
+  /// Reads rows of `bytes cumulative-share`. The last share, 1 or 100, sets the scale. Refuses a bad file with its
+  /// line.
+  explicit MessageSizes(const Path& file);
+  /// All have this size.
+  explicit MessageSizes(Bytes size) : points_{{size, 0}, {size, 1}} {}
+
+  /// The size that this share of the messages does not pass. It is at least 1 B if sizes vary.
+  [[nodiscard]] Bytes quantile(Ratio share) const;
+  [[nodiscard]] Bytes largest() const { return points_.back().size; }
+  [[nodiscard]] bool varies() const { return points_.front().size != largest(); }
+  [[nodiscard]] Bytes mean() const;
+  /// By numerical integration.
+  [[nodiscard]] double mean_of(const std::function<double(Bytes)>& function) const;
+  /// The share of the messages, from the largest down, that carries this share of the bytes.
+  [[nodiscard]] Ratio share_that_carries(Ratio bytes) const;
+
+ private:
+  struct Point {
+    Bytes size;
+    Ratio share;
+  };
+  std::vector<Point> points_;  ///< From a share of 0 to one of 1.
+};
+
+}  // namespace weft
