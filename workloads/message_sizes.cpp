@@ -21,6 +21,7 @@ struct Columns {
   std::size_t size = 0;
   std::size_t share = 1;
   std::string unit{};
+  bool are_named = false;
 
   void take_header(const Cells& row) {
     ColumnNames names(row);
@@ -29,7 +30,7 @@ struct Columns {
     const auto sizes = names.take({"size", "bytes", "length", "packets"});
     if (!shares || !sizes) return;
     if (names.has_word(*sizes, {"packets", "pkts"})) refuse("{}: expected sizes in bytes", excerpt(names.name(*sizes)));
-    *this = {*sizes, *shares, names.unit(*sizes, Unit::bytes)};
+    *this = {*sizes, *shares, names.unit(*sizes, Unit::bytes), true};
   }
 };
 
@@ -43,9 +44,10 @@ MessageSizes::MessageSizes(const Path& file) {
   for (Cells row; reader.next(row);) {
     reader.at_row([&] {
       // A title, a header, or the mean, which some files have on their first line.
-      if (points_.empty() && (row.size() < 2 || std::ranges::count_if(row, starts_as_number) < 2))
-        return columns.take_header(row);
-      if (points_.empty()) columns.take_header(reader.comment_above());
+      const bool is_data =
+          row.size() > 1 && (starts_as_number(row[0]) || std::ranges::count_if(row, starts_as_number) > 1);
+      if (points_.empty() && !columns.are_named && !is_data) return columns.take_header(row);
+      if (points_.empty() && !columns.are_named) columns.take_header(reader.comment_above());
       if (row.size() <= std::max(columns.size, columns.share) ||
           (row.size() > 2 && columns.size + columns.share == 1 && starts_as_number(row[2])))
         refuse("expected a size and a cumulative share, got {} cell{}", row.size(), row.size() == 1 ? "" : "s");

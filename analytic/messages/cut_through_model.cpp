@@ -70,6 +70,21 @@ std::vector<Seconds> passing_times(const std::vector<Hop>& hops, const PacketFab
   return times;
 }
 
+/// The mean over messages of the longest of these times, which are by bundle, on their route.
+Seconds mean_of_longest(const FlowGraph& graph, const std::vector<Seconds>& times) {
+  Seconds mean = 0;
+  Seconds threshold = 0;
+  for (const Seconds next : std::set<Seconds>(times.begin(), times.end())) {
+    const std::vector<Ratio> slow =
+        graph.shares_that_passed([&](std::size_t bundle) { return times[bundle] > threshold; });
+    for (std::size_t i = 0; i < slow.size(); ++i)
+      mean += graph.bundles[i].endings.total() * graph.bundles[i].count / graph.births.total() * slow[i] *
+              (next - threshold);
+    threshold = next;
+  }
+  return mean;
+}
+
 struct Unloaded {
   Unloaded(FlowGraph flows, const PacketFabric& fabric)
       : graph(std::move(flows)),
@@ -232,23 +247,28 @@ class Solver {
 
 }  // namespace
 
-// The head takes every latency and switch delay, and the tail follows at the pace of the slowest channel on the route.
+// The head takes every latency and switch delay. Before a faster channel it waits for its own tail. The packets after
+// the first follow at the pace of the slowest channel on the route.
 MessageLatency lone_messages(const FlowGraph& graph, const PacketFabric& fabric, bool with_credits) {
+  const std::vector<Hop> hops = hops_of(graph, fabric, with_credits);
+  const Bytes first_packet =
+      fabric.sizes.mean_of([&](Bytes size) { return std::min(size, fabric.settings.packet_size); });
   std::vector<Seconds> delays;
-  for (const auto& bundle : graph.bundles)
+  std::vector<Seconds> packet_times;
+  for (const auto& bundle : graph.bundles) {
     delays.push_back(bundle.channel.delay + (bundle.channel.is_cable() ? fabric.settings.switch_delay : 0));
+    packet_times.push_back(bundle.channel.sending_time(first_packet));
+  }
   MessageLatency latency = graph.transfer(delays);
   graph.add_transfer(latency, graph.births, -fabric.settings.switch_delay);
-
-  const std::vector<Seconds> times = passing_times(hops_of(graph, fabric, with_credits), fabric);
-  Seconds threshold = 0;
-  for (const Seconds next : std::set<Seconds>(times.begin(), times.end())) {
-    const std::vector<Ratio> slow =
-        graph.shares_that_passed([&](std::size_t bundle) { return times[bundle] > threshold; });
-    for (std::size_t i = 0; i < slow.size(); ++i)
-      graph.add_transfer(latency, graph.bundles[i].endings * graph.bundles[i].count, slow[i] * (next - threshold));
-    threshold = next;
-  }
+  for (const auto& turn : graph.turns)
+    if (turn.from != outside)
+      graph.add_transfer(latency, turn.flow * turn.count,
+                         std::max(0.0, packet_times[turn.from] - packet_times[turn.to]));
+  for (std::size_t i = 0; i < hops.size(); ++i)
+    graph.add_transfer(latency, graph.bundles[i].endings * graph.bundles[i].count, packet_times[i]);
+  graph.add_transfer(latency, graph.births,
+                     mean_of_longest(graph, passing_times(hops, fabric)) - mean_of_longest(graph, packet_times));
   return latency;
 }
 

@@ -12,7 +12,7 @@ using Lane = FlowTracer::Lane;
 using Stocks = std::vector<FlowTracer::Stock>;
 constexpr Lane no_lane = FlowTracer::no_lane;
 /// Bounds the memory of a count.
-constexpr double most_turns = 6e6;
+constexpr double most_turns = 3e6;
 /// Among so many, one host more or less as a destination changes little.
 constexpr NodeId many_hosts = 500;
 
@@ -327,10 +327,11 @@ std::optional<Flows> flows_of(const NamedRouting& routing, const Demand& demand,
   Count count(routing, demand);
   const std::vector<Goal> goals = count.all_goals();
   const double steps = count.steps_for(goals);
-  const auto symmetry = count.is_uniform() ? routing.topology().symmetry(routing.paths()) : std::nullopt;
-  if (steps <= (symmetry && !symmetry->is_rough ? effort.without_symmetry : effort.most))
+  auto symmetry = count.is_uniform() ? routing.topology().symmetry(routing.paths()) : std::nullopt;
+  if (symmetry && symmetry->is_rough && !effort.may_be_rough) symmetry.reset();
+  if (steps <= (symmetry ? effort.without_symmetry : effort.most))
     if (auto flows = by_channel(count, goals)) return flows;
-  if (!symmetry || (symmetry->is_rough && !effort.may_be_rough) ||
+  if (!symmetry ||
       steps * static_cast<double>(symmetry->typical_hosts.size()) > effort.most * static_cast<double>(goals.size()))
     return {};
   return by_orbit(count, routing.graph(), *symmetry);

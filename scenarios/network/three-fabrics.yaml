@@ -8,6 +8,7 @@ parameters:
   switching: cut-through
   link: {bandwidth: 400 Gb/s, latency: 50 ns}
   message_size: 8 KiB
+  buffer_size: 64 KiB
 cases:
   full tree:
     topology: {kind: fat-tree, ports: 16, levels: 3}
@@ -21,7 +22,7 @@ cases:
     routing: ugal
 sweep:
   failures.links: [0, 1%]
-  load: [0.05, 0.15, 0.25, 0.4, 0.55, 0.7]
+  load: [0.05, 0.15, 0.25, 0.5, 0.7]
 run:
   precision: 2%
-  max_samples: 5e5
+  max_samples: 4e5

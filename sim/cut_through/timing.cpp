@@ -25,7 +25,7 @@ Timing cut_through_timing(const Fabric& fabric, Bytes message_size, const CutThr
       const bool ends_at_host = fabric.routing->has_arrived({.hops = 1, .arrived_by = {id}});
       timing.credit_shares.push_back(ends_at_host || usable >= needed ? 1 : usable / needed);
     }
-    const Seconds trip = hops * (channel.delay + settings.switch_delay) + timing.flits * pace + credit_loop;
+    const Seconds trip = hops * (channel.delay + settings.switch_delay + sending) + timing.flits * pace + credit_loop;
     timing.slowest_trip = std::max(timing.slowest_trip, static_cast<double>(timing.scale.ticks(trip)));
   }
   return timing;

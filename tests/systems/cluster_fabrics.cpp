@@ -90,6 +90,7 @@ TEST_CASE("refined follows cut-through, on files and with failed links too") {
                   "cases:\n  file: {platform: 'weft:torus.xml'}\n  tree: {platform: 'weft:tapered-tree.xml'}\n"
                   "  failed: {topology.kind: fat-tree, failures.links: 4, routing: ecmp, link.latency: 1 us, "
                   "buffer_size: 8 KiB, message_size: 40000}\n"
+                  "  slow hosts: {topology.kind: fat-tree, host_link.bandwidth: 10 Gb/s, message_size: 8192}\n"
                   "sweep: {load: [1e-6]}\nrun: {samples: 20000}"));
   for (const PointResult& point : results.points) {
     const double predicted = point.predicted("refined", "latency").value();

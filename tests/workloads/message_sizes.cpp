@@ -24,6 +24,8 @@ TEST_CASE("a file of sizes reads the same however it was saved") {
     CHECK(sizes.largest() == 3000);
   }
   CHECK_THAT(refusal_of([&] { return read("10 0.5\n20 0.3\n30 0.2\n"); }), has("sizes.csv:2: the share falls"));
+  CHECK_THAT(refusal_of([&] { return read("bytes,cdf\n10,\n20,1\n"); }), has("sizes.csv:2: expected a size and"));
+  CHECK_THAT(refusal_of([&] { return read("10,n/a\n20,1\n"); }), has("sizes.csv:1: expected"));
   CHECK_THAT(refusal_of([&] { return read("10 0.5\n5 1\n"); }), has("sizes.csv:2: the size falls"));
   CHECK_THAT(refusal_of([&] { return read("10 0.5\n20 0.9\n"); }), has("sizes.csv:2: the last share must be 1 or 100"));
   CHECK_THAT(refusal_of([&] { return read("6 1 0.15\n13 1 1\n"); }),
