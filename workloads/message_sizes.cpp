@@ -9,6 +9,8 @@
 namespace weft {
 namespace {
 
+using Point = MessageSizes::Point;
+
 constexpr std::size_t largest_file = 20'000'000;
 constexpr Bytes largest_size = 1e13;
 /// Over all rows, for an integral.
@@ -17,22 +19,51 @@ constexpr std::size_t integration_steps = 200'000;
 bool starts_as_number(std::string_view cell) { return trimmed(cell).find_first_of("+-.0123456789") == 0; }
 
 /// Where a row has its size and its share.
-struct Columns {
-  std::size_t size = 0;
-  std::size_t share = 1;
-  std::string unit{};
-  bool are_named = false;
+class Columns {
+ public:
+  /// A title, a header, or the mean, which some files have on their first line.
+  [[nodiscard]] bool is_preamble(const Cells& row) const {
+    return !are_named_ &&
+           (row.size() < 2 || (!starts_as_number(row[0]) && std::ranges::count_if(row, starts_as_number) < 2));
+  }
 
   void take_header(const Cells& row) {
     ColumnNames names(row);
     const auto shares =
         names.take({"cdf", "cumulative", "share", "probability", "percentile", "percent", "fraction", "prob"});
     const auto sizes = names.take({"size", "bytes", "length", "packets"});
-    if (!shares || !sizes) return;
+    if (are_named_ || !shares || !sizes) return;
     if (names.has_word(*sizes, {"packets", "pkts"})) refuse("{}: expected sizes in bytes", excerpt(names.name(*sizes)));
-    *this = {*sizes, *shares, names.unit(*sizes, Unit::bytes), true};
+    size_ = *sizes;
+    share_ = *shares;
+    unit_ = names.unit(*sizes, Unit::bytes);
+    are_named_ = true;
   }
+
+  [[nodiscard]] Point point_in(const Cells& row) const {
+    if (row.size() <= std::max(size_, share_) || (!are_named_ && row.size() > 2))
+      refuse("expected a size and a cumulative share, got {} cell{}", row.size(), row.size() == 1 ? "" : "s");
+    const std::string& size = row[size_];
+    const Point point{parse_quantity(parse_number(size) ? size + " " + unit_ : size, Unit::bytes),
+                      parse_quantity(row[share_], Unit::ratio)};
+    if (point.size < 0 || point.size > largest_size || point.share < 0)
+      refuse("expected a size from 0 to 10 TB, and a share of at least 0");
+    return point;
+  }
+
+ private:
+  std::size_t size_ = 0;
+  std::size_t share_ = 1;
+  std::string unit_;
+  bool are_named_ = false;
 };
+
+void add_point(std::vector<Point>& points, Point point) {
+  if (points.empty()) points.push_back({point.size, 0});
+  if (point.size < points.back().size) refuse("the size falls; rows go from small to large");
+  if (point.share < points.back().share) refuse("the share falls; it must be cumulative");
+  points.push_back(point);
+}
 
 }  // namespace
 
@@ -40,27 +71,13 @@ MessageSizes::MessageSizes(const Path& file) {
   check_size(file, largest_file);
   CsvReader reader(file);
   Columns columns;
-  std::string last_place = file.string();
+  std::string last_place;
   for (Cells row; reader.next(row);) {
+    last_place = reader.place();
     reader.at_row([&] {
-      // A title, a header, or the mean, which some files have on their first line.
-      const bool is_data =
-          row.size() > 1 && (starts_as_number(row[0]) || std::ranges::count_if(row, starts_as_number) > 1);
-      if (points_.empty() && !columns.are_named && !is_data) return columns.take_header(row);
-      if (points_.empty() && !columns.are_named) columns.take_header(reader.comment_above());
-      if (row.size() <= std::max(columns.size, columns.share) ||
-          (row.size() > 2 && columns.size + columns.share == 1 && starts_as_number(row[2])))
-        refuse("expected a size and a cumulative share, got {} cell{}", row.size(), row.size() == 1 ? "" : "s");
-      const std::string& size = row[columns.size];
-      const Point point{parse_quantity(parse_number(size) ? size + " " + columns.unit : size, Unit::bytes),
-                        parse_quantity(row[columns.share], Unit::ratio)};
-      if (point.size < 0 || point.size > largest_size || point.share < 0)
-        refuse("expected a size from 0 to 10 TB, and a share of at least 0");
-      if (!points_.empty() && point.size < points_.back().size) refuse("the size falls; rows go from small to large");
-      if (!points_.empty() && point.share < points_.back().share) refuse("the share falls; it must be cumulative");
-      if (points_.empty()) points_.push_back({point.size, 0});
-      points_.push_back(point);
-      last_place = reader.place();
+      if (points_.empty() && columns.is_preamble(row)) return columns.take_header(row);
+      if (points_.empty()) columns.take_header(reader.comment_above());
+      add_point(points_, columns.point_in(row));
     });
   }
   if (points_.empty() || largest() < 1)

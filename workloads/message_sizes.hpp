@@ -11,6 +11,11 @@ namespace weft {
 /// A distribution of sizes that is linear between its points.
 class MessageSizes {
  public:
+  struct Point {
+    Bytes size;
+    Ratio share;
+  };
+
   /// Reads rows of `bytes cumulative-share`. The last share, 1 or 100, sets the scale. Refuses a bad file with its
   /// line.
   explicit MessageSizes(const Path& file);
@@ -28,10 +33,6 @@ class MessageSizes {
   [[nodiscard]] Ratio share_that_carries(Ratio bytes) const;
 
  private:
-  struct Point {
-    Bytes size;
-    Ratio share;
-  };
   std::vector<Point> points_;  ///< From a share of 0 to one of 1.
 };
 

@@ -178,11 +178,13 @@ class Solver {
     return (load - own * spacing / service) / (1 - load) * service / unloaded_->size.mean / 2;
   }
 
+  [[nodiscard]] Bytes burst_if_together() const { return unloaded_->exposed + unloaded_->packet / 2; }
+
   /// Packets of one message that take different routes reach a channel fewer, and further apart.
   [[nodiscard]] Bytes burst_at(std::size_t lane) const {
     const Ratio together = unloaded_->together[lane];
     return unloaded_->packet +
-           (unloaded_->exposed - unloaded_->packet / 2) * together * std::lerp(together, 1, busy(lane));
+           (burst_if_together() - unloaded_->packet) * together * std::lerp(together, 1, busy(lane));
   }
 
   [[nodiscard]] Seconds wait_at(const FlowGraph::Turn& turn) const {
@@ -194,7 +196,12 @@ class Solver {
     // Two whole messages that meet delay both tails, which is twice what they delay the mean byte.
     const Bytes burst = burst_at(turn.to);
     const Ratio both_whole = (1 - busy(turn.from)) * (1 - busy(turn.to));
-    return wait_per_byte(turn) * (burst + (burst - unloaded_->packet) * both_whole);
+    // Where a large message meets another at full rate, a deep buffer fills, and all wait behind their bytes.
+    const Bytes large =
+        unloaded_->size.square / unloaded_->size.mean * burst / std::max(burst_if_together(), unloaded_->size.mean);
+    const Bytes ahead = std::lerp(burst, std::max(burst, std::min(large, unloaded_->hops[turn.from].room)),
+                                  busy(turn.to) * (1 - busy(turn.from)));
+    return wait_per_byte(turn) * (ahead + (burst - unloaded_->packet) * both_whole);
   }
 
   /// A packet keeps its room while it waits. What the buffer's slack cannot cover stops the channel behind.

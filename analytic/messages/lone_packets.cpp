@@ -18,6 +18,13 @@ double cycles_of(std::int64_t steps, double speedup) {
 /// For each number of cycles by which a tail may be later than a cycle per flit, the share of the packets.
 using Lags = std::map<double, Ratio>;
 
+/// Where bundles lead into each other in a ring, some routes never end. They are like the others.
+void normalise(Lags& shares) {
+  Ratio sum = 0;
+  for (const auto& entry : shares) sum += entry.second;
+  for (auto& entry : shares) entry.second /= sum;
+}
+
 }  // namespace
 
 std::vector<LoneTimes> lone_times(const FlowGraph& graph, const Routers& routers) {
@@ -76,12 +83,7 @@ MessageLatency lone_packets(const FlowGraph& graph, const Routers& routers) {
       for (const auto& [lag, part] : lags[turn.from])
         next[turn.to][std::max(own, lag - times[turn.from].stall)] += share * part;
     }
-    // Where bundles lead into each other in a ring, some routes never end. They are like the others.
-    for (Lags& shares : next) {
-      Ratio sum = 0;
-      for (const auto& entry : shares) sum += entry.second;
-      for (auto& entry : shares) entry.second /= sum;
-    }
+    std::ranges::for_each(next, normalise);
     if (std::exchange(lags, next) == next) break;
   }
 

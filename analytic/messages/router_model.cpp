@@ -44,9 +44,9 @@ Moments longer(const Moments& a, const Moments& b) { return {std::max(a.mean, b.
 Moments shorter(const Moments& a, const Moments& b) { return {std::min(a.mean, b.mean), std::min(a.square, b.square)}; }
 
 struct Unloaded {
-  Unloaded(FlowGraph flows, const Routers& given)
+  Unloaded(FlowGraph flows, Routers given)
       : graph(std::move(flows)),
-        routers(given),
+        routers(std::move(given)),
         times(lone_times(graph, routers)),
         lone(lone_packets(graph, routers)),
         input_vcs(times.size()) {
@@ -249,18 +249,23 @@ class Solver {
       const Moments body = Moments::constant(flits_ * times(i).pace);
       lanes_[i].passing = body.then(stall[i]).then(lanes_[i].lag);
     }
+    std::vector<Moments> waits(lanes_.size());
     std::vector<Moments> at_front(lanes_.size());
-    for (std::size_t i = 0; i < turns_.size(); ++i)
-      if (const auto& turn = graph_->turns[i]; turn.from != outside)
-        at_front[turn.from].add(unloaded_->turn_shares[i], turns_[i].wait_upstream.then(lanes_[turn.to].passing));
+    for (std::size_t i = 0; i < turns_.size(); ++i) {
+      const auto& turn = graph_->turns[i];
+      if (turn.from == outside) continue;
+      waits[turn.from].add(unloaded_->turn_shares[i], turns_[i].wait_upstream);
+      at_front[turn.from].add(unloaded_->turn_shares[i], turns_[i].wait_upstream.then(lanes_[turn.to].passing));
+    }
     const double header_steps = static_cast<double>(rules_->routing + rules_->vc_allocation) / rules_->internal_speedup;
     for (std::size_t i = 0; i < lanes_.size(); ++i) {
       LaneState& lane = lanes_[i];
       const Moments taken = times(i).is_injection ? lane.passing : allocation().then(lane.passing);
       const Moments in_buffer = times(i).is_ejection ? lane.passing : Moments::constant(header_steps).then(at_front[i]);
       const double loop = times(i).credit_loop;
-      const Moments by_credits =
-          Moments::constant(loop * flits_ / buffer_ + times(i).stall * std::min(1.0, flits_ / buffer_));
+      // A flit keeps its place for a credit loop, and those that follow the header also for its stall and wait.
+      const double kept = (times(i).stall + (flits_ <= buffer_ ? waits[i].mean : 0)) * std::min(1.0, flits_ / buffer_);
+      const Moments by_credits = Moments::constant(loop * flits_ / buffer_ + kept);
       lane.holding = rules_->waits_for_tail_credit ? in_buffer.then(allocation()).then(Moments::constant(loop - 1))
                                                    : longer(longer(taken, in_buffer), by_credits);
     }

@@ -169,7 +169,7 @@ class Count {
   [[nodiscard]] double weight_between(NodeId from, NodeId to) const {
     const Demand::Block* block = blocks_[to];
     const bool in_block =
-        block != nullptr && from - block->first_sender < block->size && !(block->skips_self && from == to);
+        block != nullptr && from - block->first_sender < block->size && (!block->skips_self || from != to);
     double weight = in_block ? block->weight : 0;
     for (const Stream* stream : streams_[to]) weight += stream->from == from ? stream->weight : 0;
     return weight;

@@ -32,7 +32,7 @@ std::vector<FlowTracer::Stock> FlowTracer::trace(const std::vector<Stock>& start
     const std::uint32_t place = place_of(lane);
     reached_[place].flow += flow;
   }
-  for (std::size_t i = 0; i < reached_.size(); ++i) {
+  for (std::size_t i = 0; i < reached_.size(); ++i) {  // NOLINT(modernize-loop-convert): the list grows meanwhile.
     find_ways(reached_[i].lane, to, detour);
     reached_[i].first_next = static_cast<std::uint32_t>(nexts_.size());
     reached_[i].ways = static_cast<std::uint32_t>(ways_.size());

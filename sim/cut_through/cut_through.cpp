@@ -20,8 +20,6 @@ struct Credit {
   Ticks time;
   std::uint32_t bytes;
   std::uint32_t buffer;
-
-  bool operator<(const Credit& other) const { return time > other.time; }
 };
 
 struct Port {
@@ -171,7 +169,7 @@ class CutThrough final : public Switching {
     auto& credits = ports_[channel].credits;
     for (; !credits.empty() && credits.front().time <= time; credits.pop_back()) {
       buffers_[channel * rules_.buffers_per_channel() + credits.front().buffer].room += credits.front().bytes;
-      std::pop_heap(credits.begin(), credits.end());
+      std::ranges::pop_heap(credits, std::greater{}, &Credit::time);
     }
   }
 
@@ -281,7 +279,7 @@ class CutThrough final : public Switching {
     if (port.credits.size() == port.credits.capacity()) collect(packet.held.channel, now_);
     port.credits.push_back(
         {time, static_cast<std::uint32_t>(PacketRules::room_for(packet.size)), rules_.buffer_of(packet.held)});
-    std::push_heap(port.credits.begin(), port.credits.end());
+    std::ranges::push_heap(port.credits, std::greater{}, &Credit::time);
     if (port.unbooked > 0) set_alarm(packet.held.channel, std::max(time, port.free_at));
   }
 

@@ -108,7 +108,8 @@ class Translation {
     const bool is_flat = n_ == 2 && config_.whole("x", 8) == k_ && config_.whole("y", 8) == k_;
     if (config_.whole("yr", 1, 1) != side || hosts != std::pow(side, 2))
       config_.reject("c", "BookSim needs c = xr × yr, and xr = yr");
-    if (!is_flat && (by_length_ || side > 1) && !(n_ == 1 && side == 1 && config_.whole("x", 8) == k_))
+    const bool is_row = n_ == 1 && side == 1 && config_.whole("x", 8) == k_;
+    if (!is_flat && !is_row && (by_length_ || side > 1))
       config_.reject(
           "x", "weft has the floor plan only for n = 2 and x = y = k; without it, set use_noc_latency = 0 and c = 1");
     if (by_length_ && side > 3)
@@ -161,7 +162,8 @@ class Translation {
     add("  routing_cycles: {}\n    vc_allocation_cycles: {}\n    switch_allocation_cycles: {}\n    traversal_cycles: "
         "{}",
         stages[0], stages[1], stages[2], stages[3]);
-    if (std::ranges::max(stages) > 1) add("  # In BookSim a stage of several cycles also holds up the router's other packets. Here it does not.");
+    if (std::ranges::max(stages) > 1)
+      add("  # In BookSim a stage of several cycles also holds up the router's other packets. Here it does not.");
     add("  credit_delay: {}", config_.whole("credit_delay", 0));
     add("  vc_allocator: {}", allocator("vc_allocator"));
     add("  switch_allocator: {}", allocator("sw_allocator"));
