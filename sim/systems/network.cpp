@@ -45,7 +45,11 @@ Estimates simulate(const Parameters& parameters, const Fabric& fabric, const Run
   Estimates result = weft::simulate(
       {std::move(timing), rule, traffic(parameters, hosts), rate_of(parameters, hosts), {}, parameters.lists_channels},
       settings, engine);
-  result.metrics["accepted_load"] = scaled(result.metrics.at("throughput"), 1 / rate_at_full_load(parameters, hosts));
+  Estimate accepted = scaled(result.metrics.at("throughput"), 1 / rate_at_full_load(parameters, hosts));
+  // Only a host of a platform file can have several links.
+  if (auto& share = accepted.interval; share && fabric.is_named())
+    share = {std::min(share->value, 1.0), std::min(share->low, 1.0), std::min(share->high, 1.0)};
+  result.metrics["accepted_load"] = accepted;
   for (const auto& [metric, value] : exact_metrics(fabric))
     result.metrics[metric] = {Status::exact, 0, Interval::around(value, 0)};
   return result;

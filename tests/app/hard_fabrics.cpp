@@ -160,7 +160,9 @@ TEST_CASE("intervals stay within their quantity's range, at any magnitude") {
     CAPTURE(metric.name);
     if (!interval) continue;
     CHECK(interval->low >= 0);
-    CHECK(interval->high <= (metric.unit == Unit::ratio ? 1 : 1e308));
+    // A host of a platform file may have several links, and so take more than one of them carries.
+    const bool is_share = metric.unit == Unit::ratio && metric.name != "accepted_load";
+    CHECK(interval->high <= (is_share ? 1 : 1e308));
   }
 }
 

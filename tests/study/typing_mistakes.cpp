@@ -112,9 +112,9 @@ TEST_CASE("a name is suggested only if it is near, and else the choices are list
   const auto errors = [](const std::string& parameters) {
     return Workspace().command("check", "system: network\nplatform: weft:torus.xml\nparameters: " + parameters).errors;
   };
-  CHECK_THAT(errors("{topology: torus}"), has("choose hosts, switching") && !has("did you mean"));
-  CHECK_THAT(errors("{traffic.pattern: tornado}"), has("expected uniform, hotspot") && !has("did you mean"));
-  CHECK_THAT(errors("{switching: circuit}"), has("store-and-forward or wormhole") && !has("did you mean"));
+  CHECK_THAT(errors("{fabric: torus}"), has("choose platform, hosts") && !has("did you mean"));
+  CHECK_THAT(errors("{traffic.pattern: butterfly}"), has("expected uniform, hotspot") && !has("did you mean"));
+  CHECK_THAT(errors("{switching: circuit}"), has("expected store-and-forward, wormhole") && !has("did you mean"));
   CHECK_THAT(errors("{rtae: 5}"), has("did you mean 'rate'?"));
   CHECK_THAT(errors("{size: 5}"), has("did you mean"));
   CHECK_THAT(errors("{traffic.pattern: hotspots}"), has("did you mean 'hotspot'?"));
