@@ -188,6 +188,77 @@ void cut_through() {
        command_cost("predict", "system: network\nparameters: {load: 0.3, " + dragonfly(13) + "}", 1));
 }
 
+Cost work_cost(const std::string& parameters, int rounds) {
+  return simulation_cost(
+      "system: network\nparameters: {switching: flow, " + parameters + "}", rounds,
+      [](const Estimates& estimates) { return static_cast<double>(estimates.metrics.at("latency").samples); });
+}
+
+void collectives() {
+  for (const std::string routing : {"minimal", "spray"}) {
+    const auto keys = [&](const std::string& tree) {
+      return std::string(
+          "workload: collective, collective: {algorithm: halving-doubling, size: 1 GB}, routing: " + routing +
+          ", link: {bandwidth: 400 Gb/s, latency: 500 ns}, topology: {kind: fat-tree, levels: 3, " + tree + "}");
+    };
+    const std::string small = keys("ports: 16");
+    const std::string large = keys("ports: 64, pods: 16");
+    const Cost few = show("messages, all-reduce over 1,024 hosts, " + routing, work_cost(small, 7));
+    show_ratio("its time over 16,384", show("messages, over 16,384 hosts", work_cost(large, 7)).time / few.time);
+    const auto whole = [](const std::string& parameters) {
+      return command_cost("run", "system: network\nparameters: {switching: flow, " + parameters + "}", 1);
+    };
+    const Cost command = show("the whole command over 1,024 hosts", whole(small));
+    show_ratio("its time over 16,384", show("the whole command over 16,384 hosts", whole(large)).time / command.time);
+  }
+}
+
+void flows() {
+  const ScratchFolder scratch;
+  write_file(scratch / "tree.xml", stock_fat_tree());
+  // Flows of 0.1 to 10 MB, which offer each host's link of 500 MB/s a load of 30%.
+  Random random(1);
+  std::string rows;
+  Seconds time = 0;
+  for (int flow = 0; flow < 20'000; ++flow) {
+    const int from = random.below(1024);
+    rows += fmt::format("{},{},{},{}\n", time += random.exponential(5.05e6 / (0.3 * 5e8 * 1024)), from,
+                        random.below_except(1024, from), 100'000 * (1 + random.below(100)));
+  }
+  write_file(scratch / "flows.csv", rows);
+  const Cost ours = show("flows, at random on SimGrid's fat tree of 1,024 hosts",
+                         work_cost(fmt::format("workload: messages, switch_delay: 0, platform: {}, file: {}",
+                                               (scratch / "tree.xml").string(), (scratch / "flows.csv").string()),
+                                   2));
+  const Cost stock = show("flows, the same by Comm::sendto",
+                          flows_cost(stock_fat_tree(), read_message_list(scratch / "flows.csv", {})));
+  show_ratio("flow over Comm::sendto", ours.rate() / stock.rate());
+}
+
+void schedule() {
+  constexpr int ranks = 1000;
+  constexpr int steps = 5000;
+  const ScratchFolder scratch;
+  // As in Schedgen's schedules, every receive is posted at the start.
+  std::ofstream file(scratch / "ring.goal");
+  file << "num_ranks " << ranks << '\n';
+  for (int rank = 0; rank < ranks; ++rank) {
+    file << "rank " << rank << " {\n";
+    for (int step = 0; step < steps; ++step)
+      file << fmt::format("s{0}: send 4096b to {1} tag 0\nr{0}: recv 4096b from {2} tag 0\n{3}", step,
+                          (rank + 1) % ranks, (rank + ranks - 1) % ranks,
+                          step > 0 ? fmt::format("s{} requires r{}\n", step, step - 1) : "");
+    file << "}\n";
+  }
+  file.close();
+  Cost cost = work_cost(
+      "topology: {kind: fat-tree, ports: 16, levels: 3}, workload: schedule, file: " + (scratch / "ring.goal").string(),
+      1);
+  cost.count = 2.0 * ranks * steps;
+  show("operations, a schedule of ten million, read and run", cost);
+  fmt::print("  {:<62}{:>12.1f} B\n", "memory for each", cost.memory / cost.count);
+}
+
 void campaigns() {
   const auto sweep = [](const char* command, const char* system, double points, double samples, int jobs) {
     return command_cost(
@@ -220,6 +291,9 @@ constexpr std::array benchmarks{Benchmark{"wormhole", wormhole},
                                 Benchmark{"network", network},
                                 Benchmark{"router", router},
                                 Benchmark{"cut-through", cut_through},
+                                Benchmark{"collectives", collectives},
+                                Benchmark{"flows", flows},
+                                Benchmark{"schedule", schedule},
                                 Benchmark{"campaigns", campaigns}};
 
 }  // namespace

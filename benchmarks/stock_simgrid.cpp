@@ -41,6 +41,29 @@ Cost sendto_cost(const std::string& platform, PerSecond rate_per_host, std::size
   });
 }
 
+Cost flows_cost(const std::string& platform, const MessageList& flows) {
+  const ScratchFolder scratch;
+  write_file(scratch / "platform.xml", platform);
+  const auto host = [](Rank rank) { return s4u::Host::by_name("n" + std::to_string(rank)); };
+  return measure(
+      [&] {
+        Engine engine(scratch / "platform.xml");
+        engine.spawn("n0", [&] {
+          std::vector<s4u::CommPtr> running;
+          for (const auto& [time, size, from, to] : flows.entries) {
+            s4u::this_actor::sleep_until(time);
+            running.push_back(s4u::Comm::sendto_async(host(from), host(to), static_cast<std::uint64_t>(size)));
+          }
+          for (const s4u::CommPtr& each : running) each->wait();
+        });
+        return timed([&] {
+          engine.run();
+          return static_cast<double>(flows.entries.size());
+        });
+      },
+      1);
+}
+
 Cost sleep_cost(std::size_t sleeps) {
   const ScratchFolder scratch;
   write_file(scratch / "platform.xml", stock_fat_tree());

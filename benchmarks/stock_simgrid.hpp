@@ -4,6 +4,7 @@
 #include <string>
 
 #include "benchmarks/measure.hpp"
+#include "workloads/ranks/message_list.hpp"
 
 // What the same work costs with SimGrid's own means.
 namespace weft {
@@ -16,5 +17,8 @@ namespace weft {
 
 /// One actor that does nothing but sleep.
 [[nodiscard]] Cost sleep_cost(std::size_t sleeps);
+
+/// Each flow starts at its time, in seconds, and is a `Comm::sendto` between the hosts `n0`, `n1` and so on.
+[[nodiscard]] Cost flows_cost(const std::string& platform, const MessageList& flows);
 
 }  // namespace weft

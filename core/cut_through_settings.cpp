@@ -25,7 +25,7 @@ CutThroughSettings CutThroughSettings::declare(ParameterReader& read) {
                          .unit = Unit::seconds,
                          .preset = "100 ns",
                          .help = "From a packet's arrival at a switch to its earliest start on the next link",
-                         .only_under = only_under}),
+                         .only_under = {"switching", "cut-through", "flow"}}),
       .buffer_size = read.optional_quantity({.key = "buffer_size",
                                              .unit = Unit::bytes,
                                              .range = {1, largest_buffer},

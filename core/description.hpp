@@ -29,6 +29,7 @@ struct Limit {
     saturation,  ///< The backlog keeps growing.
     halving,     ///< The metric has fallen to half of its value at the least load.
     peak,        ///< The metric is at its highest.
+    none,        ///< More load only takes longer.
   };
   Kind kind = Kind::saturation;
   std::string metric{};
@@ -53,6 +54,13 @@ struct Objection {
 };
 
 using Objections = std::vector<Objection>;
+
+/// What is found when a point's workload is held against its fabric.
+struct Fit {
+  Objections misfits{};
+  std::string read{};  ///< What has been made of a file, for the user to check.
+  std::string caution{};
+};
 
 /// The keys that cannot affect a point, given its other values. Each has the condition under which it would.
 struct IdleKeys {

@@ -5,11 +5,13 @@
 #include <cerrno>
 #include <cstring>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include <fnmatch.h>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
 
 namespace weft {
@@ -32,6 +34,40 @@ std::vector<Path> files_matching(const Path& path) {
       files.push_back(path.parent_path() / entry.path().filename());
   if (files.empty()) refuse("{}: no file matches", path.string());
   std::ranges::sort(files, [](const Path& a, const Path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+  return files;
+}
+
+std::vector<Path> files_listed_in(const Path& index) {
+  std::vector<Path> files;
+  std::set<Path> names{index.filename()};
+  const Path folder = index.parent_path();
+  LineReader lines(index);
+  for (std::string_view line; lines.next(line);) {
+    const Path entry = trimmed(line);
+    if (entry.empty()) continue;
+    const std::array places{folder / entry.filename(), folder / entry.parent_path().filename() / entry.filename(),
+                            folder / entry};
+    std::error_code no_path;
+    const auto* found =
+        std::ranges::find_if(places, [&](const Path& place) { return is_regular_file(place, no_path); });
+    if (found == places.end() && files.empty()) break;
+    if (found == places.end()) refuse("{}: the file {} is missing", lines.place(), excerpt(entry.string()));
+    if (names.insert(entry.filename()).second)
+      files.push_back(*found);
+    else if (std::ranges::find(files, *found) == files.end())
+      refuse("{}: two files have the name {}; rename one", lines.place(), excerpt(entry.filename().string()));
+  }
+  return files;
+}
+
+std::vector<Path> files_behind(const Path& path) {
+  std::vector<Path> files = files_matching(path);
+  if (files != std::vector{path}) return files;
+  try {
+    std::ranges::copy(files_listed_in(path), std::back_inserter(files));
+  } catch (const InputError&) {
+    return files;  // If it is read at all, its reader refuses it.
+  }
   return files;
 }
 

@@ -20,6 +20,13 @@ using Path = std::filesystem::path;
 /// in their names, and it is refused if there is none.
 [[nodiscard]] std::vector<Path> files_matching(const Path& path);
 
+/// The files that an index lists, one to a line. Empty if its first line names no file, and so it is no index. Each is
+/// looked for beside the index, then in its own folder beside the index, and then where the line says.
+[[nodiscard]] std::vector<Path> files_listed_in(const Path& index);
+
+/// All that a reader may open for a path: `files_matching`, and if that is one index, the files that it lists.
+[[nodiscard]] std::vector<Path> files_behind(const Path& path);
+
 /// Refuses a file of more than `limit` bytes.
 void check_size(const Path& path, std::size_t limit);
 

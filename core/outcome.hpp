@@ -88,6 +88,9 @@ inline constexpr const char* saturation = "saturation";  ///< A model's limit al
 inline constexpr const char* series = "series";          ///< Quantities over time. The item is the time in seconds.
 inline constexpr const char* messages = "messages";      ///< Born, delivered, in flight and lost.
 inline constexpr const char* offered = "offered";        ///< The highest offered load, and its bounds: three rows.
+inline constexpr const char* busiest = "busiest";        ///< The utilisation of the few busiest channels.
+/// What a rank does, as the quantity, from the time in the row before to that in this one.
+inline constexpr const char* timeline = "timeline";
 }  // namespace tables
 
 /// Adds the row of the table `bottleneck` to rows of utilisations.

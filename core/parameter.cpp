@@ -38,12 +38,17 @@ std::string format_value(const Value& value, Unit unit) {
   return format_with(value, [unit](double number) { return format_quantity(number, unit, 5); });
 }
 
+bool Parameter::names_file(const Value& value) const {
+  const auto* text = std::get_if<std::string>(&value);
+  return kind == Kind::file && text != nullptr && std::ranges::find(choices, *text) == choices.end();
+}
+
 Value Parameter::parse(std::string_view text) const {
   text = trimmed(text);
   if (!absent.empty() && same_name(text, absent)) return {};
-  if ((kind == Kind::file || kind == Kind::text) && !text.empty()) return std::string(text);
   for (const std::string& choice : choices)
     if (same_name(choice, text)) return choice;
+  if ((kind == Kind::file || kind == Kind::text) && !text.empty()) return std::string(text);
   if (is_flag() && is_one_of(text, {"yes", "on", "1"})) return "true";
   if (is_flag() && is_one_of(text, {"no", "off", "0"})) return "false";
   if (text.empty()) refuse("has no value; expected {}", expected());
@@ -76,7 +81,8 @@ std::string Parameter::expected() const {
     case Kind::integer: return fmt::format("a whole number {}{}", in_words(range, unit), otherwise);
     case Kind::list: return fmt::format("a list of numbers {}", in_words(range, unit));
     case Kind::choice: return listed(choices);
-    case Kind::file: return "a file's path";
+    case Kind::file:
+      return choices.empty() ? "a file's path" : fmt::format("{}, or a file's path", fmt::join(choices, ", "));
     case Kind::text: break;
   }
   return "a text";

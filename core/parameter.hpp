@@ -50,8 +50,8 @@ struct Parameter {
   Unit unit = Unit::none;
   std::string preset{};  ///< The default, as a user would type it. Empty if there is none.
   Range range{};
-  std::vector<std::string> choices{};
-  std::string absent{};  ///< What having no value means, as a word that may be typed: "unlimited".
+  std::vector<std::string> choices{};  ///< Of a file, these are words that stand in its place.
+  std::string absent{};                ///< What having no value means, as a word that may be typed: "unlimited".
   Role role = Role::plain;
   std::string help{};
   /// The key of a choice, and then its values under which this parameter has an effect. Empty if it always has.
@@ -64,6 +64,8 @@ struct Parameter {
 
   [[nodiscard]] bool is_numeric() const { return kind == Kind::quantity || kind == Kind::integer; }
   [[nodiscard]] bool is_flag() const { return choices == std::vector<std::string>{"false", "true"}; }
+  /// Whether the value is the path of a file.
+  [[nodiscard]] bool names_file(const Value& value) const;
   /// Reads one typed value, or one item of a list. Refuses what the declaration does not allow.
   [[nodiscard]] Value parse(std::string_view text) const;
   [[nodiscard]] Value default_value() const;

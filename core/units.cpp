@@ -18,6 +18,8 @@ constexpr auto rate_scales = std::to_array<Scale>({{"/s", 1}, {"k/s", 1e3}, {"M/
 constexpr auto size_scales = std::to_array<Scale>({{"B", 1}, {"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}});
 constexpr auto bandwidth_scales = std::to_array<Scale>({{"B/s", 1}, {"kB/s", 1e3}, {"MB/s", 1e6}, {"GB/s", 1e9}});
 constexpr auto length_scales = std::to_array<Scale>({{"m", 1}, {"km", 1e3}});
+constexpr auto speed_scales =
+    std::to_array<Scale>({{"flop/s", 1}, {"Mflop/s", 1e6}, {"Gflop/s", 1e9}, {"Tflop/s", 1e12}});
 constexpr auto plain_scales = std::to_array<Scale>({{"", 1}});
 
 // Spellings that are read, in lower case. The micro sign and the Greek letter look alike, and both are typed.
@@ -40,7 +42,8 @@ constexpr auto data_words = std::to_array<Scale>({{"bytes", 1}, {"byte", 1}, {"b
 // In their own case, since m is not M.
 constexpr auto count_prefixes = std::to_array<Scale>({{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}});
 
-constexpr std::array unit_names{"none", "ratio", "seconds", "per_second", "bytes", "bytes_per_second", "metres"};
+constexpr std::array unit_names{"none",   "ratio", "seconds", "per_second", "bytes", "bytes_per_second",
+                                "metres", "flops"};
 
 struct UnitFacts {
   std::string_view symbol;
@@ -57,6 +60,7 @@ UnitFacts facts(Unit unit) {
     case Unit::bytes: return {"B", "a size, such as 256 B", size_scales};
     case Unit::bytes_per_second: return {"B/s", "a bandwidth, such as 500 MB/s or 10 Gbps", bandwidth_scales};
     case Unit::metres: return {"m", "a length, such as 1 km", length_scales};
+    case Unit::flops: return {"flop/s", "a speed, such as 20 Gflop/s or 20 Gf", speed_scales};
   }
   return {"", "a number", plain_scales};
 }
@@ -103,6 +107,12 @@ Factor rate_factor(std::string_view word) {
   return lower_case(word).ends_with("hz") ? look_up(count_prefixes, without_last(word, 2)) : Factor{};
 }
 
+Factor speed_factor(const std::string& word) {
+  for (const std::string_view ending : {"flop/s", "flops", "flop", "f"})
+    if (word.ends_with(ending)) return look_up(data_prefixes, without_last(word, ending.size()));
+  return {};
+}
+
 Factor factor_of(std::string_view word, Unit unit) {
   if (word.empty()) return 1;
   switch (unit) {
@@ -113,6 +123,7 @@ Factor factor_of(std::string_view word, Unit unit) {
     case Unit::bytes: return unambiguous_size_factor(word);
     case Unit::bytes_per_second: return bandwidth_factor(word);
     case Unit::metres: return look_up(length_words, lower_case(word));
+    case Unit::flops: return speed_factor(lower_case(word));
   }
   return {};
 }

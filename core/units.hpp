@@ -12,13 +12,14 @@ using PerSecond = double;
 using Bytes = double;
 using BytesPerSecond = double;
 using Metres = double;
+using FlopsPerSecond = double;
 using Ratio = double;
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
-enum class Unit { none, ratio, seconds, per_second, bytes, bytes_per_second, metres };
+enum class Unit { none, ratio, seconds, per_second, bytes, bytes_per_second, metres, flops };
 
-/// The base unit as results files write it: "s", "1/s", "B", "B/s", "m", or nothing.
+/// The base unit as results files write it: "s", "1/s", "B", "B/s", "m", "flop/s", or nothing.
 [[nodiscard]] std::string_view symbol(Unit unit);
 
 /// "seconds", "per_second", and so on.

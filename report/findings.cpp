@@ -102,6 +102,43 @@ std::string search_sentence(const Results& results, const PointResult& point) {
   return text;
 }
 
+/// Where the second curve first passes the first, by a straight line between the two points round it.
+std::optional<double> crossover(const PointCurve& a, const PointCurve& b, const std::string& source) {
+  const auto time_of = [&](const PointResult& point) -> std::optional<double> {
+    if (source != simulation) return point.predicted(source, "completion_time");
+    const auto interval = point.interval("completion_time");
+    return interval ? std::optional(interval->value) : std::nullopt;
+  };
+  double last_gap = 0;
+  for (std::size_t i = 0; i < std::min(a.points.size(), b.points.size()); ++i) {
+    const auto first = time_of(*a.points[i]);
+    const auto second = time_of(*b.points[i]);
+    if (!first || !second) return {};
+    const double gap = std::abs(*second - *first) > 1e-6 * *first ? *second - *first : 0;
+    if (gap * last_gap < 0) return std::lerp(a.points[i - 1]->load, a.points[i]->load, last_gap / (last_gap - gap));
+    last_gap = gap;
+  }
+  return {};
+}
+
+/// For two ways to do the same work, along its size.
+std::string crossover_sentence(const Results& results, const std::vector<PointCurve>& curves) {
+  if (curves.size() != 2 || results.metric("completion_time") == nullptr ||
+      results.axes[*results.x_axis()].key != results.system.load)
+    return "";
+  std::vector<std::string> found;
+  std::vector<std::string> without;
+  for (const std::string& source : results.sources()) {
+    if (const auto size = crossover(curves[0], curves[1], source))
+      found.push_back(fmt::format("{} by {}", format_quantity(*size, results.load_unit, 3), source));
+    else if (source != simulation || !curves[0].points.front()->simulated.metrics.empty())
+      without.push_back(source);
+  }
+  if (found.empty()) return "";
+  return fmt::format("The two curves cross at a {} of about {}{}.", results.system.load, listed(found, "and"),
+                     without.empty() ? "" : fmt::format(", and nowhere by {}", listed(without)));
+}
+
 }  // namespace
 
 std::vector<std::string> findings(const Results& results) {
@@ -111,6 +148,7 @@ std::vector<std::string> findings(const Results& results) {
   };
   const auto curves = curves_of(results);
   const auto validities = validity_of(results);
+  add("", crossover_sentence(results, curves));
   for (std::size_t i = 0; i < std::min(curves.size(), most_curves_told); ++i) {
     if (results.metric(limit_metric) != nullptr) {
       const auto& points = curves[i].points;

@@ -214,7 +214,10 @@ std::string heat_map(const Plot& plot, PlotScript& script) {
     script.data +=
         fmt::format("{} {} {:.6g} {}\n", column, row, std::clamp(100 * error, -full, full),
                     std::isinf(error) ? "sat" : fmt::format("{:+.{}f}", 100 * error, std::abs(error) < 0.1 ? 1 : 0));
-  const bool has_room = plot.x.categories.size() <= most_columns_named && plot.y.categories.size() <= most_rows_named;
+  std::size_t widest_label = 0;
+  for (const std::string& row : plot.y.categories) widest_label = std::max(widest_label, display_width(shortened(row)));
+  const bool has_room = widest_label + 4 * plot.x.categories.size() <= letters_per_line - 14 &&
+                        plot.y.categories.size() <= most_rows_named;
   return fmt::format(
       "unset grid\nunset key\nset palette defined (-1 '#56B4E9', 0 '#f7f7f7', 1 '#E69F00')\nset cbrange [{}:{}]\nset "
       "cblabel 'error (%)'\n"

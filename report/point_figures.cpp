@@ -55,4 +55,23 @@ std::vector<Plot> series_figure(const Results& results, const PointResult& point
   return without_empty({plot});
 }
 
+std::vector<Plot> timeline_figure(const Results& results, const PointResult& point) {
+  const std::string where = results.label(point);
+  Plot plot{.name = tables::timeline, .title = where.empty() ? results.title : where, .x = {"time", Unit::seconds}};
+  for (const auto& [colour, activity] : {std::pair{2U, "computing"}, {0U, "sending"}, {4U, "waiting"}})
+    plot.traces.push_back({Trace::Style::bars, colour, 0, activity});
+  std::vector<std::string>& ranks = plot.y.categories;
+  const std::vector<Detail> spans = point.table(simulation, tables::timeline);
+  for (const Detail& span : spans)
+    if (ranks.empty() || ranks.front() != span.item) ranks.insert(ranks.begin(), span.item);
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    const Seconds start = i > 0 && spans[i - 1].item == spans[i].item ? spans[i - 1].value : 0;
+    const auto row = static_cast<double>(std::ranges::find(ranks, spans[i].item) - ranks.begin());
+    if (const auto trace = std::ranges::find(plot.traces, spans[i].quantity, &Trace::label); trace != plot.traces.end())
+      trace->points.push_back({row, {spans[i].value, start, spans[i].value}});
+  }
+  std::erase_if(plot.traces, [](const Trace& trace) { return trace.points.empty(); });
+  return without_empty({plot});
+}
+
 }  // namespace weft

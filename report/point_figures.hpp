@@ -14,4 +14,7 @@ namespace weft {
 /// The table `series`.
 [[nodiscard]] std::vector<Plot> series_figure(const Results& results, const PointResult& point);
 
+/// The table `timeline`: a row of coloured spans for each rank.
+[[nodiscard]] std::vector<Plot> timeline_figure(const Results& results, const PointResult& point);
+
 }  // namespace weft

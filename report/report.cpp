@@ -120,7 +120,12 @@ Page report_of(const Results& results) {
 
   std::vector<Plot> terms;
   for (const ModelSummary& model : results.models) append(terms, figures.term_errors(model.name));
-  add_details(page, results, terms.empty() ? "Terms" : "Error by term", tables::terms, terms);
+  if (const PointResult* point = last_with(results, tables::timeline))
+    add_section(page, "Timeline", timeline_figure(results, *point));
+  const char* heading = terms.empty() ? "Terms" : "Error by term";
+  add_details(page, results, results.metric("completion_time") != nullptr ? "The critical path by cause" : heading,
+              tables::terms, terms);
+  add_details(page, results, "The busiest channels", tables::busiest);
   std::vector<Plot> flow = figures.throughput();
   append(flow, figures.percentiles());
   add_section(page, results.metric("throughput") != nullptr ? "Accepted load and percentiles" : "Percentiles", flow);

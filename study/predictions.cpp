@@ -31,7 +31,7 @@ std::optional<std::string> take_measured(const Model<Values>& model, const Estim
 
 std::vector<Detail> limit_of(const Curve& curve, const Description& system, const Parameter& load) {
   // Finding a peak would take dozens of costly solutions, and the sweep shows where it is anyway.
-  if (system.limit.kind == Limit::Kind::peak) return {};
+  if (system.limit.kind == Limit::Kind::peak || system.limit.kind == Limit::Kind::none) return {};
   const Evaluator evaluate = [&](const Values& values, Probe /*wanted*/) {
     return as_estimates(curve(std::get<double>(values.at(load.key))));
   };
@@ -86,8 +86,8 @@ Prediction Predictor::predict_with_limit(std::size_t model, const PredictionRequ
   if (prediction.metrics.empty()) return prediction;
   Prepared& prepared = prepared_[model];
   if (!prepared.limit)
-    prepared.limit =
-        limit_of(prepared.curve, scenario_->system->description, scenario_->system->load_among(request.values));
+    prepared.limit = limit_of(prepared.curve, scenario_->system->description_among(request.values),
+                              scenario_->system->load_among(request.values));
   std::ranges::copy(*prepared.limit, std::back_inserter(prediction.details));
   return prediction;
 }

@@ -52,14 +52,15 @@ std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs, Observer& ob
     } else {
       failures[key] = scenario_->snapshots.with_original_names(result.failure);
     }
-    observer.simulated(system.description, jobs[missing[i].index], *missing[i].platform, found);
+    const Job& job = jobs[missing[i].index];
+    observer.simulated(system.description_among(*job.values), job, *missing[i].platform, found);
   };
   run_workers(missing.size(), options_.workers, simulate, finished, observer);
 
   // Results are read back only now: a process that held them all would be ever slower to fork.
   std::vector<Estimates> estimates(jobs.size());
   for (std::size_t i = 0; i < keys.size(); ++i)
-    estimates[i] = failures.contains(keys[i]) ? failure(system.description, failures[keys[i]])
+    estimates[i] = failures.contains(keys[i]) ? failure(system.description_among(*jobs[i].values), failures[keys[i]])
                                               : store_.find(keys[i]).value_or(Estimates{});
   return estimates;
 }

@@ -30,7 +30,7 @@ Descriptor nameless_copy(const Path& file, const Path& source) {
 class Snapshots::Copy {
  public:
   Copy(const Path& file, const Path& source) : name_(file.filename()) {
-    for (const Path& match : files_matching(source)) {
+    for (const Path& match : files_behind(source)) {
       const Path name = match == source ? name_ : match.filename();
       create_symlink(bytes_.emplace_back(nameless_copy(file, match)).path(), folder_ / name);
     }

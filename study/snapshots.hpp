@@ -14,7 +14,7 @@ namespace weft {
 class Snapshots {
  public:
   /// Copies the bytes of `source` to stand for `file`. Does nothing if `file` has a copy already. Both may
-  /// be patterns, as `files_matching` takes them.
+  /// stand for several files, as in `files_behind`.
   void add(const Path& file, const Path& source);
 
   /// Where to read a file: its copy if it has one, or else the file itself.

@@ -34,7 +34,7 @@ Store::Store(const Scenario& scenario, const Folder& folder)
     : scenario_(&scenario), folder_(folder.records() / "points") {
   for (const Path& file : scenario.parameter_files()) {
     const Path snapshot = scenario.snapshots.path_of(file);
-    for (const Path& match : files_matching(snapshot)) file_digests_[snapshot] += digest_of_file(match);
+    for (const Path& match : files_behind(snapshot)) file_digests_[snapshot] += digest_of_file(match);
   }
   for (const auto& [file, loaded] : scenario.loaded_platforms)
     platform_digests_[file] = digest_of_file(loaded->loadable());
@@ -42,8 +42,8 @@ Store::Store(const Scenario& scenario, const Folder& folder)
 
 std::string Store::key_of(const Values& values, const RunSettings& settings) const {
   const System& system = *scenario_->system;
-  std::string text =
-      fingerprint(system, values, [](const Parameter& parameter) { return parameter.kind != Kind::file; });
+  std::string text = fingerprint(
+      system, values, [&](const Parameter& parameter) { return !parameter.names_file(values.at(parameter.key)); });
   for (const Parameter& parameter : system.parameters) {
     if (parameter.kind != Kind::file || parameter.key == platform_key) continue;
     if (const auto digest = file_digests_.find(format_exact(values.at(parameter.key))); digest != file_digests_.end())

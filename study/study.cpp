@@ -59,7 +59,7 @@ Study::Study(Scenario scenario)
   const RunSettings settings = scenario_.run_settings();
   const Parameter& load = system.load_among(points_.front().values);
   results_ = {.title = scenario_.title,
-              .system = system.description,
+              .system = system.description_among(points_.front().values),
               .load_unit = load.unit,
               .models = scenario_.model_summaries(),
               .axes = scenario_.axes(),
@@ -105,9 +105,11 @@ void Study::check_fabrics(const std::vector<const Point*>& kinds) {
     } catch (const Misfit& misfit) {
       refuse("{}: {}", place_of(scenario_, *point, misfit.key), misfit.what());
     }
-    const Objections misfits = system.misfits(point->values, *fabric);
-    for (const auto& [key, reason] : misfits) faults.add(place_of(scenario_, *point, key), key, reason);
-    if (!misfits.empty()) continue;
+    const Fit fit = system.fit(point->values, *fabric);
+    for (const auto& [key, reason] : fit.misfits) faults.add(place_of(scenario_, *point, key), key, reason);
+    if (!fit.misfits.empty()) continue;
+    if (!fit.read.empty()) files_read_.insert(scenario_.snapshots.with_original_names(fit.read));
+    if (!fit.caution.empty()) cautions_.insert(fit.caution);
     if (const auto file = scenario_.platform_of(point->values))
       read_at(file->string(), [&] { system.check_routes(point->values, *fabric); });
     if (const std::string caution = system.caution(point->values, *fabric); !caution.empty()) cautions_.insert(caution);
@@ -150,6 +152,8 @@ void Study::place_points(Simulator* simulator, std::size_t workers, Observer& ob
   const auto sweep = std::ranges::find_if(scenario_.sweeps, &Sweep::automatic);
   if (sweep == scenario_.sweeps.end()) return;
   const Parameter& load = scenario_.system->parameter(sweep->key);
+  if (results_.system.limit.kind == Limit::Kind::none)
+    refuse("{}: {}: `auto` is for endless traffic; list the values", sweep->place, load.key);
   const auto axis = static_cast<std::size_t>(sweep - scenario_.sweeps.begin()) + (scenario_.cases.empty() ? 0 : 1);
   std::vector<Job> starts;
   std::map<Values, std::size_t> curves;
@@ -163,8 +167,7 @@ void Study::place_points(Simulator* simulator, std::size_t workers, Observer& ob
   for (std::size_t i = 0; i < points_.size(); ++i)
     if (const auto [curve, is_new] = curves.emplace(start_of(points_[i].values), starts.size()); is_new)
       starts.push_back({&curve->first, settings, results_.label(results_.points[i], axis)});
-  const auto found =
-      search_limits(scenario_, starts, {&scenario_.system->description, &load, &load}, simulator, workers, observer);
+  const auto found = search_limits(scenario_, starts, {&results_.system, &load, &load}, simulator, workers, observer);
   if (observer.wants_to_stop()) {
     points_.clear();
     return;

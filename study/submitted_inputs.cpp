@@ -19,8 +19,7 @@ SubmittedInputs::SubmittedInputs(const Scenario& scenario, const Folder& results
   for (const Path& file : files) {
     const Path copy = copies_ / std::to_string(count++);
     create_directory(copy);
-    for (const Path& match : files_matching(scenario.snapshots.path_of(file)))
-      copy_file(match, copy / match.filename());
+    for (const Path& match : files_behind(scenario.snapshots.path_of(file))) copy_file(match, copy / match.filename());
     write_file(path_file_of(copy), file.string());
   }
 }

@@ -23,6 +23,7 @@ struct Parts {
   std::vector<Model<Parameters>> models;
   Part<Estimates, const Fabric&, const RunSettings&, Engine&> simulate;
 
+  Part<Description> description_at{};  ///< Where the metrics and the load depend on a key.
   Part<Objections> objections{};
   Part<IdleKeys> idle_keys{};
   Part<void> check_files{};        ///< Refuses a bad file that a key names.
@@ -35,7 +36,7 @@ struct Parts {
   // …or takes the user's as it is, and then says what does not fit it, and what to beware of.
   Part<Fabric, const PlatformContents&> survey{};
   Part<Fabric> named_fabric{};  ///< For a point that has no value for the key `platform`. `platform` exports it.
-  Part<Objections, const Fabric&> misfits{};
+  Part<Fit, const Fabric&> fit{};
   Part<Values, const Fabric&> implied_values{};  ///< Of keys that were left out, for a user's formulas.
   Part<void, const Fabric&> check_routes{};
   Part<std::string, const Fabric&> caution{};
@@ -47,8 +48,12 @@ struct System : Parts<Values> {
   [[nodiscard]] const Parameter& parameter(std::string_view key) const { return *find_parameter(parameters, key); }
   /// The description's load, or the key that has a value in its place.
   [[nodiscard]] const Parameter& load_among(const Values& values) const {
-    const auto rival = values.find(rival_of(parameters, description.load));
-    return parameter(rival != values.end() && rival->second != Value{} ? rival->first : description.load);
+    const std::string load = description_at ? description_at(values).load : description.load;
+    const auto rival = values.find(rival_of(parameters, load));
+    return parameter(rival != values.end() && rival->second != Value{} ? rival->first : load);
+  }
+  [[nodiscard]] Description description_among(const Values& values) const {
+    return description_at ? description_at(values) : description;
   }
 };
 

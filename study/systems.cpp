@@ -54,6 +54,7 @@ System assemble(const Parts<Parameters>& parts) {
   System system{{.description = parts.description,
                  .models = models,
                  .simulate = over_values(parts.simulate),
+                 .description_at = over_values(parts.description_at),
                  .objections = over_values(parts.objections),
                  .idle_keys = over_values(parts.idle_keys),
                  .check_files = over_values(parts.check_files),
@@ -63,7 +64,7 @@ System assemble(const Parts<Parameters>& parts) {
                  .used_channels = over_values(parts.used_channels),
                  .survey = over_values(parts.survey),
                  .named_fabric = over_values(parts.named_fabric),
-                 .misfits = over_values(parts.misfits),
+                 .fit = over_values(parts.fit),
                  .implied_values = over_values(parts.implied_values),
                  .check_routes = over_values(parts.check_routes),
                  .caution = over_values(parts.caution)},
@@ -156,15 +157,17 @@ const std::vector<System>& all_systems() {
           .description = network::description(),
           .models = network::models(),
           .simulate = network::simulate,
+          .description_at = network::description_at,
           .objections = &network::Parameters::objections,
+          .idle_keys = network::idle_keys,
           .files_read = network::files_read,
           .platform = network::platform,
           .survey = network::survey,
           .named_fabric = network::named_fabric,
-          .misfits =
+          .fit =
               [](const auto& parameters, const Fabric& fabric) {
                 const Objections found = network::switching_misfits(parameters, fabric);
-                return found.empty() ? network::misfits(parameters, fabric.hosts()) : found;
+                return found.empty() ? network::fit(parameters, fabric.hosts()) : Fit{found};
               },
           .implied_values = [](const auto& parameters,
                                const Fabric& fabric) { return network::implied_values(parameters, fabric.hosts()); },

@@ -13,7 +13,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int format_version = 2;
-constexpr std::array limit_names{"saturation", "halving", "peak"};
+constexpr std::array limit_names{"saturation", "halving", "peak", "none"};
 
 Json json_of(const Description& system) {
   Json metrics = Json::array();

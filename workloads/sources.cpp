@@ -34,9 +34,10 @@ Sources::Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint6
   next_ = draw();
 }
 
-Message Sources::bear(MessageId id) {
+std::optional<Message> Sources::bear(MessageId id) {
   const Birth birth = std::exchange(next_, draw());
-  return {id, birth.from, birth.to, traffic_.sizes ? traffic_.sizes->quantile(random_.uniform()) : message_size_};
+  return Message{id, birth.from, birth.to,
+                 traffic_.sizes ? traffic_.sizes->quantile(random_.uniform()) : message_size_};
 }
 
 Sources::Birth Sources::draw() {

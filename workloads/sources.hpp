@@ -18,7 +18,7 @@ class Sources : public Workload {
   Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint64_t seed, Seconds cycle = 0);
 
   [[nodiscard]] Seconds time_to_next() const override { return next_.gap; }
-  Message bear(MessageId id) override;
+  std::optional<Message> bear(MessageId id) override;
 
  private:
   struct Birth {

@@ -6,6 +6,7 @@
 #include "analytic/messages/dependency_cycle.hpp"
 #include "analytic/messages/route_aware.hpp"
 #include "analytic/messages/router_model.hpp"
+#include "analytic/programs/program_models.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "core/errors.hpp"
 #include "platforms/router_clock.hpp"
@@ -129,6 +130,12 @@ Curve published(const Parameters& parameters, const Fabric& fabric, const Traffi
   if (parameters.switching == Rule::wormhole)
     lone = lone_worms(*graph, {parameters.flits(), parameters.flit_size(), parameters.buffer_flits});
   if (parameters.switching == Rule::router) lone = textbook_lone_packets(*graph, routers_of(parameters, fabric));
+  if (parameters.switching == Rule::flow) {
+    // A fluid takes what one long packet does.
+    PacketFabric whole{parameters.cut_through, MessageSizes(parameters.message_size), vcs_by_class(parameters, fabric)};
+    whole.settings.packet_size = parameters.message_size;
+    lone = lone_messages(*graph, whole, false);
+  }
   if (parameters.switching == Rule::cut_through) lone = lone_messages(*graph, packet_fabric(parameters, fabric), false);
   return [=, graph = std::move(*graph)](PerSecond rate) {
     FlowGraph::Solution solution{{}, services};
@@ -151,6 +158,7 @@ Curve refined_on(FlowGraph graph, const Parameters& parameters, const Fabric& fa
 }
 
 Curve refined(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic) {
+  if (parameters.switching == Rule::flow) return refusal("under `flow` it follows only workloads that end");
   if (traffic.sizes && traffic.sizes->varies() && parameters.switching != Rule::cut_through)
     return refusal("it follows `message_sizes` only under cut-through switching");
   auto [graph, assumptions] = groundwork(parameters, fabric, traffic, parameters.has_virtual_channels());
@@ -160,18 +168,42 @@ Curve refined(const Parameters& parameters, const Fabric& fabric, const Traffic&
   return curve;
 }
 
+using TrafficModel = Curve (*)(const Parameters&, const Fabric&, const Traffic&);
+using ProgramModel = Prediction (*)(const Parameters&, const Fabric&, const Program&);
+
 /// A model along the rate, turned into one along whichever of `rate` and `load` is given.
-auto along_load(Curve (*model)(const Parameters&, const Fabric&, const Traffic&)) {
-  return [model](const Parameters& parameters, const Fabric& fabric) -> Curve {
-    const Hosts hosts = fabric.hosts();
-    return [curve = model(at_mean_size(parameters), equipped(parameters, fabric), traffic(parameters, hosts)),
-            unit = parameters.load ? rate_at_full_load(parameters, hosts) : 1,
+Curve along_load(TrafficModel model, const Parameters& parameters, const Fabric& fabric) {
+  const Hosts hosts = fabric.hosts();
+  return
+      [curve = model(at_mean_size(parameters), equipped(parameters, fabric), traffic(parameters, hosts)),
+       unit = parameters.load ? rate_at_full_load(parameters, hosts) : 1](double load) { return curve(load * unit); };
+}
+
+Curve along_size(ProgramModel model, const Parameters& parameters, const Fabric& fabric) {
+  return [model, parameters, &fabric,
+          program = std::make_shared<Program>(parameters.workload, fabric.nodes)](double size) {
+    program->resize(size);
+    return model(parameters, fabric, *program);
+  };
+}
+
+auto by_workload(TrafficModel of_traffic, ProgramModel of_program) {
+  return [=](const Parameters& parameters, const Fabric& fabric) -> Curve {
+    return [curve = parameters.workload.has_end() ? along_size(of_program, parameters, fabric)
+                                                  : along_load(of_traffic, parameters, fabric),
             exact = exact_metrics(fabric)](double load) {
-      Prediction prediction = curve(load * unit);
+      Prediction prediction = curve(load);
       if (prediction.refusal.empty()) prediction.metrics.insert(exact.begin(), exact.end());
       return prediction;
     };
   };
+}
+
+void require_route(const Fabric& fabric, NodeId from, NodeId to) {
+  if (from == to || !fabric.route(from, to).empty()) return;
+  refuse("there is no route from {} to {}; add {}, or leave a host out with `hosts`", fabric.nodes[from],
+         fabric.nodes[to],
+         fabric.zones[from] == fabric.zones[to] ? "one" : "a zoneRoute, and routes from the hosts to its gateways");
 }
 
 std::string rounding_caution(const Parameters& parameters, const Fabric& fabric) {
@@ -188,20 +220,22 @@ std::string rounding_caution(const Parameters& parameters, const Fabric& fabric)
 }  // namespace
 
 std::vector<Model<Parameters>> models() {
-  return {{"published", "The textbook estimate: uniform traffic, and every link an independent M/D/1 queue",
-           along_load(published)},
-          {"refined", "Follows the traffic's pattern along the real routes, as for the cluster systems",
-           along_load(refined)}};
+  return {{"published",
+           "The textbook estimate: for traffic an M/D/1 queue at every link, and for a workload that ends the α-β cost",
+           by_workload(published, alpha_beta)},
+          {"refined", "Follows the traffic or the workload along the real routes", by_workload(refined, along_paths)}};
 }
 
 void check_routes(const Parameters& parameters, const Fabric& fabric) {
   if (!fabric.lacks_routes) return;
-  for_each_flow(traffic(parameters, fabric.hosts()), [&](NodeId from, NodeId to, Flow flow) {
-    if (from == to || flow.total() == 0 || !fabric.route(from, to).empty()) return;
-    refuse("there is no route from {} to {}; add {}, or leave a host out with `hosts`", fabric.nodes[from],
-           fabric.nodes[to],
-           fabric.zones[from] == fabric.zones[to] ? "one" : "a zoneRoute, and routes from the hosts to its gateways");
-  });
+  if (parameters.has_traffic())
+    for_each_flow(traffic(parameters, fabric.hosts()), [&](NodeId from, NodeId to, Flow flow) {
+      if (flow.total() > 0) require_route(fabric, from, to);
+    });
+  if (!parameters.workload.has_end()) return;
+  const std::vector<NodeId> hosts = Program(parameters.workload, fabric.nodes).possible_hosts();
+  for (const NodeId from : hosts)
+    for (const NodeId to : hosts) require_route(fabric, from, to);
 }
 
 std::string caution(const Parameters& parameters, const Fabric& fabric) {

@@ -1,15 +1,74 @@
 #include "core/systems/network.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "core/clusters.hpp"
+#include "core/text.hpp"
 
 namespace weft::network {
 namespace {
+
 constexpr double most_flits = 1e6;
+
+/// What holds under any workload follows the workload's own metrics and assumptions.
+Description with_fabric(Description workload) {
+  workload.name = "network";
+  workload.summary = "A named topology or your own SimGrid platform, with a choice of routing, switching and workload";
+  workload.metrics.insert(workload.metrics.end(),
+                          {gain({"hosts", Unit::none, "Hosts that take part"}),
+                           {"switches", Unit::none, "Switches of a named topology"},
+                           {"cables", Unit::none, "Its links, those of the hosts among them"},
+                           {"diameter", Unit::none, "The most links between switches on any of its minimal routes"}});
+  workload.assumptions.insert(
+      workload.assumptions.end(),
+      {"On a platform file, routes are SimGrid's, and do not adapt to load. A split-duplex link is two "
+       "channels, a shared link one, and a fat pipe has no queue.",
+       "Under store-and-forward a message occupies a link for its size over the bandwidth, first come, "
+       "first served, and no buffer fills.",
+       "Under wormhole there are no virtual channels, and a link's latency holds nothing back.",
+       "Under router a message is one packet, and buffers, credits and allocators are followed cycle "
+       "by cycle.",
+       "Under cut-through no packet is lost, and a blocked one holds up none for another channel. There "
+       "is no congestion control.",
+       "Under flow messages share channels max-min fairly, with no packets, buffers or queues."});
+  return workload;
 }
+
+Description of_traffic() {
+  std::vector<Metric> metrics = message_metrics();
+  metrics.push_back(gain({"accepted_load", Unit::ratio, "What is delivered, as a share of the host links' bandwidth"}));
+  metrics.push_back({"slowdown", Unit::none,
+                     "Under `message_sizes`: a message's latency over what it would take alone, mean over messages"});
+  metrics.push_back({"slowdown_p99", Unit::none, "Its 99th percentile"});
+  return with_fabric({.assumptions = {"Unless `traffic` says otherwise, each host sends messages as a Poisson "
+                                      "stream, or under `router` as a Bernoulli one, to all others alike."},
+                      .metrics = metrics,
+                      .load = "rate",
+                      .example = "rate: auto"});
+}
+
+Description of_work(WorkloadType type) {
+  const bool is_collective = type == WorkloadType::collective;
+  std::vector<Metric> metrics{{"completion_time", Unit::seconds, "From the start of a workload to its end", true}};
+  if (is_collective)
+    metrics.push_back(
+        gain({"bus_bandwidth", Unit::bytes_per_second, "A collective's size over that time, scaled as NCCL does"}));
+  for (Metric metric : message_metrics()) {
+    metric.headline = false;
+    if (is_one_of(metric.name, {"latency", "latency_p99", "max_utilisation"})) metrics.push_back(metric);
+  }
+  return with_fabric({.assumptions = {"A send is done when its last byte has left the host, and a receive when it has "
+                                      "been posted and the last byte has come. Neither costs the processor any time.",
+                                      "A message between two ranks of one host takes no time."},
+                      .metrics = metrics,
+                      .load = is_collective ? "collective.size" : "size_scale",
+                      .limit = {Limit::Kind::none}});
+}
+
+}  // namespace
 
 Parameters Parameters::declare(ParameterReader& read) {
   return {
@@ -34,7 +93,7 @@ Parameters Parameters::declare(ParameterReader& read) {
                          .only_under = {"routing", "ugal"}}),
       .switching = read.choice<Rule>({.key = "switching",
                                       .preset = "store-and-forward",
-                                      .choices = {"store-and-forward", "wormhole", "router", "cut-through"},
+                                      .choices = {"store-and-forward", "wormhole", "router", "cut-through", "flow"},
                                       .help = "How a message crosses links and switches"}),
       .virtual_channels = read.optional_integer({.key = "virtual_channels",
                                                  .range = {1, most_virtual_channels},
@@ -72,19 +131,20 @@ Parameters Parameters::declare(ParameterReader& read) {
                                      .choices = {"fast", "plain"},
                                      .role = Role::method,
                                      .help = "`plain` follows the rules as they read: same results, slowly",
-                                     .only_under = {"switching", "router", "cut-through"}}),
+                                     .only_under = {"switching", "router", "cut-through", "flow"}}),
       .rate = read.quantity({.key = "rate",
                              .unit = Unit::per_second,
                              .preset = "100 /s",
                              .range = positive,
-                             .help = "Messages per host"}),
-      .load =
-          read.optional_quantity({.key = "load",
-                                  .unit = Unit::ratio,
-                                  .range = positive,
-                                  .help = "In place of `rate`: the share of its link's bandwidth that a host offers",
-                                  .in_place_of = "rate"}),
+                             .help = "Messages per host",
+                             .only_under = {"workload", "traffic"}}),
+      .load = read.optional_quantity({.key = "load",
+                                      .unit = Unit::ratio,
+                                      .help = "In place of `rate`: the share of its link's bandwidth that a host "
+                                              "offers. Under a workload that ends, as background",
+                                      .in_place_of = "rate"}),
       .traffic = TrafficSettings::declare(read),
+      .workload = WorkloadSettings::declare(read),
       .lists_channels = read.flag({.key = "list_channels",
                                    .role = Role::method,
                                    .help = "Whether details.csv has every channel's utilisation"}),
@@ -98,6 +158,10 @@ Objections Parameters::objections() const {
     return {{"routing", "needs topology.kind, as a platform file has routes of its own"}};
   if (topology.kind && !hosts.empty()) return {{"hosts", "picks hosts of a platform file, not of a named topology"}};
   if (Objections found = topology.objections(); !found.empty()) return found;
+  if (Objections found = workload.objections(); !found.empty()) return found;
+  if (!workload.has_end() && load == 0) return {{"load", "must be above 0, unless it is the background of a workload"}};
+  if (workload.has_end() && switching == Rule::wormhole)
+    return {{"switching", "`wormhole` carries only `workload: traffic`; take `cut-through`, `router` or `flow`"}};
   if (switching == Rule::cut_through) return cut_through.objections(message_size);
   if (!has_flits() || message_size / largest_flit <= most_flits) return {};
   return {{"flit_size", fmt::format("gives {:.0f} flits per message, and the limit is {}", message_size / largest_flit,
@@ -111,35 +175,25 @@ std::size_t Parameters::flits() const {
   return static_cast<std::size_t>(std::max(1.0, std::ceil(message_size / largest_flit * slack)));
 }
 
+IdleKeys idle_keys(const Parameters& parameters) {
+  IdleKeys idle;
+  idle.unless(parameters.has_traffic(), "workload is traffic, or a load above 0 adds that as background",
+              {"message_size", "message_sizes", "traffic.pattern", "traffic.arrivals", "traffic.to_self"});
+  return idle;
+}
+
 Description description() {
-  std::vector<Metric> metrics = message_metrics();
-  metrics.push_back(gain({"accepted_load", Unit::ratio, "What is delivered, as a share of the host links' bandwidth"}));
-  metrics.push_back({"slowdown", Unit::none,
-                     "Under `message_sizes`: a message's latency over what it would take alone, mean over messages"});
-  metrics.push_back({"slowdown_p99", Unit::none, "Its 99th percentile"});
-  metrics.insert(metrics.end(),
-                 {gain({"hosts", Unit::none, "Hosts that take part"}),
-                  {"switches", Unit::none, "Switches of a named topology"},
-                  {"cables", Unit::none, "Its links, those of the hosts among them"},
-                  {"diameter", Unit::none, "The most links between switches on any of its minimal routes"}});
-  return {
-      .name = "network",
-      .summary = "A named topology or your own SimGrid platform, with a choice of routing and switching",
-      .assumptions = {"Unless `traffic` says otherwise, each host sends messages as a Poisson "
-                      "stream, or under `router` as a Bernoulli one, to all others alike.",
-                      "On a platform file, routes are SimGrid's, and do not adapt to load. A split-duplex link is two "
-                      "channels, a shared link one, and a fat pipe has no queue.",
-                      "Under store-and-forward a message occupies a link for its size over the bandwidth, first come, "
-                      "first served, and no buffer fills.",
-                      "Under wormhole there are no virtual channels, and a link's latency holds nothing back.",
-                      "Under router a message is one packet, and buffers, credits and allocators are followed cycle "
-                      "by cycle.",
-                      "Under cut-through no packet is lost, and a blocked one holds up none for another channel. There "
-                      "is no congestion control."},
-      .metrics = metrics,
-      .load = "rate",
-      .example = "rate: auto",
-  };
+  Description all = of_traffic();
+  for (Metric metric : of_work(WorkloadType::collective).metrics) {
+    if (std::ranges::find(all.metrics, metric.name, &Metric::name) != all.metrics.end()) continue;
+    metric.headline = false;
+    all.metrics.push_back(metric);
+  }
+  return all;
+}
+
+Description description_at(const Parameters& parameters) {
+  return parameters.workload.has_end() ? of_work(parameters.workload.type) : of_traffic();
 }
 
 }  // namespace weft::network

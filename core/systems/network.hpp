@@ -6,10 +6,11 @@
 #include "core/router_settings.hpp"
 #include "core/topology_settings.hpp"
 #include "core/traffic_settings.hpp"
+#include "core/workload_settings.hpp"
 
 namespace weft::network {
 
-enum class Rule { store_and_forward, wormhole, router, cut_through };
+enum class Rule { store_and_forward, wormhole, router, cut_through, flow };
 enum class RoutingKind { minimal, ecmp, spray, adaptive, valiant, ugal };
 enum class Method { fast, plain };
 
@@ -33,11 +34,14 @@ struct Parameters {
   PerSecond rate;
   std::optional<Ratio> load;
   TrafficSettings traffic;
+  WorkloadSettings workload;
   bool lists_channels;
 
   static Parameters declare(ParameterReader& read);
   [[nodiscard]] Objections objections() const;
 
+  /// As the workload, or as its background.
+  [[nodiscard]] bool has_traffic() const { return !workload.has_end() || load > 0; }
   [[nodiscard]] bool has_flits() const { return switching == Rule::wormhole || switching == Rule::router; }
   [[nodiscard]] bool has_virtual_channels() const {
     return switching == Rule::router || switching == Rule::cut_through;
@@ -53,6 +57,11 @@ struct Parameters {
   [[nodiscard]] Bytes padded_size() const { return flit_size() * static_cast<double>(flits()); }
 };
 
+[[nodiscard]] IdleKeys idle_keys(const Parameters& parameters);
+
+/// With the metrics of all workloads.
 [[nodiscard]] Description description();
+/// With the metrics and the load of this point's workload.
+[[nodiscard]] Description description_at(const Parameters& parameters);
 
 }  // namespace weft::network

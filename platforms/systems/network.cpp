@@ -9,6 +9,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "platforms/platform.hpp"
+#include "platforms/router_clock.hpp"
 #include "platforms/routings/named_routings.hpp"
 #include "platforms/routings/rising_classes.hpp"
 #include "platforms/routings/route_table.hpp"
@@ -71,8 +72,23 @@ std::uint32_t virtual_channels(const Parameters& parameters, const Fabric& fabri
   return static_cast<std::uint32_t>(parameters.virtual_channels.value_or(fabric.routing->classes()));
 }
 
+PathFinder path_finder(const Parameters& parameters, const Fabric& fabric, bool sprays) {
+  if (parameters.switching == Rule::store_and_forward) return {fabric, 0, sprays};
+  if (parameters.switching != Rule::router) return {fabric, parameters.cut_through.switch_delay, sprays};
+  const RouterClock clock(fabric, parameters.flit_size());
+  Fabric in_cycles = fabric;
+  for (Channel& channel : in_cycles.channels) channel.delay = clock.latency(channel) * clock.cycle();
+  const double pipeline = static_cast<double>(parameters.router.pipeline()) / parameters.router.internal_speedup;
+  return {in_cycles, pipeline * clock.cycle(), sprays};
+}
+
+bool sprays(const Parameters& parameters) {
+  const bool cuts_messages = parameters.switching == Rule::cut_through || parameters.switching == Rule::flow;
+  return cuts_messages && parameters.routing == RoutingKind::spray;
+}
+
 Objections switching_misfits(const Parameters& parameters, const Fabric& fabric) {
-  if (parameters.switching == Rule::store_and_forward) return {};
+  if (parameters.switching == Rule::store_and_forward || parameters.switching == Rule::flow) return {};
   if (parameters.switching == Rule::wormhole) {
     if (fabric.routing->classes() == 1) return {};
     return {{"switching", fmt::format("`wormhole` has no virtual channels, and this routing needs {} here, or it can "

@@ -3,6 +3,7 @@
 #include "core/systems/network.hpp"
 #include "platforms/fabric.hpp"
 #include "platforms/link.hpp"
+#include "platforms/path_finder.hpp"
 
 namespace weft::network {
 
@@ -15,6 +16,10 @@ namespace weft::network {
 [[nodiscard]] Fabric equipped(const Parameters& parameters, const Fabric& fabric);
 /// Of each channel of an equipped fabric.
 [[nodiscard]] std::uint32_t virtual_channels(const Parameters& parameters, const Fabric& fabric);
+/// With the latencies and switch delays that the switching rule gives an empty fabric.
+[[nodiscard]] PathFinder path_finder(const Parameters& parameters, const Fabric& fabric, bool sprays);
+/// Whether one message is spread over all shortest paths.
+[[nodiscard]] bool sprays(const Parameters& parameters);
 /// Why the switching rule cannot run on this fabric.
 [[nodiscard]] Objections switching_misfits(const Parameters& parameters, const Fabric& fabric);
 /// `hosts`, and of a named topology `switches`, `cables` and `diameter`.

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -53,6 +54,18 @@ class FatTree final : public NamedTopology {
   [[nodiscard]] std::optional<Symmetry> symmetry(Paths paths) const override {
     const bool is_even = paths == Paths::all || levels_.size() == 1 || levels_[0].down % levels_[0].up == 0;
     return symmetry_by_class(4, !is_even);
+  }
+
+  /// The links up out of one subtree are a bundle, and so are those down into it.
+  [[nodiscard]] std::vector<ChannelId> bundles() const override {
+    std::vector<ChannelId> stand_ins(graph->channels());
+    std::iota(stand_ins.begin(), stand_ins.end(), 0);
+    for (const Seat& seat : seats_) {
+      const ChannelId first = seats_[switch_above(seat.first_host, seat.level, 0)].first_up;
+      for (std::uint32_t way = 0; way < 2 * levels_[seat.level].up; ++way)
+        stand_ins[seat.first_up + way] = first + way % 2;
+    }
+    return stand_ins;
   }
 
  private:

@@ -50,6 +50,9 @@ class NamedTopology {
   [[nodiscard]] virtual std::int16_t length_of(ChannelId /*channel*/) const { return 1; }
   [[nodiscard]] virtual HostLayout layout() const { return {.has_switches = true}; }
   [[nodiscard]] virtual std::optional<Symmetry> symmetry(Paths /*paths*/) const { return {}; }
+  /// A bundle is channels over which any flow that takes all shortest paths spreads evenly. The first stands for all.
+  /// If there are bundles, every shortest path between two hosts crosses the same ones.
+  [[nodiscard]] virtual std::vector<ChannelId> bundles() const { return {}; }
 
   std::shared_ptr<SwitchGraph> graph = std::make_shared<SwitchGraph>();
 

@@ -320,6 +320,7 @@ class CutThrough final : public Switching {
   void go_on_at_host(Slot owner, Ticks time) {
     const Transfer& transfer = transfers_[owner];
     if (transfer.made < transfer.packets) return make_packet_at(owner, time);
+    depart(transfer.delivery.message, time);
     if (!rules_.is_in_order()) return;
     if (transfer.behind != no_slot) return make_packet_at(transfer.behind, time);
     hosts_[transfer.delivery.message.from] = {no_slot, time};

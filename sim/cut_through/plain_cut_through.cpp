@@ -179,6 +179,7 @@ class PlainCutThrough final : public Switching {
     Delivery& delivery = packet.transfer->delivery;
     if (packet.index == 0)
       delivery.waits.add(packet.header.hops, false, now_ - (packet.header.hops == 0 ? delivery.birth : packet.ready));
+    if (packet.header.hops == 0 && packet.index + 1 == packet.transfer->packets) depart(delivery.message, end);
     if (packet.header.hops == 0)
       at(end, Phase::room, 0, [this, packet] { go_on_at_host(packet); });
     else

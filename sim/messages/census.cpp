@@ -321,6 +321,7 @@ Census take_census(const Fabric& fabric, const Timing& timing, const Switching& 
                    PerSecond rate, const RunSettings& settings) {
   Census census = Count(fabric, timing, traffic, rate, settings).result();
   census.offered.can_block = census.offered.can_block || switching.can_block();
+  census.offered.slows_with_backlog = switching.slows_with_backlog();
   return census;
 }
 

@@ -43,25 +43,29 @@ bool MessageDriver::step_in_order() {
   const auto delivery = switching_->next_delivery(due);
   if (!delivery && gap == infinity) return false;
 
-  const Ticks next = delivery ? delivery->arrival() : due;
-  const Seconds passed = timing_->scale.seconds(next - std::exchange(now_, next));
-  elapsed_ += passed;
-  since_birth_ += passed;
-  if (delivery) {
-    observer_->delivered(*delivery);
-    workload_->delivered(delivery->message, passed);
-  } else {
+  now_ = delivery ? delivery->arrival() : due;
+  const Seconds time = timing_->scale.seconds(now_);
+  since_birth_ += time - std::exchange(elapsed_, time);
+  workload_->advance_to(time);
+  if (!delivery) {
     send_next(now_);
+  } else if (delivery->is_departure) {
+    workload_->departed(delivery->message);
+  } else {
+    observer_->delivered(*delivery);
+    workload_->delivered(delivery->message);
   }
   return true;
 }
 
 void MessageDriver::send_next(Ticks now) {
   switching_->run_until(now);
-  const Message message = workload_->bear(born_++);
-  largest_ = std::max(largest_, message.size);
-  observer_->born(message, std::exchange(since_birth_, 0), now);
-  switching_->send(message, now);
+  const std::optional<Message> message = workload_->bear(born_);
+  if (!message) return;
+  ++born_;
+  largest_ = std::max(largest_, message->size);
+  observer_->born(*message, std::exchange(since_birth_, 0), now);
+  switching_->send(*message, now);
 }
 
 }  // namespace weft

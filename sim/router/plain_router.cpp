@@ -210,6 +210,7 @@ class PlainRouter final : public Switching {
     --outputs_[*host.lane].credits;
     send_flit(*host.lane, {packet, packet->sent++}, wires_[channel].carry_flit(cycle_) - 1);
     if (packet->sent < packet->flits) return;
+    depart(packet->delivery.message, cycle_);
     host.lane.reset();
     host.queue.pop_front();
   }

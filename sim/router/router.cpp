@@ -244,6 +244,7 @@ class Router final : public Switching {
     --lanes_[source.lane].credits;
     next_cycle_ = cycle_ + 1;
     if (--source.unsent > 0) return false;
+    depart(packet.delivery.message, cycle_);
     release(lanes_[std::exchange(source.lane, no_lane)], step);
     source.first = std::exchange(packet.behind, no_slot);
     if (source.first == no_slot) source.busy += cycle_;

@@ -41,9 +41,10 @@ struct OfferedLoad {
   /// Whether a station can stand idle or be held for want of another, or is left out of `load`. If not, the offered
   /// load decides stability.
   bool can_block = false;
-  double dispersion = 1;  ///< How much the work in a long time varies. Bursts and mixed sizes raise it.
-  TimeScale filling{};    ///< The longest trip, delay line or burst cycle.
-  TimeScale rare_hop{};   ///< The time between those slow hops without which the mean latency would be off.
+  bool slows_with_backlog = false;  ///< The simulation does, so a saturated run must end early.
+  double dispersion = 1;            ///< How much the work in a long time varies. Bursts and mixed sizes raise it.
+  TimeScale filling{};              ///< The longest trip, delay line or burst cycle.
+  TimeScale rare_hop{};             ///< The time between those slow hops without which the mean latency would be off.
 
   /// Exactly full load is not stable either, and must not pass for less by rounding.
   [[nodiscard]] bool is_overload() const { return load.low >= 1 - 1e-9; }

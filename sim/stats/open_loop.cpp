@@ -12,6 +12,8 @@ constexpr double warm_up_per_sender = 5;
 /// What a saturated run may pile up while its throughput is measured, beyond what fills its pipes.
 constexpr double least_backlog_limit = 400'000;
 constexpr double backlog_per_sender = 24;
+constexpr double least_costly_backlog_limit = 2000;
+constexpr double costly_backlog_per_sender = 4;
 /// Bounds the memory: no run keeps more messages, counted from the oldest that is under way.
 constexpr MessageId most_kept = MessageId{1} << 22U;
 constexpr std::size_t least_stocktaking_gap = 32;
@@ -105,7 +107,10 @@ void OpenLoop::review_stability() {
 bool OpenLoop::has_throughput() const {
   const OfferedLoad& load = offered();
   const double in_pipes = many_times * load.filling.length * load.births / std::max(1.0, load.load.value);
-  const double backlog_limit = least_backlog_limit + backlog_per_sender * static_cast<double>(load.senders) + in_pipes;
+  const auto senders = static_cast<double>(load.senders);
+  const double backlog_limit = load.slows_with_backlog
+                                   ? least_costly_backlog_limit + costly_backlog_per_sender * senders
+                                   : least_backlog_limit + backlog_per_sender * senders + in_pipes;
   if (static_cast<double>(in_system()) > backlog_limit) return true;
   if (!stability_.has_enough_births()) return false;
   return now_.born >= budget() || late_rate(&Backlog::Snapshot::gone).status == Status::converged;

@@ -52,14 +52,16 @@ class StoreAndForward : public Switching {
       const ChannelId id = route[message.hop].channel;
       ChannelState& channel = channels_[id];
       const Ticks crossing = is_usual ? channel.times.crossing : timing_->crossing(id, size);
+      const Ticks delay = is_usual ? channel.times.delay : timing_->delay(timing_->fabric->channels[id], size);
       const Ticks held = channel.times.is_fat_pipe ? 0 : crossing;
       const Ticks start = std::max(time, channel.free_at);
       message.claimed = time;
       message.start(channel.times, start);
+      if (message.hop == 1) depart(message.delivery.message, start + crossing);
       channel.free_at = start + held;
       channel.booked += held;
       ++channel.messages;
-      time = start + crossing + (is_usual ? channel.times.delay : timing_->delay(timing_->fabric->channels[id], size));
+      time = start + crossing + delay;
       if (message.hop == message.hops) return deliveries.push_back(messages_.deliver(slot, time));
     } while (channels_[route[message.hop].channel].times.single_feeder);
     claims_.push(time, message.delivery.message.id, slot);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/switching/timed_queue.hpp"
 #include "sim/switching/timing.hpp"
 
 namespace weft {
@@ -28,6 +29,7 @@ struct Delivery {
   Ticks time = 0;    ///< When it left its last channel.
   Ticks flight = 0;  ///< Follows that, and is what `Timing::take_out_flight` took out.
   Waits waits{};
+  bool is_departure = false;  ///< Then `time` is when its last byte left the host, and its delivery is yet to come.
 
   [[nodiscard]] Ticks arrival() const { return time + flight; }
   bool operator==(const Delivery&) const = default;
@@ -65,15 +67,24 @@ class Switching {
   [[nodiscard]] virtual Usage usage(ChannelId channel, Ticks now) const = 0;
   /// Whether a message can keep a channel from others while it waits for something else.
   [[nodiscard]] virtual bool can_block() const { return true; }
+  /// Whether each message under way adds to the cost of the others.
+  [[nodiscard]] virtual bool slows_with_backlog() const { return false; }
   /// Channels whose holders wait for each other for good, each for the next. Empty if there are none.
   [[nodiscard]] virtual Route deadlock() const { return {}; }
 
   /// Grows as deliveries become known, which may be ahead of their time and out of order. A caller to whom that does
   /// not matter takes them from here and empties it, which is quicker than `next_delivery`.
   std::vector<Delivery> deliveries;
+  /// Whether departures are among them. Wormhole switching tells of none.
+  bool tells_departures = false;
+
+ protected:
+  void depart(const Message& message, Ticks time) {
+    if (tells_departures) deliveries.push_back({.message = message, .time = time, .is_departure = true});
+  }
 
  private:
-  std::vector<Delivery> in_order_;  ///< A heap.
+  TimedQueue<Delivery> in_order_;
 };
 
 // The fast paths need a fixed routing. Their plain twins also follow one that offers several ways, and take that with

@@ -2,7 +2,8 @@
 
 #include "platforms/systems/network.hpp"
 #include "sim/cut_through/cut_through.hpp"
-#include "sim/messages/traffic_run.hpp"
+#include "sim/flow/flow.hpp"
+#include "sim/messages/program_run.hpp"
 #include "sim/router/router.hpp"
 #include "sim/stats/estimate.hpp"
 #include "workloads/systems/network.hpp"
@@ -26,6 +27,12 @@ std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, cons
             [design, rule = parameters.detail == Method::plain ? plain_cut_through : cut_through](
                 const Timing& timing) { return rule(timing, design); }};
   }
+  if (parameters.switching == Rule::flow) {
+    const FlowDesign design{parameters.cut_through.switch_delay, sprays(parameters),
+                            parameters.detail == Method::plain};
+    return {Timing::of(fabric, parameters.message_size, 1, 1),
+            [design](const Timing& timing) { return flow_switching(timing, design); }};
+  }
   // Only the plain rules can choose their way by the queues.
   const bool is_oblivious = fabric.routing->is_oblivious();
   if (parameters.switching == Rule::store_and_forward)
@@ -36,20 +43,78 @@ std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, cons
   return {timing, is_oblivious ? wormhole : flit_by_flit};
 }
 
-Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
-  const Hosts hosts = fabric.hosts();
-  const Fabric ready = equipped(parameters, fabric);
+namespace {
+
+TrafficRun traffic_run(const Parameters& parameters, const Fabric& fabric, const Fabric& ready, std::uint64_t seed) {
   auto [timing, rule] = switching_of(at_mean_size(parameters), ready);
   timing.mean_size = mean_padded_size(parameters);
-  timing.seed = settings.seed;
-  Estimates result = weft::simulate(
-      {std::move(timing), rule, traffic(parameters, hosts), rate_of(parameters, hosts), {}, parameters.lists_channels},
-      settings, engine);
-  Estimate accepted = scaled(result.metrics.at("throughput"), 1 / rate_at_full_load(parameters, hosts));
+  timing.seed = seed;
+  const Hosts hosts = fabric.hosts();
+  return {std::move(timing),          rule, traffic(parameters, hosts),
+          rate_of(parameters, hosts), {},   parameters.lists_channels};
+}
+
+Estimates run_traffic(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
+  const Fabric ready = equipped(parameters, fabric);
+  Estimates result = weft::simulate(traffic_run(parameters, fabric, ready, settings.seed), settings, engine);
+  Estimate accepted = scaled(result.metrics.at("throughput"), 1 / rate_at_full_load(parameters, fabric.hosts()));
   // Only a host of a platform file can have several links.
   if (auto& share = accepted.interval; share && fabric.is_named())
     share = {std::min(share->value, 1.0), std::min(share->low, 1.0), std::min(share->high, 1.0)};
   result.metrics["accepted_load"] = accepted;
+  return result;
+}
+
+bool has_chance(const Parameters& parameters) {
+  if (parameters.workload.is_placed_at_random() || parameters.has_traffic()) return true;
+  if (parameters.switching == Rule::flow && sprays(parameters)) return false;
+  return parameters.routing != RoutingKind::minimal || parameters.topology.ties == Ties::random;
+}
+
+LoneTime lone_time(const Parameters& parameters, const PathFinder& paths, const MessagePath& path, Bytes size) {
+  const Seconds slowest = size / paths.lone_rate(path);
+  const Seconds first = path.shares.empty() ? 0 : size / paths.capacity(path.shares.front().bundle);
+  if (parameters.switching != Rule::store_and_forward) return {slowest, slowest, path.latency};
+  Seconds all = size / path.ceiling;
+  for (const Share& share : path.shares) all += size / paths.capacity(share.bundle);
+  return {first, all, path.latency};
+}
+
+Estimate bus_bandwidth(Estimate time, const Collective& collective) {
+  if (!time.is_tentative()) time.note.clear();
+  if (!time.interval) return time;
+  if (time.interval->low == 0) return never_seen();
+  const auto [value, low, high] = *time.interval;
+  time.interval = Interval{1 / value, 1 / high, 1 / low}.times(collective.bus_size());
+  return time;
+}
+
+Estimates run_program(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
+  const Program program(parameters.workload, fabric.nodes);
+  const Fabric ready = equipped(parameters, fabric);
+  // A sweep of sizes is checked at its first point alone.
+  Parameters largest = parameters;
+  largest.message_size = program.totals().largest;
+  for (const auto& [key, reason] : largest.objections()) refuse("{}: {}", key, reason);
+
+  PathFinder paths = path_finder(parameters, fabric, sprays(parameters));
+  const auto alone = [&](const Message& message, const Header& header) {
+    return lone_time(parameters, paths, paths.path_of(header), message.size);
+  };
+  auto [timing, rule] = switching_of(at_mean_size(parameters), ready);
+  timing.mean_size = mean_padded_size(parameters);
+  ProgramRun run{&program, std::move(timing), rule, alone, has_chance(parameters), {}, parameters.lists_channels};
+  if (parameters.has_traffic()) run.background = traffic_run(parameters, fabric, ready, settings.seed);
+  Estimates result = weft::simulate(run, settings, engine);
+  if (const Collective* collective = program.collective())
+    result.metrics["bus_bandwidth"] = bus_bandwidth(result.metrics.at("completion_time"), *collective);
+  return result;
+}
+
+}  // namespace
+
+Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
+  Estimates result = (parameters.workload.has_end() ? run_program : run_traffic)(parameters, fabric, settings, engine);
   for (const auto& [metric, value] : exact_metrics(fabric))
     result.metrics[metric] = {Status::exact, 0, Interval::around(value, 0)};
   return result;

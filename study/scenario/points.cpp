@@ -12,7 +12,7 @@ Value coordinate_of(const Parameter& parameter, const Value& value, const Path& 
   if (std::holds_alternative<double>(value)) return value;
   if (value == Value{}) return parameter.absent;
   // A path as it was typed, so that results do not depend on where weft was started.
-  if (parameter.kind == Kind::file && !format_exact(value).starts_with(shipped_prefix))
+  if (parameter.names_file(value) && !format_exact(value).starts_with(shipped_prefix))
     return Path(format_exact(value)).lexically_proximate(folder.empty() ? "." : folder).string();
   return format_exact(value);
 }
@@ -95,8 +95,9 @@ std::vector<Point> points_of(const Scenario& scenario) {
       check(points.back(), active);
       const Parameter& load = scenario.system->load_among(points.back().values);
       if (const Parameter& first = scenario.system->load_among(points.front().values); &load != &first)
-        faults.add(place_of(scenario, active, load.key), load.key,
-                   fmt::format("another case goes by {}; give all cases the same one", first.key));
+        faults.add(
+            place_of(scenario, active, load.key), load.key,
+            fmt::format("another point goes by {}; give all points the same kind of load and workload", first.key));
     }
   }
   faults.refuse_if_any();

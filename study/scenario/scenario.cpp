@@ -21,7 +21,7 @@ Json json_of(const Parameter& parameter, const Value& value) {
     return parameter.kind == Kind::integer ? Json(static_cast<std::int64_t>(*number)) : Json(*number);
   if (const auto* list = std::get_if<std::vector<double>>(&value)) return *list;
   if (const auto* text = std::get_if<std::string>(&value))
-    return parameter.kind == Kind::file ? full_path(*text) : *text;
+    return parameter.names_file(value) ? full_path(*text) : *text;
   return parameter.absent;
 }
 
@@ -105,7 +105,7 @@ std::vector<Axis> Scenario::axes() const {
 std::set<Path> Scenario::parameter_files() const {
   std::set<Path> files;
   const auto add = [&](const std::string& key, const Value& value) {
-    if (system->parameter(key).kind != Kind::file) return;
+    if (!system->parameter(key).names_file(value)) return;
     const Path named = format_exact(value);
     if (is_regular_file(files_matching(snapshots.path_of(named)).front())) files.insert(named);
   };

@@ -92,7 +92,7 @@ Value value_from(const Node& node, const Parameter& parameter, const Path& folde
   if (node.type != Node::Type::scalar)
     refuse("expected {}, got several values; those go under `sweep`", parameter.expected());
   const Value value = parameter.parse(node.text);
-  const auto* path = parameter.kind == Kind::file ? std::get_if<std::string>(&value) : nullptr;
+  const auto* path = parameter.names_file(value) ? std::get_if<std::string>(&value) : nullptr;
   const bool is_shipped = path != nullptr && parameter.key == platform_key && path->starts_with(shipped_prefix);
   return path != nullptr && !is_shipped ? (folder / *path).string() : value;
 }

@@ -213,7 +213,8 @@ std::string Goal::in_words() const {
     case Limit::Kind::halving:
       return fmt::format("{} at which {} has fallen to half", along->key, system->limit.metric);
     case Limit::Kind::peak: return fmt::format("{} past which {} falls", along->key, system->limit.metric);
-    case Limit::Kind::saturation: break;
+    case Limit::Kind::saturation:
+    case Limit::Kind::none: break;
   }
   return fmt::format("last stable {}", along->key);
 }

@@ -45,7 +45,7 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
     RunSettings whole = start.settings;
     whole.seed = seed_of(system, *start.values, scenario.run_settings().seed);
     const Evaluator simulated = [&](const Values& values, Probe probe) {
-      return simulate_probe(system.description, *simulator, values, whole, probe, seeks_peak);
+      return simulate_probe(*goal.system, *simulator, values, whole, probe, seeks_peak);
     };
     found[0] = find_limit(goal, *start.values, simulated, whole.precision, admits);
   }

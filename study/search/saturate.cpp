@@ -23,11 +23,13 @@ Target target_of(const Description& system, const std::string& typed) {
 }
 
 /// A search along the key that stands for the scenario's load puts that key in its place.
-Goal goal_of(Scenario& scenario, const SearchRequest& request) {
+Goal goal_of(Scenario& scenario, const Description& about, const SearchRequest& request) {
   const System& system = *scenario.system;
-  const std::string rival = rival_of(system.parameters, system.description.load);
-  const Parameter* load = &system.parameter(scenario.gives(rival) ? rival : system.description.load);
-  Goal goal{&system.description, load, request.along.empty() ? load : find_parameter(system.parameters, request.along)};
+  if (about.limit.kind == Limit::Kind::none && request.until.empty())
+    refuse("a workload that ends does not saturate; give a target, as in --until completion_time=1ms");
+  const std::string rival = rival_of(system.parameters, about.load);
+  const Parameter* load = &system.parameter(scenario.gives(rival) ? rival : about.load);
+  Goal goal{&about, load, request.along.empty() ? load : find_parameter(system.parameters, request.along)};
   if (goal.along == nullptr)
     refuse("--along: unknown key {}; {}", excerpt(request.along),
            suggestion(request.along, keys_of(system.parameters)));
@@ -43,8 +45,7 @@ Goal goal_of(Scenario& scenario, const SearchRequest& request) {
   for (const Sweep& sweep : scenario.sweeps)
     if (sweep.automatic && sweep.key != goal.along->key)
       refuse("{}: {}: needs values, not `auto`, for a search along another key", sweep.place, sweep.key);
-  if (!request.until.empty())
-    goal.until = read_at("--until", [&] { return target_of(system.description, request.until); });
+  if (!request.until.empty()) goal.until = read_at("--until", [&] { return target_of(about, request.until); });
   return goal;
 }
 
@@ -82,7 +83,8 @@ void note_if_outside(Estimate& limit, const Range& swept, const Goal& goal) {
 
 Results saturate(Scenario scenario, const SearchRequest& request, const Folder& folder, SimulatorOptions options,
                  Observer& observer) {
-  const Goal goal = goal_of(scenario, request);
+  const Description about = scenario.system->description_among(points_of(scenario).front().values);
+  const Goal goal = goal_of(scenario, about, request);
   const auto swept = stop_sweeping(scenario, goal.along->key);
   if (goal.along == goal.load && !scenario.gives(goal.load->key) && goal.load->preset.empty())
     scenario.parameters[goal.load->key] = {usual_load(*goal.load), "--along"};

@@ -30,6 +30,8 @@ TEST_CASE("quantities are read in every usual spelling") {
       {"+1.500", Unit::none, 1.5},
       {"1,234.567", Unit::none, 1234.567},
       {"1 km", Unit::metres, 1000},
+      {"20Gf", Unit::flops, 2e10},
+      {"1.5 TFLOP/s", Unit::flops, 1.5e12},
   }));
   CAPTURE(text);
   CHECK(parse_quantity(text, unit) == value);

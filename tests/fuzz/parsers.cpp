@@ -16,6 +16,8 @@
 #include "validate/user_predictions.hpp"
 #include "workloads/availability_log.hpp"
 #include "workloads/memory_trace.hpp"
+#include "workloads/ranks/host_numbers.hpp"
+#include "workloads/ranks/program.hpp"
 #include "workloads/traffic.hpp"
 
 namespace weft {
@@ -135,6 +137,23 @@ const std::vector<Parser>& all_parsers() {
        ".txt",
        {"0 0\n100 50\n3e4 100\n", "CDF;Size (kB)\n0,5;1\n1;3\n"},
        [](const Path& file) { static_cast<void>(MessageSizes(file).quantile(0.3)); }},
+      {"goal",
+       ".goal",
+       {"num_ranks 2\nrank 0 {\na: send 8b to 1 tag 1\nb: calc 5 cpu 1\nb requires a\n}\nrank 1 {\nrecv 8b from "
+        "-1\n}\n"},
+       read_goal},
+      {"mpi-trace",
+       ".txt",
+       {"0 init\n0 isend 1 0 10 1\n0 wait 0 1 0\n0 bcast 5 1 0\n1 recv 0 0 10 1\n1 bcast 5 1 0\n"},
+       [](const Path& file) { static_cast<void>(read_mpi_trace(file, 1e9)); }},
+      {"messages",
+       ".csv",
+       {"0,0,1,100\n", "Title\nSize;To;From;Time (us)\n1 kB;a;b;0,5\n"},
+       [](const Path& file) { static_cast<void>(read_message_list(file, {"a", "b"})); }},
+      {"placement",
+       ".txt",
+       {"a:2\nb slots=3\n", "rank,host\n1,a\n0,b\n"},
+       [](const Path& file) { static_cast<void>(read_placement(file, {"a", "b"})); }},
       {"anynet", ".txt", {"router 0 node 0 node 1 2 router 1 10\nrouter 1 node 2\n"}, graph_reader("anynet")},
       {"booksim",
        ".cfg",

@@ -14,6 +14,7 @@ struct Birth {
 struct Outcome {
   std::vector<Delivery> deliveries;
   std::vector<Ticks> usage;
+  std::map<MessageId, Ticks> departures{};
 
   bool operator==(const Outcome&) const = default;
 };
@@ -24,13 +25,20 @@ inline Outcome outcome_of(const std::string& keys, const std::vector<Birth>& bir
   const Fabric fabric = network::named_fabric(parameters);
   const auto [timing, rule] = network::switching_of(parameters, fabric);
   const auto switching = rule(timing);
+  switching->tells_departures = true;
   for (const auto& [time, message] : births) {
     switching->run_until(time);
     switching->send(message, time);
   }
   end += births.back().time;
   switching->run_until(end);
-  Outcome outcome{switching->deliveries, {}};
+  Outcome outcome;
+  for (const Delivery& delivery : switching->deliveries) {
+    if (delivery.is_departure)
+      outcome.departures[delivery.message.id] = delivery.time;
+    else
+      outcome.deliveries.push_back(delivery);
+  }
   std::ranges::sort(outcome.deliveries, {}, [](const Delivery& delivery) { return delivery.message.id; });
   for (ChannelId channel = 0; channel < fabric.channels.size(); ++channel) {
     const Usage usage = switching->usage(channel, end);

@@ -64,16 +64,15 @@ class Echo : public Workload {
   [[nodiscard]] Seconds time_to_next() const override {
     return due_.empty() ? infinity : std::max(0.0, due_.front().first - now);
   }
-  Message bear(MessageId id) override {
-    now += time_to_next();
+  std::optional<Message> bear(MessageId id) override {
     Message message = due_.front().second;
     due_.erase(due_.begin());
     message.id = id;
     return message;
   }
   [[nodiscard]] bool waits_for_deliveries() const override { return true; }
-  void delivered(const Message& message, Seconds after) override {
-    now += after;
+  void advance_to(Seconds time) override { now = time; }
+  void delivered(const Message& message) override {
     arrivals.push_back(std::round(now / ms));
     if (arrivals.size() <= answers_)
       due_.emplace_back(now + 5 * ms, Message{0, message.to, message.from, 2 * message.size});

@@ -7,10 +7,13 @@
 
 #include <fmt/format.h>
 
+#include "workloads/ranks/program.hpp"
+
 namespace weft::network {
 namespace {
 
 constexpr std::size_t most_local_hosts = 8192;
+constexpr double many_packets = 5e7;
 
 /// Each host sends `share` to its nearest, and the rest to the others. One with no others sends all to its nearest.
 std::vector<Stream> local_streams(const Hosts& hosts, Ratio share) {
@@ -49,6 +52,21 @@ Traffic evenly_spread(const Parameters& parameters, const Hosts& hosts) {
   const BytesPerSecond mean = mean_of(speeds);
   for (double& speed : speeds) speed /= mean;
   return Traffic::uniform(std::move(speeds), 1);
+}
+
+Parameters with_size(Parameters parameters, Bytes message_size) {
+  parameters.message_size = message_size;
+  return parameters;
+}
+
+Objections traffic_misfits(const Parameters& parameters, const Hosts& hosts) {
+  if (parameters.traffic.pattern == Pattern::local && hosts.names.size() > most_local_hosts)
+    return {{"traffic.pattern",
+             fmt::format("`local` lists every pair of hosts, so its limit is {} of them", most_local_hosts)}};
+  Objections found = with_size(parameters, sizes_of(parameters).largest()).objections();
+  if (found.empty()) found = parameters.traffic.objections(hosts.names.size(), hosts.layout);
+  if (found.empty()) static_cast<void>(traffic(parameters, hosts));
+  return found;
 }
 
 }  // namespace
@@ -104,15 +122,19 @@ Values implied_values(const Parameters& parameters, const Hosts& hosts) {
   return values;
 }
 
-Objections misfits(const Parameters& parameters, const Hosts& hosts) {
-  if (parameters.traffic.pattern == Pattern::local && hosts.names.size() > most_local_hosts)
-    return {{"traffic.pattern",
-             fmt::format("`local` lists every pair of hosts, so its limit is {} of them", most_local_hosts)}};
-  Parameters largest = parameters;
-  largest.message_size = sizes_of(parameters).largest();
-  if (Objections found = largest.objections(); !found.empty()) return found;
-  Objections found = parameters.traffic.objections(hosts.names.size(), hosts.layout);
-  if (found.empty()) static_cast<void>(traffic(parameters, hosts));
+Fit fit(const Parameters& parameters, const Hosts& hosts) {
+  Fit found{parameters.has_traffic() ? traffic_misfits(parameters, hosts) : Objections{}};
+  if (!parameters.workload.has_end() || !found.misfits.empty()) return found;
+  const Program program(parameters.workload, hosts.names);
+  found.misfits = program.misfits();
+  if (!found.misfits.empty()) return found;
+  const Program::Totals totals = program.totals();
+  found.misfits = with_size(parameters, totals.largest).objections();
+  found.read = program.summary();
+  const Bytes piece = parameters.has_flits() ? parameters.largest_flit : parameters.cut_through.packet_size;
+  if (parameters.has_virtual_channels() && totals.bytes / piece > many_packets)
+    found.caution = fmt::format("the workload is {:.2g} {}, which takes long; `switching: flow` is for such sizes",
+                                totals.bytes / piece, parameters.has_flits() ? "flits" : "packets");
   return found;
 }
 

@@ -22,7 +22,7 @@ namespace weft::network {
 /// The other of those two, and the mean size.
 [[nodiscard]] Values implied_values(const Parameters& parameters, const Hosts& hosts);
 
-/// Why the traffic does not fit these hosts. Refuses a bad traffic matrix.
-[[nodiscard]] Objections misfits(const Parameters& parameters, const Hosts& hosts);
+/// Refuses a bad file.
+[[nodiscard]] Fit fit(const Parameters& parameters, const Hosts& hosts);
 
 }  // namespace weft::network

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/description.hpp"
+#include "core/parameter.hpp"
+
+namespace weft {
+
+enum class WorkloadType { traffic, collective, schedule, mpi_trace, messages };
+enum class CollectiveKind { all_reduce, all_gather, reduce_scatter, all_to_all, broadcast };
+enum class Algorithm { ring, halving_doubling, pairwise, all_at_once, binomial };
+
+/// The keys under `collective`.
+struct CollectiveSettings {
+  CollectiveKind kind;
+  std::optional<Algorithm> given_algorithm;
+  Bytes size;
+  std::optional<std::size_t> ranks;  ///< Of each group.
+  std::size_t groups;
+
+  static CollectiveSettings declare(ParameterReader& read);
+  [[nodiscard]] Algorithm algorithm() const;
+};
+
+/// The key `workload`, and those of the workloads that run to an end.
+struct WorkloadSettings {
+  WorkloadType type;
+  CollectiveSettings collective;
+  std::string file;
+  double size_scale;
+  FlopsPerSecond host_speed;
+  std::optional<Bytes> eager_limit;
+  std::string placement;
+
+  static WorkloadSettings declare(ParameterReader& read);
+  [[nodiscard]] Objections objections() const;
+
+  [[nodiscard]] bool has_end() const { return type != WorkloadType::traffic; }
+  [[nodiscard]] bool is_packed() const { return placement == "packed"; }
+  [[nodiscard]] bool is_placed_at_random() const { return placement == "random"; }
+};
+
+}  // namespace weft

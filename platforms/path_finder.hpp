@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+
+#include "platforms/fabric.hpp"
+#include "platforms/routings/flow_tracer.hpp"
+
+namespace weft {
+
+/// The part of a message that crosses a bundle of channels, which is known by the one that stands for it.
+struct Share {
+  ChannelId bundle;
+  double weight;
+};
+
+struct MessagePath {
+  std::vector<Share> shares{};        ///< Fat pipes are left out.
+  Seconds latency = 0;                ///< Of its links and switches. Where it takes several ways, their mean.
+  BytesPerSecond ceiling = infinity;  ///< Of its slowest fat pipe.
+};
+
+/// Finds the channels that a message loads. Unless messages are sprayed, each channel is a bundle of its own.
+class PathFinder {
+ public:
+  /// Only the routing of a named topology can spray.
+  PathFinder(const Fabric& fabric, Seconds switch_delay, bool sprays);
+
+  // Each result is valid until the next call.
+  /// Sprayed, or else on the one route that the header takes by chance.
+  const MessagePath& path_of(const Header& header);
+  const MessagePath& along(const Route& route);
+
+  [[nodiscard]] ChannelId bundle_of(ChannelId channel) const { return hops_[channel].bundle; }
+  [[nodiscard]] BytesPerSecond capacity(ChannelId bundle) const { return hops_[bundle].capacity; }
+  /// Of a message that meets no other.
+  [[nodiscard]] BytesPerSecond lone_rate(const MessagePath& path) const;
+
+ private:
+  /// What a path needs of a channel, kept small so that a large fabric stays in the cache.
+  struct Hop {
+    Seconds delay;
+    BytesPerSecond capacity;  ///< Of the bundle, if this channel stands for it.
+    ChannelId bundle;
+    bool is_cable;
+    bool is_fat_pipe;
+  };
+
+  const MessagePath& spread(const Header& header);
+
+  std::shared_ptr<const Routing> routing_;
+  Seconds switch_delay_;
+  std::vector<Hop> hops_;             ///< By channel.
+  std::optional<FlowTracer> tracer_;  ///< For spraying where there are no bundles.
+  std::vector<double> weights_;       ///< By channel, and 0 between calls.
+  Route route_;
+  MessagePath path_;
+};
+
+}  // namespace weft

@@ -1,0 +1,166 @@
+#include "sim/flow/flow.hpp"
+
+#include "sim/flow/max_min.hpp"
+#include "sim/switching/way_choice.hpp"
+
+namespace weft {
+namespace {
+
+/// A flow that is this near to its end, as a share of its time so far, ends with one that is due. Otherwise rounding
+/// would split flows that end together, and each would need a solution of its own.
+constexpr Ratio end_slack = 1e-9;
+
+struct Transfer {
+  Delivery delivery;
+  Bytes left;  ///< At `since`.
+  Ticks since;
+  Ticks end;   ///< Of its sending. `end_of_time` if its slot is free.
+  Ticks lone;  ///< The time that its sending would take alone.
+};
+
+/// What a bundle has carried.
+struct Meter {
+  Bytes carried = 0;  ///< Up to `since`.
+  BytesPerSecond rate = 0;
+  Ticks since = 0;
+  double messages = 0;
+};
+
+std::vector<BytesPerSecond> capacities_of(const Fabric& fabric, const PathFinder& paths) {
+  std::vector<BytesPerSecond> capacities;
+  for (ChannelId id = 0; id < fabric.channels.size(); ++id) capacities.push_back(paths.capacity(id));
+  return capacities;
+}
+
+class FlowSwitching final : public Switching {
+ public:
+  FlowSwitching(const Timing& timing, const FlowDesign& design)
+      : timing_(&timing),
+        scale_(timing.scale),
+        solves_plainly_(design.solves_plainly),
+        paths_(*timing.fabric, design.switch_delay, design.sprays),
+        shares_(capacities_of(*timing.fabric, paths_)),
+        meters_(timing.channels.size()) {}
+
+  void send(const Message& message, Ticks now) override {
+    const MessagePath& path = path_of(timing_->header_for(message));
+    const Delivery delivery{.message = message, .birth = now, .time = now, .flight = scale_.ticks(path.latency)};
+    const BytesPerSecond lone_rate = paths_.lone_rate(path);
+    if (message.size == 0 || lone_rate == infinity) return deliver(delivery);
+    const Slot slot = shares_.add(path.shares, lone_rate);
+    if (slot == transfers_.size()) transfers_.emplace_back();
+    transfers_[slot] = {delivery, message.size, now, end_of_time, scale_.ticks(message.size / lone_rate)};
+    for (const auto& [bundle, weight] : path.shares) meters_[bundle].messages += weight;
+    ++travelling_;
+    changed_at_ = now;
+  }
+
+  void run_until(Ticks time) override {
+    for (Ticks event = next_event(); event <= time && event < end_of_time; event = next_event()) {
+      if (changed_at_)
+        share_again(*std::exchange(changed_at_, std::nullopt));
+      else
+        end_flows(event);
+    }
+  }
+
+  /// Rates are found a tick late, as of the instant before, so that all that happens in one instant needs one solution.
+  [[nodiscard]] Ticks next_event() const override { return changed_at_ ? *changed_at_ + 1 : ends_.first_time(); }
+  [[nodiscard]] std::size_t travelling() const override { return travelling_; }
+  [[nodiscard]] bool can_block() const override { return false; }
+  [[nodiscard]] bool slows_with_backlog() const override { return true; }
+
+  [[nodiscard]] Usage usage(ChannelId channel, Ticks now) const override {
+    const ChannelId bundle = paths_.bundle_of(channel);
+    const Meter& meter = meters_[bundle];
+    const Bytes carried = meter.carried + meter.rate * scale_.seconds(now - meter.since);
+    const Ratio part = timing_->fabric->channels[channel].bandwidth / paths_.capacity(bundle);
+    return {static_cast<Ticks>(carried / paths_.capacity(bundle) * scale_.per_second()),
+            static_cast<std::uint64_t>(std::ceil(meter.messages * part))};
+  }
+
+ private:
+  /// A routing that looks at the load goes by the flows on each channel, once, at the message's birth.
+  const MessagePath& path_of(Header header) {
+    const Routing& routing = *timing_->fabric->routing;
+    if (routing.is_oblivious()) return paths_.path_of(header);
+    const auto crowd = [&](ChannelId id) { return static_cast<std::int64_t>(shares_.flows_on(id)); };
+    Route route;
+    while (!routing.has_arrived(header)) {
+      if (header.hops == 1) routing.weigh_detour(header, [&](ChannelId id) { return static_cast<double>(crowd(id)); });
+      const Ways ways = routing.ways_on(header);
+      header = header.after(routing.choice() == Routing::Choice::by_room
+                                ? *roomiest(ways, header, [&](Way way) { return no_slot - crowd(way.channel); })
+                                : ways[header.pick(ways.size())]);
+      route.push_back(header.arrived_by.channel);
+    }
+    return paths_.along(route);
+  }
+
+  void deliver(const Delivery& delivery) {
+    depart(delivery.message, delivery.time);
+    deliveries.push_back(delivery);
+  }
+
+  void meter(Slot slot, BytesPerSecond more, Ticks now) {
+    for (const MaxMin::Use& use : shares_.uses(slot)) {
+      Meter& meter = meters_[use.bundle];
+      meter.carried += meter.rate * scale_.seconds(now - std::exchange(meter.since, now));
+      meter.rate += use.weight * more;
+    }
+  }
+
+  void share_again(Ticks now) {
+    for (const auto& [slot, old_rate] : solves_plainly_ ? shares_.solve_plainly() : shares_.solve()) {
+      Transfer& transfer = transfers_[slot];
+      transfer.left =
+          std::max(0.0, transfer.left - old_rate * scale_.seconds(now - std::exchange(transfer.since, now)));
+      transfer.end = now + std::max<Ticks>(1, scale_.ticks(transfer.left / shares_.rate(slot)));
+      if (transfer.end >= end_of_time) refuse("the workload outlasts the simulation's clock");
+      ends_.push(transfer.end, slot);
+      meter(slot, shares_.rate(slot) - old_rate, now);
+    }
+    // Ends that no longer hold stay in the queue until they are most of it.
+    if (ends_.size() <= 4 * transfers_.size()) return;
+    ends_ = {};
+    for (Slot slot = 0; slot < transfers_.size(); ++slot)
+      if (transfers_[slot].end < end_of_time) ends_.push(transfers_[slot].end, slot);
+  }
+
+  void end_flows(Ticks now) {
+    for (; ends_.size() > 0; ends_.pop()) {
+      const Slot slot = ends_.first();
+      Transfer& transfer = transfers_[slot];
+      if (transfer.end != ends_.first_time()) continue;
+      const Ticks took = now - transfer.delivery.birth;
+      if (static_cast<double>(transfer.end - now) > end_slack * static_cast<double>(took)) break;
+      transfer.end = end_of_time;
+      transfer.delivery.time = now;
+      transfer.delivery.waits.blocking = std::max<Ticks>(0, took - transfer.lone);
+      deliver(transfer.delivery);
+      meter(slot, -shares_.rate(slot), now);
+      shares_.remove(slot);
+      --travelling_;
+      changed_at_ = now;
+    }
+  }
+
+  const Timing* timing_;
+  TickScale scale_;
+  bool solves_plainly_;
+  PathFinder paths_;
+  MaxMin shares_;
+  std::vector<Meter> meters_;        ///< By bundle.
+  std::vector<Transfer> transfers_;  ///< By the slots of `shares_`.
+  TimedQueue<Slot> ends_;
+  std::optional<Ticks> changed_at_;  ///< When flows came or went, if the rates are not yet known.
+  std::size_t travelling_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Switching> flow_switching(const Timing& timing, const FlowDesign& design) {
+  return std::make_unique<FlowSwitching>(timing, design);
+}
+
+}  // namespace weft

@@ -1,0 +1,214 @@
+#include "sim/messages/program_run.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "platforms/channel_table.hpp"
+#include "sim/messages/census.hpp"
+#include "sim/messages/driver.hpp"
+#include "sim/stats/replications.hpp"
+#include "workloads/sources.hpp"
+#include "workloads/with_background.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t busiest_shown = 10;
+
+enum : Column { completion, latencies, messages, utilisation, column_count };
+
+/// Follows the messages of an application, and the channels from its first message on.
+class ApplicationMeter final : public MessageObserver {
+ public:
+  ApplicationMeter(const Application& application, const Switching& switching, const Timing& timing,
+                   Histogram& histogram)
+      : application_(&application), switching_(&switching), timing_(&timing), histogram_(&histogram) {}
+
+  void born(const Message& message, Seconds /*gap*/, Ticks now) override {
+    if (at_start_.empty() && application_->owns(message.id)) {
+      start_ = end_ = now;
+      for (ChannelId id = 0; id < timing_->channels.size(); ++id) at_start_.push_back(switching_->usage(id, now));
+    }
+  }
+  void delivered(const Delivery& delivery) override {
+    end_ = delivery.arrival();
+    if (!application_->owns(delivery.message.id)) return;
+    const Seconds latency = timing_->scale.seconds(end_ - delivery.birth);
+    histogram_->add(latency);
+    latency_sum += latency;
+    ++count;
+  }
+  [[nodiscard]] std::uint64_t under_way() const override { return switching_->travelling(); }
+  [[nodiscard]] bool done() const override { return application_->is_at_rest(); }
+
+  /// By channel, up to the last delivery. Empty if no message was sent.
+  [[nodiscard]] std::vector<Ratio> utilisations() const {
+    std::vector<Ratio> shares;
+    for (ChannelId id = 0; id < at_start_.size() && end_ > start_; ++id) {
+      const Ticks held = switching_->usage(id, end_).held - at_start_[id].held;
+      shares.push_back(std::clamp(static_cast<double>(held) / static_cast<double>(end_ - start_), 0.0, 1.0));
+    }
+    return shares;
+  }
+
+  [[nodiscard]] std::vector<Detail> details(const std::vector<Ratio>& shares, bool lists_channels) const {
+    const Fabric& fabric = *timing_->fabric;
+    ChannelTable classes(fabric.groups);
+    for (ChannelId id = 0; id < shares.size(); ++id)
+      classes.add(fabric.channels[id].group, 1, shares[id],
+                  static_cast<double>(switching_->usage(id, end_).messages - at_start_[id].messages) /
+                      timing_->scale.seconds(end_ - start_));
+    std::vector<Detail> rows = classes.details();
+    const auto add = [&](const char* table, const std::string& name, ChannelId id) {
+      rows.push_back({table, name, "utilisation", Unit::ratio, shares[id]});
+    };
+    Route all(shares.size());
+    std::iota(all.begin(), all.end(), 0);
+    Route busiest(std::min(busiest_shown, all.size()));
+    std::ranges::partial_sort_copy(
+        all, busiest, [&](ChannelId a, ChannelId b) { return std::pair(shares[a], b) > std::pair(shares[b], a); });
+    for (const ChannelId id : busiest) add(tables::busiest, fabric.label(id), id);
+    if (!busiest.empty()) add(tables::bottleneck, fabric.label(busiest.front()), busiest.front());
+    for (ChannelId id = 0; id < shares.size() && lists_channels; ++id) add("utilisation", fabric.channels[id].name, id);
+    return rows;
+  }
+
+  Seconds latency_sum = 0;
+  std::uint64_t count = 0;
+
+ private:
+  const Application* application_;
+  const Switching* switching_;
+  const Timing* timing_;
+  Histogram* histogram_;
+  std::vector<Usage> at_start_;
+  Ticks start_ = 0;
+  Ticks end_ = 0;
+};
+
+Estimates without_end(Status status, const std::string& why) {
+  Estimates result;
+  for (const char* metric : {"latency", "latency_p99", "max_utilisation"}) result.metrics[metric] = {status};
+  result.metrics["completion_time"] = {status, 0, {}, why};
+  return result;
+}
+
+class Runs {
+ public:
+  Runs(const ProgramRun& run, const RunSettings& settings, Engine& engine, Seconds lead)
+      : run_(&run), settings_(&settings), engine_(&engine), lead_(lead) {}
+
+  Estimates estimates() {
+    if (const std::string stuck = run_once(); !stuck.empty()) return without_end(Status::deadlocked, stuck);
+    if (!run_->has_chance || row_[messages] == 0)
+      return summed_up([&](const Mean& mean) {
+        const double per = mean.per ? row_[*mean.per] : 1;
+        return per == 0 ? never_seen()
+                        : Estimate{Status::exact, histogram_.size(), Interval::around(row_[mean.of] / per, 0)};
+      });
+    // If all runs agree, a rare one may still differ by as much as a message takes.
+    headline_.event = row_[latencies] / row_[messages];
+    Replications replications(*settings_, {headline_});
+    for (replications.add(row_, samples()); !replications.done(); replications.add(row_, samples()))
+      if (const std::string stuck = run_once(); !stuck.empty()) return without_end(Status::deadlocked, stuck);
+    return summed_up([&](const Mean& mean) { return replications.estimate(mean); });
+  }
+
+ private:
+  /// Background messages count too, as they take as long to simulate.
+  [[nodiscard]] std::uint64_t samples() const {
+    return static_cast<std::uint64_t>(row_[messages] + background_messages_);
+  }
+
+  /// Returns why it does not finish, if it does not.
+  std::string run_once() {
+    Timing timing = run_->timing;
+    timing.seed = mixed(settings_->seed, runs_++);
+    const auto switching = run_->rule(timing);
+    switching->tells_departures = true;
+    const auto application = run_->program->start(run_->program->placement(timing.seed));
+    application->lone_time = [&](const Message& message) {
+      return run_->lone_time(message, timing.header_for(message));
+    };
+    ApplicationMeter meter(*application, *switching, timing, histogram_);
+    const auto drive = [&](Workload& workload) {
+      MessageDriver driver(workload, *switching, timing, meter);
+      engine_->run(driver);
+    };
+    if (const auto& traffic = run_->background) {
+      Sources background(traffic->traffic, traffic->rate, timing.mean_size, timing.seed, timing.scale.cycle());
+      WithBackground both(*application, background, lead_);
+      drive(both);
+      background_messages_ = traffic->rate * traffic->traffic.total() * (lead_ + application->completion_time());
+    } else {
+      drive(*application);
+    }
+    if (!application->is_at_rest()) return "its messages are stuck in the fabric";
+
+    const std::vector<Ratio> shares = meter.utilisations();
+    row_ = {application->completion_time(), meter.latency_sum, static_cast<double>(meter.count),
+            shares.empty() ? 0 : std::ranges::max(shares)};
+    paths_ = paths_ + application->critical_path();
+    if (runs_ == 1) {
+      details_ = meter.details(shares, run_->lists_channels);
+      std::ranges::copy(application->timeline().details(), std::back_inserter(details_));
+      remark_ = application->remark();
+    }
+    return application->deadlock();
+  }
+
+  Estimates summed_up(const std::function<Estimate(const Mean&)>& estimate) {
+    Estimates result{{{"completion_time", estimate(headline_)},
+                      {"latency", estimate({latencies, messages})},
+                      {"latency_p99", percentile_of(histogram_, 0.99, histogram_.size(), *settings_)},
+                      {"max_utilisation", estimate({.of = utilisation, .is_share = true})}},
+                     (paths_ * (1 / static_cast<double>(runs_))).terms()};
+    std::string& note = result.metrics["completion_time"].note;
+    note += (note.empty() || remark_.empty() ? "" : "; ") + remark_;
+    std::ranges::copy(details_, std::back_inserter(result.details));
+    return result;
+  }
+
+  const ProgramRun* run_;
+  const RunSettings* settings_;
+  Engine* engine_;
+  Seconds lead_;  ///< Of the background.
+  Mean headline_{completion};
+  std::uint64_t runs_ = 0;
+  std::array<double, column_count> row_{};  ///< Of the last run.
+  double background_messages_ = 0;
+  Histogram histogram_;
+  CriticalPath paths_;
+  // Of the first run.
+  std::vector<Detail> details_;
+  std::string remark_;
+};
+
+/// The time in which the background's queues forget that they started empty.
+Seconds settling_time(const TrafficRun& background, const RunSettings& settings) {
+  const OfferedLoad offered =
+      take_census(*background.timing.fabric, background.timing, *background.rule(background.timing), background.traffic,
+                  background.rate, settings)
+          .offered;
+  return 5 * std::max(offered.filling.length,
+                      offered.dispersion * relaxation_time(offered.slowest.load, offered.slowest.holding));
+}
+
+}  // namespace
+
+Estimates simulate(const ProgramRun& run, const RunSettings& settings, Engine& engine) {
+  if (!run.background) return Runs(run, settings, engine, 0).estimates();
+  RunSettings probe = settings;
+  probe.stability_only = true;
+  probe.samples.reset();
+  probe.precision = std::max(settings.precision, 0.05);
+  const Estimate alone = simulate(*run.background, probe, engine).metrics.at("latency");
+  if (is_stuck(alone.status)) return without_end(alone.status, "the background alone overloads the fabric");
+  Estimates result = Runs(run, settings, engine, settling_time(*run.background, probe)).estimates();
+  if (alone.status == Status::imprecise)
+    result.metrics.at("completion_time").make_tentative("the background alone may overload the fabric");
+  return result;
+}
+
+}  // namespace weft

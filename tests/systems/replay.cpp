@@ -1,0 +1,164 @@
+#include <regex>
+
+#include "tests/programs.hpp"
+
+namespace weft {
+namespace {
+
+PointResult replay(const std::string& workload, const std::string& text, const std::string& keys = "") {
+  const Workspace here;
+  here.write("work.txt", text);
+  return here.run(on_one_switch(4, "switching: flow, file: work.txt, workload: " + workload + keys)).points.at(0);
+}
+
+double microseconds(const std::string& workload, const std::string& text, const std::string& keys = "") {
+  return round_to_digits(completion(replay(workload, text, keys)) / us, 6);
+}
+
+std::string goal(const Words& ranks) {
+  std::string text = fmt::format("num_ranks {}\n", ranks.size());
+  for (std::size_t rank = 0; rank < ranks.size(); ++rank)
+    text += fmt::format("rank {} {{\n{}\n}}\n", rank, std::regex_replace(ranks[rank], std::regex("; "), "\n"));
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("GOAL schedules take LogGOPSim's times") {
+  for (const auto& [name, time] : {std::pair{"dissemination", 18'285},
+                                   {"allreduce_recdoub", 19'162},
+                                   {"allreduce_ring", 35'154},
+                                   {"binary_tree_32", 10'000}}) {
+    const auto file = real_data(fmt::format("schedules/{}.goal", name));
+    if (!file) return;
+    const Results results = run(
+        on_one_switch(32, "workload: schedule, file: " + file->string(), "sweep: {switching: [flow, cut-through]}"));
+    for (const PointResult& point : results.points) {
+      CAPTURE(name);
+      CHECK_THAT(completion(point), WithinRel(time * ns, 0.005));
+      for (const char* model : {"published", "refined"})
+        CHECK(std::abs(error_of(point, model, "completion_time")) < 0.005);
+    }
+  }
+}
+
+TEST_CASE("a schedule's rules give the times worked out by hand") {
+  const auto time = [](const Words& ranks, const std::string& keys = "") {
+    return microseconds("schedule", goal(ranks), keys);
+  };
+  // A send is done when it has left, and a receive when it is posted and has come.
+  CHECK(time({"a: send 3000b to 1; b: calc 10000; b requires a", "recv 3000b from 0"}) == 13);
+  CHECK(time({"a: send 3000b to 1; b: calc 10000; b irequires a", "recv 3000b from 0"}) == 10);
+  const Words late{"send 3000b to 1", "a: calc 20000; b: recv 3000b from 0; b requires a"};
+  CHECK(time(late) == 20);
+  CHECK(time(late, ", eager_limit: 1000") == 25);
+  CHECK(time(late, ", size_scale: 10") == 32);
+  // A computation holds its processor, and no other.
+  CHECK(time({"calc 4000; calc 5000"}) == 9);
+  CHECK(time({"calc 4000; calc 5000 cpu 1"}) == 5);
+  CHECK(time({"calc 9000; a: calc 1000 cpu 1; b: send 0b to 1; b requires a", "recv 0b from 0"}) == 11);
+  // Tags keep messages apart, and those of one tag keep their order though the short one arrives first.
+  const std::string reader = "a: recv 1b from -1 tag {}; b: calc 100000; b requires a; recv 1b from 0 tag -1";
+  CHECK(time({"send 9000b to 1 tag 1; send 1000b to 1 tag 2", fmt::format(fmt::runtime(reader), 2)}) == 104);
+  CHECK(time({"send 9000b to 1 tag 2; send 1000b to 1 tag 2", fmt::format(fmt::runtime(reader), 2)}) == 112);
+}
+
+TEST_CASE("the critical path and the timeline tell where a schedule's time went") {
+  const PointResult point =
+      replay("schedule", goal({"a: calc 5000; b: send 4000b to 2; b requires a", "send 20000b to 2",
+                               "a: recv 1b from 0; b: calc 20000; b requires a; recv 1b from 1"}));
+  for (const auto& [cause, time] : {std::pair{"computing", 25}, {"sending", 4}, {"wire", 2}, {"contention", 4}})
+    CHECK_THAT(detail(point, "simulation", "terms", cause), WithinRel(time * us, 1e-6));
+  const std::vector<Detail> spans = point.table("simulation", "timeline");
+  REQUIRE(spans.size() >= 2);
+  CHECK(spans[0].quantity == "computing");
+  CHECK_THAT(spans[0].value, WithinAbs(5 * us, 0.6 * us));
+  CHECK(spans[1].quantity == "sending");
+  CHECK_THAT(spans[1].value, WithinRel(13 * us, 1e-6));
+}
+
+TEST_CASE("a schedule that cannot finish says who waits for whom") {
+  const auto note = [](const Words& ranks) {
+    const Estimate estimate = *replay("schedule", goal(ranks)).estimate("completion_time");
+    CHECK(estimate.status == Status::deadlocked);
+    return estimate.note;
+  };
+  CHECK_THAT(note({"a: recv 1b from 1 tag 7; b: send 1b to 1; b requires a",
+                   "a: recv 1b from 0; b: send 1b to 0; b requires a"}),
+             has("rank 0 waits at work.txt:3 for rank 1 to send a message with tag 7, and rank 1 waits at work.txt:8 "
+                 "for rank 0"));
+  CHECK_THAT(note({"z: calc 1; a: calc 1; b: calc 1; z requires a; a requires b; b requires a"}),
+             has("waits at work.txt:4 for itself"));
+  CHECK_THAT(replay("schedule", goal({"send 1b to 1", ""})).estimate("completion_time")->note,
+             has("no receive takes 1 of"));
+}
+
+TEST_CASE("an MPI trace's calls give the times worked out by hand") {
+  const auto time = [](const std::string& text) { return microseconds("mpi-trace", text); };
+  const auto by_all = [&](const std::string& call) { return time(fmt::format("0 {0}\n1 {0}\n2 {0}\n3 {0}\n", call)); };
+  CHECK(time("0 send 1 5 1000 0\n0 compute 3000\n1 recv 0 5 1000 0\n") == 11);
+  CHECK(time("0 isend 1 5 1000 0\n0 compute 3000\n0 wait 0 1 5\n0 compute 4000\n1 irecv -333 -444 1000 0\n1 waitall "
+             "1\n") == 12);
+  CHECK(time("0 Ssend 1 5 1000 6\n1 sleep 1e-5\n1 recv 0 5 1000 6\n") == 13);
+  CHECK(by_all("barrier") == 4);
+  CHECK(by_all("bcast 1000 2 1") == 12);
+  CHECK(by_all("reduce 1000 7000 1 1") == 19);
+  CHECK(by_all("allreduce 100 0 0") == 2 * 2.8);
+  CHECK(by_all("allreduce 1000 0 0") == 8 + 12);
+  CHECK(by_all("alltoall 1000 1000 6 6") == 9);
+  CHECK(by_all("alltoallv 4000 1000 1000 1000 1000 4000 1000 1000 1000 1000 6 6") == 9);
+  CHECK(by_all("allgather 1000 1000 6 6") == 7);
+  CHECK(by_all("allgatherv 1000 1000 1000 1000 1000 6 6") == 9);
+  CHECK(by_all("reducescatter 1000 1000 1000 1000 0 6") == 9);
+  CHECK(by_all("gather 1000 1000 1 6 6") == 5);
+  CHECK(by_all("gatherv 1000 1000 1000 1000 1000 1 6 6") == 5);
+  CHECK(by_all("scatter 1000 1000 1 6 6") == 5);
+  CHECK(by_all("scatterv 1000 9000 1000 2000 1000 1 6 6") == 6);
+  CHECK(by_all("scan 1000 0 6") == 5);
+}
+
+TEST_CASE("a recorded MPI program takes what SimGrid's own replay takes") {
+  const Workspace here;
+  copy(source("scenarios/network/heat.c"), here / "heat.c");
+  here.write("tree.xml", R"(<?xml version='1.0'?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1"><cluster id="c" prefix="n" suffix="" radical="0-7" speed="10Gf" bw="100MBps" lat="1us"
+ topology="FAT_TREE" topo_parameters="2;2,4;1,1;1,1"/></platform>)");
+  here.write("hosts", "n0\nn2\nn4\nn6\nn1\nn3\nn5\nn7\n");
+  const Ending ending = here.shell(R"(set -e
+    smpicc -O2 heat.c -o heat
+    options='-np 8 -platform tree.xml -hostfile hosts --cfg=smpi/host-speed:10Gf'
+    smpirun $options -trace-ti --cfg=tracing/filename:index ./heat
+    smpirun $options -replay index --cfg=network/model:CM02 --cfg=network/crosstraffic:0 --cfg=network/TCP-gamma:0 \
+      --cfg=smpi/send-is-detached-thresh:0 --cfg=smpi/allreduce:rdb)");
+  std::smatch found;
+  CAPTURE(ending.errors);
+  REQUIRE(std::regex_search(ending.errors, found, std::regex("Simulation time ([0-9.]+)")));
+  const std::string scenario =
+      "system: network\nplatform: tree.xml\nparameters: {workload: mpi-trace, file: index, placement: hosts, "
+      "host_speed: 10 Gf, switching: flow, switch_delay: 0, eager_limit: 0}";
+  const Seconds time = completion(here.run(scenario).points.at(0));
+  CHECK_THAT(time, WithinRel(std::stod(found[1]), 0.02));
+
+  // The stored point goes by the bytes of the ranks' files too.
+  REQUIRE(here.shell("for file in index_files/*rank-1.txt; do echo '0 sleep 1' >> $file; done").succeeded());
+  CHECK(completion(here.run(scenario).points.at(0)) > 1 + time / 2);
+}
+
+TEST_CASE("a list of messages is sent at its times, between the ranks' hosts") {
+  const std::string list = "time,source,destination,size\n10 us,0,2,4000\n0,1,2,14 kB\n";
+  const PointResult point = replay("messages", list);
+  CHECK_THAT(completion(point), WithinRel(20 * us, 1e-6));
+  CHECK_THAT(point.interval("latency")->value, WithinRel(15 * us, 1e-6));
+
+  const Workspace here;
+  here.write("list.csv", list);
+  here.write("hosts.txt", "host-3\nhost-0:2\n");
+  const Results results = here.run(on_one_switch(4, "switching: flow, workload: messages, file: list.csv",
+                                                 "sweep: {placement: [hosts.txt, Packed, random]}"));
+  CHECK_THAT(completion(results.points[0]), WithinRel(16 * us, 1e-6));
+  CHECK(results.points[1].estimate("completion_time")->status == Status::exact);
+  CHECK(results.points[2].estimate("completion_time")->status == Status::converged);
+}
+
+}  // namespace weft

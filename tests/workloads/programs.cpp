@@ -1,0 +1,105 @@
+#include "tests/support.hpp"
+#include "workloads/ranks/host_numbers.hpp"
+#include "workloads/ranks/program.hpp"
+
+namespace weft {
+namespace {
+
+std::string listing(const Schedule& schedule) {
+  std::string text;
+  for (OperationId id = 0; id < schedule.size(); ++id) {
+    const Operation& each = schedule[id];
+    text += fmt::format("{} {} {} {} {} {}:", static_cast<int>(each.kind), each.rank, each.peer, each.tag, each.cpu,
+                        each.amount);
+    for (const Dependent then : schedule.dependents(id))
+      text += fmt::format(" {} {}", then.operation(), then.on_start());
+    text += '\n';
+  }
+  return text;
+}
+
+Schedule goal(const std::string& text) { return read_goal(Workspace().write("a.goal", text)); }
+Schedule trace(const std::string& text) { return read_mpi_trace(Workspace().write("a.txt", text), 1e9); }
+
+std::string messages(const std::string& text) {
+  std::string all;
+  for (const auto& [time, size, from, to] :
+       read_message_list(Workspace().write("a.csv", text), {"a", "b", "c"}).entries)
+    all += fmt::format("{} {} {} {};", time, from, to, size);
+  return all;
+}
+
+std::vector<NodeId> placement(const std::string& text) {
+  return read_placement(Workspace().write("hosts", text), {"n0", "n1", "n2", "n3"});
+}
+
+}  // namespace
+
+TEST_CASE("a GOAL schedule reads the same however it is typed") {
+  const std::string clean =
+      listing(goal("num_ranks 2\nrank 0 {\nl1: send 8b to 1 tag 3\nl2: calc 50 cpu 1\nl2 requires l1\n}\n"
+                   "rank 1 {\nrecv 8b from -1 tag 3\n}\n"));
+  CHECK(clean == "0 0 1 3 0 8: 1 false\n3 0 0 0 1 5.0000000000000004e-08:\n2 1 4294967295 3 0 8:\n");
+  CHECK(listing(goal("\xEF\xBB\xBFMy schedule\r\nNUM_RANKS 2 // two\r\n\r\nRank 0\r\n{\r\n  l2 Requires l1;\r\n\tl1 : "
+                     "SEND 8 B to 1 tag 3 nic 0\r\n"
+                     "/* a\r\ncomment */ l2:calc 5e1 cpu 1 }\r\nrank 1{recv 8 from -1 tag 3}")) == clean);
+}
+
+TEST_CASE("a bad line of a schedule or a trace is refused with its place and cause") {
+  const auto in_goal = [](const std::string& lines) {
+    return refusal_of([&] { return goal("num_ranks 2\nrank 0 {\n" + lines); });
+  };
+  CHECK_THAT(in_goal("send 8b to 2\n}"), has("a.goal:3: expected a rank from 0 to 1, got '2'"));
+  CHECK_THAT(in_goal("send 8kb to 1\n}"), has("a.goal:3: expected a size in bytes"));
+  CHECK_THAT(in_goal("a: sned 8b to 1\n}"), has("a.goal:3: expected send, recv, calc"));
+  CHECK_THAT(in_goal("a: calc 1\na requires b\n}"), has("a.goal:4: the label 'b' names no operation in rank 0"));
+  CHECK_THAT(in_goal("a: calc 1\na: calc 2\n}"), has("a.goal:4: the label 'a' is given twice"));
+  CHECK_THAT(in_goal("calc 1\n"), has("ends before the } of rank 0"));
+  CHECK_THAT(in_goal("}\nrank 0 {\n}"), has("a.goal:4: rank 0 is given twice"));
+
+  const auto in_trace = [](const std::string& lines) {
+    return refusal_of([&] { return trace("0 init\n1 init\n" + lines); });
+  };
+  CHECK_THAT(in_trace("0 waitAny 2"), has("a.txt:3: weft cannot replay the action 'waitAny'"));
+  CHECK_THAT(in_trace("0 send 2 0 10 1"), has("a.txt:3: expected a rank"));
+  CHECK_THAT(in_trace("0 bcast 2 0 -1"), has("derived datatype"));
+  CHECK_THAT(in_trace("0 alltoallv 10 5"), has("expected a count for each rank, but the line ends"));
+  CHECK_THAT(in_trace("3 init"), has("but none of rank 2"));
+}
+
+TEST_CASE("a trace is the same as an index, a pattern or one file") {
+  const Workspace here;
+  here.write("t_files/r-1.txt", "0 init\n0 send 1 0 10 0\n");
+  here.write("t_files/r-2.txt", "1 init\r\n1 Recv 0 0 10 0\r\n");
+  const std::string whole = listing(trace("0 init\n1 init\n0 send 1 0 80\n1 recv 0 0 80\n"));
+  CHECK(listing(read_mpi_trace(here / "t_files/*.txt", 1e9)) == whole);
+  CHECK(listing(read_mpi_trace(here.write("t", "/elsewhere/t_files/r-1.txt\nt_files/r-2.txt\n"), 1e9)) == whole);
+  CHECK_THAT(refusal_of([&] { return read_mpi_trace(here.write("t", "t_files/r-1.txt\nr-3.txt\n"), 1e9); }),
+             has("t:2: the file 'r-3.txt' is missing"));
+}
+
+TEST_CASE("a list of messages reads the same however it is saved") {
+  const std::string clean = "0 0 1 1500;2.5e-06 2 0 64;";
+  for (const char* text :
+       {"0,0,1,1500\n2.5e-6,2,0,64\n", "time,source,destination,size\n2.5 us,c,A,64 B\n0,a,b,1.5 kB\n",
+        "Flows of Monday\n\nSize (kB);Dst;Src;Start time (µs);Note\n1,5;1;0;0;x\n;;;;\n0,064;0;2;2,5\n",
+        "# src dst bytes time\n0 1 1500 0\n2 0 64 2.5e-6\n"})
+    CHECK(messages(text) == clean);
+  CHECK_THAT(refusal_of([] { return messages("0,0,1,10\n1,0,d,10\n"); }), has("a.csv:2: expected a number"));
+  CHECK_THAT(refusal_of([] { return messages("0,0,1,10\n-1,0,1,10\n"); }),
+             has("a.csv:2: expected a time of at least 0"));
+  CHECK_THAT(refusal_of([] { return messages("when,who,whom,much\n0,0,1,10\n"); }),
+             has("a.csv:1: expected the columns"));
+}
+
+TEST_CASE("a placement is a list of hosts, an MPI host file or a table") {
+  for (const char* text :
+       {"n2\nn2\nn0\n", "2, 2, 0", "Hosts\nN2:2\n\nn0 # last\n", "n2 slots=2 max_slots=4\nn0 slots=1\n",
+        "0,n2\n1,n2\n2,0\n", "My own placement\nhost;rank\nn0;2\nn2;0\nn2;1\n"})
+    CHECK(placement(text) == std::vector<NodeId>{2, 2, 0});
+  CHECK_THAT(refusal_of([] { return placement("n7\nn1\n"); }),
+             has("hosts:1: expected a number from 0 to 3 or a host's name"));
+  CHECK_THAT(refusal_of([] { return placement("rank,host\n1,n1\n"); }), has("has no host for rank 0"));
+}
+
+}  // namespace weft

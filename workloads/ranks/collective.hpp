@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/workload_settings.hpp"
+#include "workloads/ranks/rank.hpp"
+
+namespace weft {
+
+/// A collective of one group, as steps in each of which a rank sends at most one message and receives at most one.
+struct Collective {
+  struct Step {
+    Rank to = no_rank;
+    Rank from = no_rank;
+    Bytes size = 0;  ///< Of every message of the step.
+  };
+
+  CollectiveKind kind;
+  Algorithm algorithm;
+  Rank ranks;
+  Bytes size;
+
+  [[nodiscard]] std::uint32_t steps() const;
+  [[nodiscard]] Step step(Rank rank, std::uint32_t number) const;
+  /// Whether a rank waits between its steps.
+  [[nodiscard]] bool has_order() const { return algorithm != Algorithm::all_at_once; }
+  [[nodiscard]] double messages() const;
+  /// What NCCL's convention divides by the time.
+  [[nodiscard]] Bytes bus_size() const;
+
+ private:
+  [[nodiscard]] std::uint32_t doublings() const;
+  [[nodiscard]] Step halving_or_doubling(Rank rank, std::uint32_t number) const;
+  [[nodiscard]] Step shifted(Rank rank, Rank distance, Bytes part) const {
+    return {(rank + distance) % ranks, (rank + ranks - distance) % ranks, part};
+  }
+};
+
+}  // namespace weft

@@ -1,0 +1,201 @@
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "workloads/ranks/line_words.hpp"
+#include "workloads/ranks/schedule.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::string_view marks = ":{}";
+constexpr std::string_view word_ends = ":{} \t;/#";
+
+/// Splits lines into words and marks, and leaves out comments.
+class Scanner {
+ public:
+  explicit Scanner(const Path& file) : lines(file) {}
+
+  /// False at the end of the file.
+  bool next_line() {
+    std::string_view line;
+    if (!lines.next(line)) return false;
+    words.clear();
+    while (!line.empty() && (is_in_comment_ || !(line.starts_with("//") || line.starts_with('#'))))
+      line.remove_prefix(take(line));
+    return true;
+  }
+
+  LineReader lines;
+  std::vector<std::string_view> words;
+
+ private:
+  /// Returns the length of what it has taken.
+  std::size_t take(std::string_view text) {
+    if (is_in_comment_) {
+      is_in_comment_ = !text.starts_with("*/");
+      return is_in_comment_ ? 1 : 2;
+    }
+    if (text.starts_with("/*")) {
+      is_in_comment_ = true;
+      return 2;
+    }
+    if (text[0] == ' ' || text[0] == '\t' || text[0] == ';') return 1;
+    const bool is_mark = marks.find(text[0]) != std::string_view::npos;
+    return words.emplace_back(text.substr(0, is_mark ? 1 : text.find_first_of(word_ends, 1))).size();
+  }
+
+  bool is_in_comment_ = false;
+};
+
+class GoalReader {
+ public:
+  explicit GoalReader(const Path& file) : file_(file), scanner_(file) { schedule_.files = {file}; }
+
+  Schedule read() {
+    while (scanner_.next_line()) {
+      const bool closes = !scanner_.words.empty() && scanner_.words.back() == "}";
+      try {
+        read_line(LineWords(std::span(scanner_.words).first(scanner_.words.size() - (closes ? 1 : 0))));
+        if (closes && rank_ == no_rank) refuse("this }} closes no rank");
+      } catch (const InputError& error) {
+        refuse("{}: {}", scanner_.lines.place(), error.what());
+      }
+      if (closes) close_rank();
+    }
+    if (rank_ != no_rank) refuse("{}: the file ends before the }} of rank {}", scanner_.lines.place(), rank_);
+    if (schedule_.ranks == 0)
+      refuse("{}: has no line `num_ranks N`, with which a GOAL schedule starts", file_.string());
+    if (schedule_.size() == 0) refuse("{}: has no operation", file_.string());
+    if (has_nics_) schedule_.remarks.emplace_back("every `nic` is the host's one link");
+    schedule_.close();
+    return std::move(schedule_);
+  }
+
+ private:
+  // Labels are kept as hashes, as a rank may have millions.
+  struct Label {
+    std::uint64_t hash;
+    OperationId operation;
+    auto operator<=>(const Label&) const = default;
+  };
+  struct Requirement {
+    std::uint64_t later;
+    std::uint64_t earlier;
+    std::uint32_t line;
+    bool on_start;
+  };
+
+  [[nodiscard]] std::uint32_t line() const { return static_cast<std::uint32_t>(scanner_.lines.line_number()); }
+
+  void read_line(LineWords words) {
+    if (schedule_.ranks == 0) return read_head(words);
+    if (rank_ == no_rank && !words.is_at_end()) open_rank(words);
+    words.skip("{");
+    if (words.is_at_end()) return;
+    LineWords labelled = words;
+    const std::string_view label = labelled.word("a label");
+    if (labelled.skip(":")) {
+      labels_.push_back({stable_hash(label), schedule_.add(operation_in(labelled))});
+    } else if (const bool on_start = labelled.skip("irequires"); on_start || labelled.skip("requires")) {
+      requirements_.push_back({stable_hash(label), stable_hash(labelled.word("a label")), line(), on_start});
+      labelled.expect_end();
+    } else {
+      schedule_.add(operation_in(words));
+    }
+  }
+
+  /// Any other line up to here is a title.
+  void read_head(LineWords words) {
+    if (words.left() <= 3 && words.skip("rank")) refuse("expected `num_ranks N` before the first rank");
+    if (!words.skip("num_ranks")) return;
+    schedule_.ranks = static_cast<Rank>(words.integer("a number of ranks", 1, most_ranks));
+    words.expect_end();
+    is_read_.resize(schedule_.ranks);
+  }
+
+  void open_rank(LineWords& words) {
+    if (!words.skip("rank")) refuse("expected `rank N {{`, got {}", excerpt(words.word("")));
+    rank_ = words.rank(schedule_.ranks);
+    if (is_read_[rank_]) refuse("rank {} is given twice", rank_);
+    is_read_[rank_] = true;
+  }
+
+  Operation operation_in(LineWords words) {
+    Operation operation{.rank = rank_, .line = line()};
+    if (words.skip("calc")) {
+      operation.amount = 1e-9 * words.amount("a time in nanoseconds");
+    } else if (const bool sends = words.skip("send"); sends || words.skip("recv")) {
+      operation.kind = sends ? Operation::Kind::send : Operation::Kind::receive;
+      operation.amount = size_in(words);
+      const char* joint = sends ? "to" : "from";
+      if (!words.skip(joint)) refuse("expected `{}` after the size", joint);
+      operation.peer = !sends && words.skip("-1") ? any_rank : words.rank(schedule_.ranks);
+    } else {
+      const std::string_view word = words.word("send, recv or calc");
+      refuse("expected send, recv, calc, `A requires B` or }}, got {}", excerpt(word));
+    }
+    while (!words.is_at_end()) read_option(words, operation);
+    return operation;
+  }
+
+  static Bytes size_in(LineWords& words) {
+    std::string_view size = words.word("a size");
+    if (!words.skip("b") && (size.ends_with('b') || size.ends_with('B'))) size.remove_suffix(1);
+    return LineWords({&size, 1}).amount("a size in bytes, as in 4096b");
+  }
+
+  void read_option(LineWords& words, Operation& operation) {
+    if (words.skip("tag")) {
+      const int least = operation.kind == Operation::Kind::receive ? -1 : 0;
+      operation.tag = static_cast<Tag>(words.integer("a tag", least, collective_tag - 1));
+    } else if (words.skip("cpu")) {
+      operation.cpu = static_cast<std::uint8_t>(words.integer("a cpu", 0, 255));
+    } else if (words.skip("nic")) {
+      has_nics_ = words.integer("a nic", 0, 255) > 0 || has_nics_;
+    } else {
+      refuse("expected tag, cpu or nic, got {}", excerpt(words.word("")));
+    }
+  }
+
+  [[noreturn]] void refuse_label(std::uint64_t hash, std::uint32_t at_line, std::string_view fault) const {
+    Scanner again(file_);
+    while (again.lines.line_number() < at_line && again.next_line()) continue;
+    const auto word = std::ranges::find(again.words, hash, [](std::string_view each) { return stable_hash(each); });
+    refuse("{}: the label {} {} in rank {}", again.lines.place(), excerpt(word == again.words.end() ? "" : *word),
+           fault, rank_);
+  }
+
+  void close_rank() {
+    std::ranges::sort(labels_);
+    if (const auto twin = std::ranges::adjacent_find(labels_, {}, &Label::hash); twin != labels_.end())
+      refuse_label(twin->hash, schedule_[std::next(twin)->operation].line, "is given twice");
+    for (; !requirements_.empty(); requirements_.pop_front()) {
+      const Requirement& requirement = requirements_.front();
+      const auto operation_of = [&](std::uint64_t hash) {
+        const auto label = std::ranges::lower_bound(labels_, hash, {}, &Label::hash);
+        if (label == labels_.end() || label->hash != hash) refuse_label(hash, requirement.line, "names no operation");
+        return label->operation;
+      };
+      schedule_.order(operation_of(requirement.earlier), {operation_of(requirement.later), requirement.on_start});
+    }
+    labels_.clear();
+    rank_ = no_rank;
+  }
+
+  Path file_;
+  Scanner scanner_;
+  Schedule schedule_;
+  std::vector<bool> is_read_;  ///< By rank.
+  bool has_nics_ = false;
+  // Of the rank that is open.
+  Rank rank_ = no_rank;
+  std::deque<Label> labels_;
+  std::deque<Requirement> requirements_;
+};
+
+}  // namespace
+
+Schedule read_goal(const Path& file) { return GoalReader(file).read(); }
+
+}  // namespace weft

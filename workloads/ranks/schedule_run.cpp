@@ -1,0 +1,213 @@
+#include "workloads/ranks/schedule_run.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "workloads/ranks/matching.hpp"
+
+namespace weft {
+namespace {
+
+constexpr auto receive = Operation::Kind::receive;
+constexpr std::size_t most_ranks_named = 6;
+
+class ScheduleRun final : public Application {
+ public:
+  ScheduleRun(const Schedule& schedule, std::vector<NodeId> hosts, double size_scale, Bytes eager_limit)
+      : Application(std::move(hosts)),
+        schedule_(&schedule),
+        size_scale_(size_scale),
+        eager_limit_(eager_limit),
+        unmet_(schedule.size()),
+        unfinished_(schedule.size()) {
+    for (OperationId id = 0; id < schedule.size(); ++id)
+      for (const Dependent dependent : schedule.dependents(id)) ++unmet_[dependent.operation()];
+  }
+
+  [[nodiscard]] std::string deadlock() const override {
+    if (unfinished_ == 0) return "";
+    std::map<Rank, OperationId> waiting;
+    const auto note = [&](OperationId id) {
+      OperationId& first = waiting.try_emplace(at(id).rank, id).first->second;
+      first = std::min(first, id);
+    };
+    for (const auto& entry : matching_.receives()) note(entry.operation);
+    for (const auto& entry : matching_.sends())
+      if (waits_for_receive(entry.operation)) note(entry.operation);
+    if (waiting.empty()) return cycle_in_words();
+
+    // From the first rank on, follow who waits for whom.
+    std::vector<std::string> sentences;
+    for (auto next = waiting.begin(); !waiting.empty() && sentences.size() < most_ranks_named;) {
+      const OperationId id = waiting.extract(next).mapped();
+      sentences.push_back(wait_in_words(id));
+      next = waiting.contains(at(id).peer) ? waiting.find(at(id).peer) : waiting.begin();
+    }
+    if (!waiting.empty()) sentences.push_back(fmt::format("{} more ranks wait", waiting.size()));
+    return fmt::format("{}", fmt::join(sentences, ", and "));
+  }
+
+  [[nodiscard]] std::string remark() const override {
+    const auto& unmatched = matching_.sends();
+    if (unmatched.empty()) return "";
+    return fmt::format("no receive takes {} of the messages, such as that of {}", unmatched.size(),
+                       schedule_->place(unmatched.begin()->operation));
+  }
+
+ private:
+  /// It exists while a computation holds it, or wants to.
+  struct Processor {
+    bool is_busy = false;
+    std::deque<OperationId> computations;
+    std::vector<OperationId> transfers;  ///< Sends and receives that wait for it. They take none of its time.
+  };
+  using ProcessorId = std::pair<Rank, std::uint8_t>;
+  static constexpr OperationId no_receive = ~OperationId{0};
+
+  [[nodiscard]] const Operation& at(OperationId id) const { return (*schedule_)[id]; }
+  [[nodiscard]] ProcessorId processor_of(OperationId id) const { return {at(id).rank, at(id).cpu}; }
+  [[nodiscard]] Bytes size_of(OperationId id) const { return at(id).amount * size_scale_; }
+  [[nodiscard]] bool waits_for_receive(OperationId id) const {
+    return at(id).kind == Operation::Kind::synchronous_send || size_of(id) >= eager_limit_;
+  }
+
+  void start() override {
+    for (OperationId id = 0; id < schedule_->size(); ++id)
+      if (unmet_[id] == 0) ready_.push_back(id);
+    go_on({});
+  }
+
+  void has_left(Token token, const CriticalPath& path) override {
+    finish(static_cast<OperationId>(token));
+    go_on(path);
+  }
+
+  void has_arrived(Token token, const CriticalPath& path) override {
+    const OperationId receiver = receivers_.extract(static_cast<OperationId>(token)).mapped();
+    if (receiver == no_receive) return;
+    finish(receiver);
+    go_on(path);
+  }
+
+  void is_due(Token token, const CriticalPath& path) override {
+    const auto id = static_cast<OperationId>(token);
+    Processor& processor = processors_.at(processor_of(id));
+    processor.is_busy = false;
+    ready_.insert(ready_.end(), processor.transfers.begin(), processor.transfers.end());
+    processor.transfers.clear();
+    wanted_.push_back(processor_of(id));
+    finish(id);
+    go_on(path);
+  }
+
+  /// Runs all that follows at this instant. Computations start last, so as not to hold up what takes no time.
+  void go_on(const CriticalPath& path) {
+    while (!ready_.empty() || !wanted_.empty()) {
+      if (!ready_.empty()) {
+        issue(ready_.front(), path);
+        ready_.pop_front();
+      } else {
+        compute_next(wanted_.front(), path);
+        wanted_.pop_front();
+      }
+    }
+  }
+
+  void issue(OperationId id, const CriticalPath& path) {
+    const Operation& operation = at(id);
+    if (operation.kind == Operation::Kind::compute && operation.amount > 0) {
+      Processor& processor = processors_[processor_of(id)];
+      if (processor.computations.empty() && !processor.is_busy) wanted_.push_back(processor_of(id));
+      return processor.computations.push_back(id);
+    }
+    if (const auto held = processors_.find(processor_of(id)); held != processors_.end() && held->second.is_busy)
+      return held->second.transfers.push_back(id);
+    release(id, true);
+    if (operation.kind == Operation::Kind::compute) return finish(id);
+    if (operation.kind == receive) return post(id, path);
+    const auto receiver = matching_.match_send(id, operation);
+    if (receiver || !waits_for_receive(id)) transmit(id, receiver.value_or(no_receive), path);
+  }
+
+  void post(OperationId id, const CriticalPath& path) {
+    const auto sender = matching_.match_receive(id, at(id));
+    if (!sender) return;
+    if (waits_for_receive(*sender)) return transmit(*sender, id, path);
+    if (const auto under_way = receivers_.find(*sender); under_way != receivers_.end())
+      under_way->second = id;
+    else
+      finish(id);
+  }
+
+  void transmit(OperationId id, OperationId receiver, const CriticalPath& path) {
+    receivers_[id] = receiver;
+    send(at(id).rank, at(id).peer, size_of(id), id, path);
+  }
+
+  void compute_next(ProcessorId wanted, const CriticalPath& path) {
+    const auto found = processors_.find(wanted);
+    if (found == processors_.end() || found->second.is_busy) return;
+    Processor& processor = found->second;
+    if (processor.computations.empty()) return static_cast<void>(processors_.erase(found));
+    const OperationId id = processor.computations.front();
+    processor.computations.pop_front();
+    processor.is_busy = true;
+    compute(wanted.first, at(id).amount, id, path);
+    release(id, true);
+  }
+
+  void finish(OperationId id) {
+    --unfinished_;
+    release(id, false);
+  }
+
+  void release(OperationId id, bool on_start) {
+    for (const Dependent dependent : schedule_->dependents(id))
+      if (dependent.on_start() == on_start && --unmet_[dependent.operation()] == 0)
+        ready_.push_back(dependent.operation());
+  }
+
+  [[nodiscard]] std::string wait_in_words(OperationId id) const {
+    const Operation& operation = at(id);
+    const std::string peer = operation.peer == any_rank ? "any rank" : fmt::format("rank {}", operation.peer);
+    std::string which = operation.tag == any_tag ? "" : fmt::format(" with tag {}", operation.tag);
+    if (operation.tag == collective_tag) which = " of a collective";
+    return fmt::format("rank {} waits at {} for {} to {} a message{}", operation.rank, schedule_->place(id), peer,
+                       operation.kind == receive ? "send" : "receive", which);
+  }
+
+  [[nodiscard]] std::string cycle_in_words() const {
+    // Each operation that has not started waits for another such, so going back from one ends in a cycle.
+    std::map<OperationId, OperationId> earlier;
+    for (OperationId id = 0; id < schedule_->size(); ++id)
+      for (const Dependent dependent : schedule_->dependents(id))
+        if (unmet_[id] > 0) earlier[dependent.operation()] = id;
+    OperationId id = earlier.begin()->first;
+    while (const auto entry = earlier.extract(id)) id = entry.mapped();
+    return fmt::format("rank {} waits at {} for itself, as its dependencies form a cycle", at(id).rank,
+                       schedule_->place(id));
+  }
+
+  const Schedule* schedule_;
+  double size_scale_;
+  Bytes eager_limit_;
+  std::vector<std::uint32_t> unmet_;  ///< By operation: the dependencies that it still waits for.
+  OperationId unfinished_;
+  std::deque<OperationId> ready_;
+  std::map<ProcessorId, Processor> processors_;
+  std::deque<ProcessorId> wanted_;
+  Matching matching_;
+  std::unordered_map<OperationId, OperationId> receivers_;  ///< By the send of each message under way.
+};
+
+}  // namespace
+
+std::unique_ptr<Application> running(const Schedule& schedule, std::vector<NodeId> hosts, double size_scale,
+                                     Bytes eager_limit) {
+  return std::make_unique<ScheduleRun>(schedule, std::move(hosts), size_scale, eager_limit);
+}
+
+}  // namespace weft
