@@ -119,7 +119,8 @@ TEST_CASE("a collective that cannot run is refused with its key") {
   const auto refusal = [](const std::string& keys) {
     const Workspace here;
     here.write("s.yaml", on_one_switch(8, "workload: collective, " + keys));
-    return here.weft({"check", "s.yaml"}).errors;
+    const Ending ending = here.weft({"check", "s.yaml"});
+    return ending.output + ending.errors;
   };
   CHECK_THAT(refusal("collective.algorithm: binomial"),
              has("s.yaml:2: collective.algorithm: this kind of collective takes ring or"));
