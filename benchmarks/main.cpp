@@ -197,9 +197,10 @@ Cost work_cost(const std::string& parameters, int rounds) {
 void collectives() {
   for (const std::string routing : {"minimal", "spray"}) {
     const auto keys = [&](const std::string& tree) {
-      return std::string(
-          "workload: collective, collective: {algorithm: halving-doubling, size: 1 GB}, routing: " + routing +
-          ", link: {bandwidth: 400 Gb/s, latency: 500 ns}, topology: {kind: fat-tree, levels: 3, " + tree + "}");
+      return fmt::format(
+          "workload: collective, collective: {{algorithm: halving-doubling, size: 1 GB}}, routing: {}, "
+          "link: {{bandwidth: 400 Gb/s, latency: 500 ns}}, topology: {{kind: fat-tree, levels: 3, {}}}",
+          routing, tree);
     };
     const std::string small = keys("ports: 16");
     const std::string large = keys("ports: 64, pods: 16");

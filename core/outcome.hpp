@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -76,6 +77,13 @@ struct Prediction {
   std::vector<Detail> details{};
   std::map<std::string, std::string, std::less<>> notes{};  ///< By metric.
   std::string refusal{};                                    ///< Why the model says nothing here.
+  /// Adds what is costly, and changes nothing of whether the system is stable. It is valid while its curve lives.
+  std::function<void(Prediction&)> finish{};
+
+  void add_note(const std::string& metric, const std::string& note) {
+    std::string& all = notes[metric];
+    all += (all.empty() ? "" : "; ") + note;
+  }
 };
 
 /// Names of the tables of details that mean the same for every system.

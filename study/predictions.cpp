@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -77,6 +78,7 @@ Prediction Predictor::predict(std::size_t model, const PredictionRequest& reques
   if (std::string key = curve_fingerprint(system, values); key != prepared_[model].key)
     prepared_[model] = {std::move(key), scenario_->models[model].prepare(values, *fabric_), {}};
   Prediction prediction = prepared_[model].curve(std::get<double>(values.at(system.load_among(values).key)));
+  if (const auto finish = std::exchange(prediction.finish, {}); finish && !request.only_stability) finish(prediction);
   std::erase_if(prediction.details, [](const Detail& detail) { return !std::isfinite(detail.value); });
   return prediction;
 }

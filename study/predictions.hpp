@@ -8,6 +8,7 @@ namespace weft {
 struct PredictionRequest {
   Values values;
   const Estimates* measured = nullptr;  ///< For models that need a measured input.
+  bool only_stability = false;
 };
 
 /// Evaluates a scenario's models. Successive requests reuse the fabric, and the curve along the load, where they can.

@@ -19,6 +19,10 @@ class Sources : public Workload {
 
   [[nodiscard]] Seconds time_to_next() const override { return next_.gap; }
   std::optional<Message> bear(MessageId id) override;
+  /// Of one more message from this sender.
+  NodeId destination_of(NodeId from);
+  /// All that it sends, in multiples of the rate.
+  [[nodiscard]] double weight_of(NodeId sender) const { return weights_[sender]; }
 
  private:
   struct Birth {
@@ -30,7 +34,6 @@ class Sources : public Workload {
 
   Birth draw();
   Birth draw_by_sender();
-  NodeId destination_of(NodeId from);
   /// From one message of a bursty sender to its next.
   Seconds pause_of(NodeId sender, bool is_on);
   double cycles_to_next(NodeId sender);

@@ -6,6 +6,8 @@
 
 #include "analytic/coherence/line_chain.hpp"
 #include "analytic/coherence/models.hpp"
+#include "analytic/coherence/wavelength_queues.hpp"
+#include "analytic/theory/bisection.hpp"
 #include "platforms/systems/shared_memory.hpp"
 
 namespace weft::shared_memory {
@@ -167,9 +169,16 @@ class RealProtocol {
                       .details = access.details({{"private work", parameters_.private_work()}})};
     if (reads > 0) result.metrics["read_time"] = either + by_reads.total() / reads;
     if (reads < 1) result.metrics["write_time"] = either + by_writes.total() / (1 - reads);
-    if (parameters_.wavelengths) result.notes["access_time"] = "wavelengths are taken as unlimited";
     if (races.share > 1) result.notes["blocked_share"] = "races are counted as rare, and here every access meets one";
     return result;
+  }
+
+  /// Per access, as lines between two random nodes. Without homes, a line goes round the whole ring.
+  [[nodiscard]] double lines_on_fibres(double hops) const {
+    const bool goes_round = parameters_.architecture == Architecture::ring_uma;
+    const double lines = sum([](const Transaction& t) { return t.lines; });
+    if (goes_round) return (lines + sharing_.dirty_evictions) * (distances_->nodes - 1) / hops;
+    return lines + distances_->remote * sharing_.dirty_evictions;
   }
 
  private:
@@ -254,17 +263,37 @@ class RealProtocol {
   double miss_rate_ = 0;
 };
 
+/// A wait for wavelengths makes each line later, and so the nodes send fewer. This finds the balance.
+Prediction with_queues(const Parameters& parameters, Distances distances, const LineCopies& sharing,
+                       const WavelengthQueues& queues) {
+  const Seconds sending = distances.sending;
+  const auto protocol_with = [&](double log_of_wait) {
+    distances.sending = sending * (1 + std::exp(log_of_wait));
+    return RealProtocol(parameters, distances, sharing);
+  };
+  const auto excess = [&](double log_of_wait) {
+    const RealProtocol protocol = protocol_with(log_of_wait);
+    const Seconds cycle = parameters.private_work() + protocol.predict().metrics.at("access_time");
+    return queues.wait(distances.nodes * protocol.lines_on_fibres(queues.hops()) / cycle) -
+           sending * std::exp(log_of_wait);
+  };
+  constexpr double widest_log = 30;
+  return protocol_with(bracket_of_root(excess, -widest_log, widest_log, 1e-6).second).predict();
+}
+
 }  // namespace
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
   const std::size_t nodes = fabric.nodes.size();
-  const Distances distances(parameters, LightPaths(parameters, fabric));
+  const LightPaths paths(parameters, fabric);
+  const Distances distances(parameters, paths);
+  const auto queues = parameters.wavelengths ? std::optional(WavelengthQueues(parameters, paths)) : std::nullopt;
   const LineCopies of_addresses = sharing_of_addresses(parameters, nodes);
   return [=](Ratio share) {
     Parameters at = parameters;
     at.share = share;
-    return RealProtocol(at, distances, at.workload == WorkloadKind::drawn ? sharing_as_drawn(at, nodes) : of_addresses)
-        .predict();
+    const LineCopies sharing = at.workload == WorkloadKind::drawn ? sharing_as_drawn(at, nodes) : of_addresses;
+    return queues ? with_queues(at, distances, sharing, *queues) : RealProtocol(at, distances, sharing).predict();
   };
 }
 

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "analytic/theory/moments.hpp"
 
 namespace weft {
@@ -101,6 +99,20 @@ struct Unloaded {
       return (bytes - last_of(bytes)) * full + last_of(bytes) * last_of(bytes);
     }) / size.mean;
     exposed = size.mean - fabric.sizes.mean_of(last_of) + packet / 2;
+    time_routes(fabric);
+  }
+
+  /// As `lone_messages`, but for the wait for the tail before a faster channel.
+  void time_routes(const PacketFabric& fabric) {
+    if (fabric.sizes.varies()) graph.sample.kinds.clear();
+    std::vector<Seconds> delays;
+    std::vector<Seconds> bodies;
+    for (std::size_t i = 0; i < hops.size(); ++i) {
+      const Channel& channel = graph.bundles[i].channel;
+      delays.push_back(channel.delay + (channel.is_cable() ? fabric.settings.switch_delay : 0));
+      bodies.push_back(passing[i] - fabric.settings.switch_delay);
+    }
+    graph.time_routes(delays, bodies);
   }
 
   FlowGraph graph;
@@ -123,10 +135,10 @@ class Solver {
         blocked_(graph_->bundles.size()),
         waits_(graph_->turns.size()) {}
 
-  std::optional<Prediction> solve() {
+  std::optional<FlowGraph::Solution> solve() {
     for (int round = 0; round < most_rounds; ++round) {
       for (std::size_t i = 0; i < blocked_.size(); ++i)
-        if (load_of(i) >= 1) return prediction(true);
+        if (load_of(i) >= 1) return solution(true);
       for (std::size_t i = 0; i < waits_.size(); ++i) waits_[i] = wait_at(graph_->turns[i]);
       const std::vector<Seconds> wanted = backpressure();
       bool has_settled = true;
@@ -134,7 +146,7 @@ class Solver {
         has_settled = has_settled && std::abs(wanted[i] - blocked_[i]) <= settled * holding(i);
         move_toward(i, wanted[i]);
       }
-      if (has_settled) return prediction(false);
+      if (has_settled) return solution(false);
     }
     return {};
   }
@@ -227,20 +239,23 @@ class Solver {
     return blocked;
   }
 
-  [[nodiscard]] Prediction prediction(bool saturated) const {
+  [[nodiscard]] FlowGraph::Solution solution(bool saturated) const {
     FlowGraph::Solution solution{waits_, {}, saturated};
     bool spreads_congestion = false;
     for (std::size_t i = 0; i < blocked_.size(); ++i) {
       solution.holding.push_back(sending(i) * graph_->bundles[i].link_flow / graph_->bundles[i].flow.total());
+      solution.loads.push_back(load_of(i));
+      // Packets are what others wait for, but those of one message come together.
+      const Seconds burst = holding(i) * (unloaded_->is_in_order ? 1 : burst_at(i) / unloaded_->size.mean);
+      solution.residuals.push_back({burst / 2, burst * burst / 3});
       spreads_congestion =
           spreads_congestion || (unloaded_->size.square / unloaded_->size.mean > unloaded_->hops[i].room &&
                                  blocked_[i] > noticeable * sending(i));
     }
-    Prediction result = graph_->prediction(rate_, solution, unloaded_->lone, {});
     if (spreads_congestion)
-      result.notes["latency"] =
+      solution.note =
           "messages that are longer than the buffers spread congestion, which the model follows only roughly";
-    return result;
+    return solution;
   }
 
   const Unloaded* unloaded_;
@@ -303,9 +318,8 @@ std::vector<Ratio> shares_of_common_channels(const Fabric& fabric) {
 
 Curve cut_through_model(FlowGraph graph, const PacketFabric& fabric) {
   return [unloaded = Unloaded(std::move(graph), fabric)](PerSecond rate) {
-    return Solver(unloaded, rate)
-        .solve()
-        .value_or(Prediction{.refusal = fmt::format("its iteration does not settle in {} rounds", most_rounds)});
+    return unloaded.graph.under_blocking(rate, [&](PerSecond at) { return Solver(unloaded, at).solve(); },
+                                         unloaded.lone, {});
   };
 }
 

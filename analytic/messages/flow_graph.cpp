@@ -5,10 +5,15 @@
 #include <tuple>
 #include <utility>
 
+#include "analytic/messages/bursts.hpp"
+#include "analytic/messages/percentiles.hpp"
+#include "analytic/messages/slow_spells.hpp"
 #include "platforms/channel_table.hpp"
 
 namespace weft {
 namespace {
+
+constexpr Ratio trusted_share = 0.8;
 
 /// Sums of `mixed` colours stand for multisets.
 using Colour = std::uint64_t;
@@ -59,7 +64,7 @@ void add_weighted(MessageLatency& latency, Flow flow, Flow births, const Latency
 
 }  // namespace
 
-FlowGraph::FlowGraph(const Fabric& fabric, const Lanes& lanes)
+FlowGraph::FlowGraph(const Fabric& fabric, const Lanes& lanes, const Traffic* traffic)
     : groups(fabric.groups), most_hops(fabric.routing->most_hops()) {
   const auto numbers = bundle_numbers(fabric, lanes);
   for (std::size_t i = 0; i < numbers.size(); ++i) {
@@ -70,13 +75,16 @@ FlowGraph::FlowGraph(const Fabric& fabric, const Lanes& lanes)
   }
   const auto bundle_of = [&](ChannelId id) { return id == outside ? outside : static_cast<ChannelId>(numbers[id]); };
   std::map<std::tuple<ChannelId, ChannelId, Colour>, std::size_t> places;
+  std::vector<std::uint32_t> turn_numbers;
   for (const Lanes::Turn& turn : lanes.turns) {
     const auto [from, to, flow, count, link_flow] = turn;
+    turn_numbers.emplace_back();
     if (from == outside) births += flow * count;
     if (to != outside) {
       const auto [place, is_new] = places.try_emplace({bundle_of(from), bundle_of(to), colour_of(turn)}, turns.size());
       if (is_new) turns.push_back({bundle_of(from), bundle_of(to), flow, link_flow});
       turns[place->second].count += count;
+      turn_numbers.back() = static_cast<std::uint32_t>(place->second);
     } else if (from != outside) {
       bundles[bundle_of(from)].endings = flow;
     }
@@ -85,6 +93,21 @@ FlowGraph::FlowGraph(const Fabric& fabric, const Lanes& lanes)
     turn.fan_in = turn.count / bundles[turn.to].count;
     if (turn.from != outside) turn.fan_out = turn.count / bundles[turn.from].count;
     bundles[turn.to].flow += turn.flow * turn.fan_in;
+  }
+  if (traffic == nullptr) return;
+  sample = {fabric, *traffic, lanes, turn_numbers};
+  bursts = traffic->bursts;
+}
+
+void FlowGraph::time_routes(const std::vector<Seconds>& hops, const std::vector<Seconds>& bodies) {
+  for (RouteSample::Kind& route : sample.kinds) {
+    Seconds longest = bodies.empty() || route.turns.empty() ? 0 : -infinity;
+    route.lone = time_off_channels;
+    for (const std::uint32_t turn : route.turns) {
+      route.lone += hops[turns[turn].to];
+      if (!bodies.empty()) longest = std::max(longest, bodies[turns[turn].to]);
+    }
+    route.lone += longest;
   }
 }
 
@@ -105,6 +128,7 @@ FlowGraph::Solution FlowGraph::Solution::in_seconds(Seconds unit) const {
   Solution result = *this;
   for (Seconds& wait : result.waits) wait *= unit;
   for (Seconds& time : result.holding) time *= unit;
+  for (Moments& time : result.residuals) time = {time.mean * unit, time.square * unit * unit};
   return result;
 }
 
@@ -119,8 +143,7 @@ MessageLatency FlowGraph::transfer(const std::vector<Seconds>& times) const {
   return latency;
 }
 
-Prediction FlowGraph::prediction(PerSecond rate, const Solution& solution, MessageLatency lone,
-                                 const StoreName& store) const {
+Prediction FlowGraph::mean_latency(const Solution& solution, MessageLatency lone, const StoreName& store) const {
   MessageLatency latency = lone;
   for (std::size_t i = 0; i < turns.size(); ++i) {
     LatencyTerms terms;
@@ -130,7 +153,35 @@ Prediction FlowGraph::prediction(PerSecond rate, const Solution& solution, Messa
     add_weighted(latency, turns[i].flow * turns[i].count, births, terms);
   }
   if (solution.saturated) latency.internal = latency.external = LatencyTerms::saturated();
-  Prediction result = latency.prediction(store);
+  return latency.prediction(store);
+}
+
+void FlowGraph::add_bursts_and_percentiles(Prediction& prediction, PerSecond rate, Solution solution,
+                                           const MessageLatency& lone, const StoreName& store) const {
+  for (std::size_t i = solution.residuals.size(); i < bundles.size(); ++i)
+    solution.residuals.push_back({solution.holding[i] / 2, solution.holding[i] * solution.holding[i] / 3});
+  const std::vector<Moments> burst_waits = waits_for_bursts(*this, solution, rate);
+  // The distribution takes the squares of times.
+  if (const Seconds mean = prediction.metrics.at("latency"); !sample.kinds.empty() && mean > 1e-100 && mean < 1e100) {
+    const LatencyDistribution latency(*this, solution, burst_waits);
+    prediction.metrics.insert({{"latency_p50", latency.percentile(0.5)}, {"latency_p99", latency.percentile(0.99)}});
+  }
+  if (bursts)
+    prediction.add_note("latency_p99", "the waits of one burst are taken as exponential, so its tail is rough");
+  for (std::size_t i = 0; i < turns.size(); ++i) solution.waits[i] += burst_waits[i].mean;
+  const Prediction means = mean_latency(solution, lone, store);
+  for (const auto& [metric, value] : means.metrics) prediction.metrics[metric] = value;
+  std::ranges::copy(means.details, prediction.details.begin());
+}
+
+Prediction FlowGraph::prediction(PerSecond rate, const Solution& solution, MessageLatency lone,
+                                 const StoreName& store) const {
+  Prediction result = mean_latency(solution, lone, store);
+  if (!solution.note.empty()) result.add_note("latency", solution.note);
+  if (solution.saturated && !sample.kinds.empty())
+    result.metrics.insert({{"latency_p50", infinity}, {"latency_p99", infinity}});
+  if (sample.sender_flow > 0 && std::isfinite(result.metrics.at("latency")))
+    result.finish = [=, this](Prediction& rough) { add_bursts_and_percentiles(rough, rate, solution, lone, store); };
 
   ChannelTable table(groups);
   Detail bottleneck{tables::bottleneck, "", "utilisation", Unit::ratio, -1};
@@ -148,6 +199,25 @@ Prediction FlowGraph::prediction(PerSecond rate, const Solution& solution, Messa
     std::ranges::copy(table.details(), std::back_inserter(result.details));
     result.details.push_back(bottleneck);
   }
+  return result;
+}
+
+Prediction FlowGraph::under_blocking(PerSecond rate, const Solver& solve, const MessageLatency& lone,
+                                     const StoreName& store) const {
+  const std::optional<Solution> solution = solve(rate);
+  if (!solution) return {.refusal = "its iteration does not settle"};
+  Prediction result = prediction(rate, *solution, lone, store);
+  if (!result.finish) return result;
+  result.finish = [=, this](Prediction& rough) {
+    constexpr Ratio share = 0.99;
+    Solution whole = *solution;
+    if (const auto lighter = solve(share * rate); lighter && !lighter->saturated)
+      std::ranges::transform(whole.waits, waits_for_slow_spells(*this, *solution, *lighter, share, rate),
+                             whole.waits.begin(), std::plus{});
+    add_bursts_and_percentiles(rough, rate, whole, lone, store);
+    if (const auto heavier = solve(rate / trusted_share); !heavier || heavier->saturated)
+      rough.add_note("latency", "past 80% of its limit, a small error in that limit makes a large one in the latency");
+  };
   return result;
 }
 

@@ -5,17 +5,19 @@
 #include <string>
 #include <vector>
 
-#include "analytic/messages/lanes.hpp"
 #include "analytic/messages/message_latency.hpp"
+#include "analytic/messages/route_sample.hpp"
+#include "analytic/theory/moments.hpp"
 
 namespace weft {
 
 /// A fabric under its traffic, with channels that cannot be told apart taken as one bundle.
 /// A regular fabric of any size has a few dozen bundles, and a user's edit splits only those that it reaches.
 struct FlowGraph {
-  FlowGraph(const Fabric& fabric, const Lanes& lanes);
-  FlowGraph(const Fabric& fabric, const Turns& all_turns)
-      : FlowGraph(fabric, Lanes(all_turns, fabric.channels.size())) {}
+  /// Given the traffic that the turns are of, its predictions follow bursts and have percentiles.
+  FlowGraph(const Fabric& fabric, const Lanes& lanes, const Traffic* traffic = nullptr);
+  FlowGraph(const Fabric& fabric, const Turns& all_turns, const Traffic* traffic = nullptr)
+      : FlowGraph(fabric, Lanes(all_turns, fabric.channels.size()), traffic) {}
 
   struct Bundle {
     Channel channel;  ///< One of them.
@@ -63,6 +65,10 @@ struct FlowGraph {
     std::vector<Seconds> waits;
     std::vector<Seconds> holding;
     bool saturated = false;
+    // By bundle, for bursts and percentiles. With no residuals, holding times are constant.
+    std::vector<Ratio> loads{};        ///< Its utilisation, counting all that keeps messages from it.
+    std::vector<Moments> residuals{};  ///< Of what one message ahead makes another wait.
+    std::string note{};
 
     /// For a solution whose times are multiples of `unit`.
     [[nodiscard]] Solution in_seconds(Seconds unit) const;
@@ -71,6 +77,16 @@ struct FlowGraph {
   /// Adds the waits along the routes to the latency of lone messages, and names the bottleneck.
   [[nodiscard]] Prediction prediction(PerSecond rate, const Solution& solution, MessageLatency lone,
                                       const StoreName& store) const;
+
+  /// Nothing if its iteration does not settle.
+  using Solver = std::function<std::optional<Solution>(PerSecond)>;
+  /// The same for a rule under which holding times grow with the load, and so go up and down together. What the solver
+  /// refers to must live as long as this graph.
+  [[nodiscard]] Prediction under_blocking(PerSecond rate, const Solver& solve, const MessageLatency& lone,
+                                          const StoreName& store) const;
+
+  /// Gives each sampled route its lone latency: the sum of its bundles' `hops`, and the longest of their `bodies`.
+  void time_routes(const std::vector<Seconds>& hops, const std::vector<Seconds>& bodies = {});
 
   /// The mean over messages of the sum of some time of each bundle on their route.
   [[nodiscard]] MessageLatency transfer(const std::vector<Seconds>& times) const;
@@ -84,6 +100,13 @@ struct FlowGraph {
   std::size_t most_hops;
   Flow births;                    ///< In the whole fabric.
   Seconds time_off_channels = 0;  ///< What a message spends on average on links that the turns leave out.
+  RouteSample sample;
+  std::optional<Traffic::Bursts> bursts;
+
+ private:
+  [[nodiscard]] Prediction mean_latency(const Solution& solution, MessageLatency lone, const StoreName& store) const;
+  void add_bursts_and_percentiles(Prediction& prediction, PerSecond rate, Solution solution, const MessageLatency& lone,
+                                  const StoreName& store) const;
 };
 
 }  // namespace weft

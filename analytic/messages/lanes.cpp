@@ -11,18 +11,21 @@ std::uint64_t key_of(std::uint32_t a, std::uint32_t b) { return std::uint64_t{a}
 
 Lanes::Lanes(const Turns& all_turns, std::size_t channels) {
   for (ChannelId channel = 0; channel < channels; ++channel) lanes.push_back({channel});
-  for (const auto& [from, to, flow] : all_turns.sorted()) turns.push_back({from, to, flow});
+  for (const auto& [from, to, flow] : all_turns.sorted()) {
+    turns.push_back({from, to, flow});
+    if (to != outside) numbers_.emplace(key_of(to, any_class), to);
+  }
 }
 
-Lanes::Lanes(const Flows& flows, std::size_t channels, bool by_class) {
+Lanes::Lanes(const Flows& flows, std::size_t channels, bool by_class)
+    : by_class_(by_class), stand_ins_(flows.stand_ins) {
   const std::vector<double> link_flows = flows.by_channel(channels);
   std::unordered_map<ChannelId, double> alike;
   for (const ChannelId channel : flows.stand_ins) ++alike[channel];
-  std::unordered_map<std::uint64_t, ChannelId> numbers;
-  const auto lane_of = [&](Way way) {
+  const auto lane_for = [&](Way way) {
     if (way.channel == no_channel) return outside;
     const VcClass vc_class = by_class ? way.vc_class : any_class;
-    const auto [entry, is_new] = numbers.try_emplace(key_of(way.channel, vc_class), lanes.size());
+    const auto [entry, is_new] = numbers_.try_emplace(key_of(way.channel, vc_class), lanes.size());
     if (is_new)
       lanes.push_back({way.channel, vc_class, alike.empty() ? 1 : alike[way.channel], link_flows[way.channel]});
     return entry->second;
@@ -41,13 +44,19 @@ Lanes::Lanes(const Flows& flows, std::size_t channels, bool by_class) {
     Sum& both = between_channels[key_of(turn.from.channel, turn.to.channel)];
     const Sum own = by_class ? Sum{turn.flow, turn.count} : both;
     if (own.flow > 0)
-      turns.push_back({lane_of(turn.from),
-                       lane_of(turn.to),
+      turns.push_back({lane_for(turn.from),
+                       lane_for(turn.to),
                        {.internal = own.flow / own.count},
                        own.count,
                        both.flow / both.count});
     if (!by_class) both.flow = 0;  // The other classes have been taken with this one.
   }
+}
+
+ChannelId Lanes::lane_of(Way way) const {
+  const ChannelId channel = stand_ins_.empty() ? way.channel : stand_ins_[way.channel];
+  const auto found = numbers_.find(key_of(channel, by_class_ ? way.vc_class : any_class));
+  return found == numbers_.end() ? outside : found->second;
 }
 
 Flows flows_by_routes(const Fabric& fabric, const Traffic& traffic) {

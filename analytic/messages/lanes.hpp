@@ -26,8 +26,16 @@ struct Lanes {
   Lanes(const Turns& all_turns, std::size_t channels);
   Lanes(const Flows& flows, std::size_t channels, bool by_class);
 
+  /// The lane that stands for a way, or `outside` if no flow takes any like it.
+  [[nodiscard]] ChannelId lane_of(Way way) const;
+
   std::vector<Lane> lanes;
   std::vector<Turn> turns;
+
+ private:
+  bool by_class_ = false;
+  std::vector<ChannelId> stand_ins_;
+  std::unordered_map<std::uint64_t, ChannelId> numbers_;  ///< By channel and class.
 };
 
 /// For a routing that cannot count, and has one route for each pair.

@@ -4,9 +4,8 @@
 
 #include <cmath>
 
-#include <fmt/format.h>
-
 #include "analytic/theory/moments.hpp"
+#include "analytic/theory/queueing.hpp"
 
 namespace weft {
 namespace {
@@ -17,19 +16,6 @@ constexpr int undamped_rounds = 20;
 constexpr Ratio damped_step = 0.3;
 constexpr double settled = 1e-7;
 constexpr Ratio nearly_one = 1 - 1e-9;
-
-/// 1 + x + x² + … with this many terms, which need not be whole.
-double geometric_sum(Ratio x, double terms) {
-  x = std::min(x, nearly_one);
-  return (1 - std::pow(x, terms)) / (1 - x);
-}
-
-/// The chance that all servers are busy.
-Ratio erlang_c(std::uint32_t servers, Ratio load) {
-  Ratio blocked = 1;
-  for (std::uint32_t n = 1; n <= servers; ++n) blocked = load * servers * blocked / (n + load * servers * blocked);
-  return blocked / (1 - load * (1 - blocked));
-}
 
 /// The mean wait for one of several servers, when at most `room` packets for each can be ahead in the queue.
 double wait_for(std::uint32_t servers, double rate, const Moments& holding, double room) {
@@ -56,6 +42,11 @@ struct Unloaded {
           turn.from == outside ? 0 : turn.fan_out * turn.flow.total() / graph.bundles[turn.from].flow.total());
       if (turn.from != outside) input_vcs[turn.to] += turn.fan_in * vcs[turn.from];
     }
+    // Every tail is given the mean lag.
+    std::vector<Seconds> headers;
+    for (const LoneTimes& link : times) headers.push_back(link.header * routers.clock.cycle());
+    const Seconds tail = lone.internal.transfer - graph.transfer(headers).internal.transfer;
+    graph.time_routes(headers, std::vector(headers.size(), tail));
   }
 
   FlowGraph graph;
@@ -99,17 +90,17 @@ class Solver {
         lanes_(graph_->bundles.size()),
         turns_(graph_->turns.size()) {}
 
-  std::optional<Prediction> solve() {
+  std::optional<FlowGraph::Solution> solve() {
     for (int round = 0; round < most_rounds; ++round) {
       const std::vector<LaneState> before = lanes_;
       update_holding();
-      if (is_overloaded()) return prediction(true);
+      if (is_overloaded()) return solution(true);
       update_turns(round < undamped_rounds ? 1 : damped_step);
       const auto same = [](const LaneState& a, const LaneState& b) {
         return std::abs(a.holding.mean - b.holding.mean) + std::abs(a.lag.mean - b.lag.mean) <=
                settled * a.holding.mean;
       };
-      if (std::ranges::equal(lanes_, before, same)) return prediction(false);
+      if (std::ranges::equal(lanes_, before, same)) return solution(false);
     }
     return {};
   }
@@ -277,22 +268,26 @@ class Solver {
     return std::max(for_link, wait_for(unloaded_->vcs[lane], rate_of(lane), lanes_[lane].holding, infinity));
   }
 
-  [[nodiscard]] Prediction prediction(bool saturated) const {
+  [[nodiscard]] FlowGraph::Solution solution(bool saturated) const {
     const Seconds cycle = unloaded_->routers.clock.cycle();
     FlowGraph::Solution solution{{}, {}, saturated};
-    MessageLatency lone = unloaded_->lone;
     for (std::size_t i = 0; i < turns_.size(); ++i) {
       const auto& turn = graph_->turns[i];
       // Sharing a link delays a packet's mean flit by half of what it delays the tail.
       const double on_link = turns_[i].stretch * flits_ / (2 * flits_ - 1);
-      solution.waits.push_back(turn.from == outside ? source_wait(turn.to) : turns_[i].wait.mean + on_link);
+      const auto& next = graph_->bundles[turn.to];
+      const double of_tail = next.endings.total() / next.flow.total() * lanes_[turn.to].lag.mean / 2;
+      solution.waits.push_back(turn.from == outside ? source_wait(turn.to) : turns_[i].wait.mean + on_link + of_tail);
     }
     for (std::size_t i = 0; i < lanes_.size(); ++i) {
       const auto& bundle = graph_->bundles[i];
       solution.holding.push_back(flits_ * times(i).period * bundle.link_flow / bundle.flow.total());
-      graph_->add_transfer(lone, bundle.endings * bundle.count, lanes_[i].lag.mean / 2 * cycle);
+      const double as_source = times(i).is_injection ? rate_of(i) * lanes_[i].passing.mean : 0;
+      solution.loads.push_back(
+          std::max({link_load(i), rate_of(i) * lanes_[i].holding.mean / unloaded_->vcs[i], as_source}));
+      solution.residuals.push_back(lanes_[i].passing.residual());
     }
-    return graph_->prediction(rate_ / cycle, solution.in_seconds(cycle), lone, {});
+    return solution.in_seconds(cycle);
   }
 
   const Unloaded* unloaded_;
@@ -310,9 +305,8 @@ class Solver {
 
 Curve router_model(FlowGraph graph, const Routers& routers) {
   return [unloaded = Unloaded(std::move(graph), routers)](PerSecond rate) {
-    return Solver(unloaded, rate)
-        .solve()
-        .value_or(Prediction{.refusal = fmt::format("its iteration does not settle in {} rounds", most_rounds)});
+    return unloaded.graph.under_blocking(rate, [&](PerSecond at) { return Solver(unloaded, at).solve(); },
+                                         unloaded.lone, {});
   };
 }
 

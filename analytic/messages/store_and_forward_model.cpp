@@ -12,6 +12,9 @@
 namespace weft {
 namespace {
 
+constexpr int most_rounds = 10'000;
+constexpr Ratio settled = 1e-8;
+
 /// For each bundle, the square of the service time of the one queue that would space its messages as the channels
 /// up to it have, counting no gap as wider than `limit`. `own` is this for the bundle's own time as the limit, on
 /// arrival.
@@ -53,6 +56,8 @@ FlowGraph::Solution solve(const FlowGraph& graph, const std::vector<Seconds>& ti
     mean_waits.push_back(md1_wait(rate * graph.bundles[i].flow.total(), times[i]));
   solution.saturated = std::ranges::find(mean_waits, infinity) != mean_waits.end();
   if (solution.saturated) return solution;
+  for (std::size_t i = 0; i < times.size(); ++i)
+    solution.loads.push_back(rate * graph.bundles[i].flow.total() * times[i]);
 
   // What an input is spared goes by its own traffic, which it cannot run into.
   const auto spared = [&](std::size_t turn) {
@@ -74,9 +79,67 @@ FlowGraph::Solution solve(const FlowGraph& graph, const std::vector<Seconds>& ti
   return solution;
 }
 
+/// By bundle: for how long a message keeps it waiting for room, as far as that holds up messages for other channels.
+std::vector<Seconds> blocked_times(const FlowGraph& graph, const FlowGraph::Solution& solution, double buffer,
+                                   PerSecond rate) {
+  const std::size_t count = graph.bundles.size();
+  std::vector<double> places(count);
+  for (const auto& turn : graph.turns) places[turn.to] += turn.fan_in * (graph.leaves_store(turn) ? infinity : buffer);
+  std::vector<Ratio> waiting(count);
+  std::vector<Seconds> waits(count);
+  std::vector<Ratio> same_way(count);
+  for (std::size_t i = 0; i < graph.turns.size(); ++i) {
+    const auto& turn = graph.turns[i];
+    if (graph.leaves_store(turn)) continue;
+    const Ratio share = turn.flow.total() / graph.bundles[turn.from].flow.total();
+    same_way[turn.from] += turn.fan_out * share * share;
+    if (solution.waits[i] <= 0) continue;
+    // No more can be ahead than the buffers hold.
+    const Seconds next = solution.holding[turn.to];
+    const Ratio load = rate * graph.bundles[turn.to].flow.total() * next;
+    const Seconds if_waiting =
+        std::min(solution.waits[i] + next / 2, next / 2 * geometric_sum(load, places[turn.to] - 1));
+    const Ratio chance = turn.fan_out * share * solution.waits[i] / (solution.waits[i] + next / 2);
+    waiting[turn.from] += chance;
+    waits[turn.from] += chance * if_waiting;
+  }
+  std::vector<Seconds> blocked(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (waits[i] == 0) continue;
+    // Each of the last messages has waited for one holding time longer than the one after it.
+    const Seconds if_waiting = waits[i] / waiting[i];
+    const Ratio all_wait =
+        std::pow(waiting[i] * std::exp(-(buffer - 1) / 2 * solution.holding[i] / if_waiting), buffer);
+    blocked[i] = (1 - same_way[i]) * all_wait * if_waiting / buffer;
+  }
+  return blocked;
+}
+
+/// Blocking makes holding times longer, and they make it likelier. Both only grow from round to round.
+FlowGraph::Solution solve_with_buffers(const FlowGraph& graph, const std::vector<Seconds>& times,
+                                       const std::vector<Seconds>& spacings, double buffer, PerSecond rate) {
+  FlowGraph::Solution solution = solve(graph, times, spacings, rate);
+  for (int round = 0; round < most_rounds && !solution.saturated; ++round) {
+    std::vector<Seconds> holding = blocked_times(graph, solution, buffer, rate);
+    bool has_settled = true;
+    for (std::size_t i = 0; i < holding.size(); ++i) {
+      holding[i] = std::max(times[i] + holding[i], solution.holding[i]);
+      has_settled = has_settled && holding[i] <= solution.holding[i] * (1 + settled);
+    }
+    if (has_settled) break;
+    std::vector<Seconds> stretched = spacings;
+    for (std::size_t i = 0; i < stretched.size(); ++i)
+      if (const auto& turn = graph.turns[i]; turn.from != outside)
+        stretched[i] = std::min(spacings[i] + holding[turn.from] - times[turn.from], holding[turn.to]);
+    solution = solve(graph, holding, stretched, rate);
+  }
+  return solution;
+}
+
 }  // namespace
 
-Curve store_and_forward_model(FlowGraph graph, Bytes message_size, const StoreName& store) {
+Curve store_and_forward_model(FlowGraph graph, Bytes message_size, std::optional<std::size_t> buffer,
+                              const StoreName& store) {
   std::vector<Seconds> times;
   std::vector<Seconds> hops;
   for (const auto& bundle : graph.bundles) {
@@ -84,11 +147,17 @@ Curve store_and_forward_model(FlowGraph graph, Bytes message_size, const StoreNa
     hops.push_back(bundle.channel.passage(message_size));
   }
   const MessageLatency lone = graph.transfer(hops);
+  graph.time_routes(hops);
   const Seconds unit = time_unit_for(times);
   for (Seconds& time : times) time /= unit;
   const std::vector<Seconds> spacings = spacings_of(graph, times);
   return [=, graph = std::move(graph)](PerSecond rate) {
-    return graph.prediction(rate, solve(graph, times, spacings, rate * unit).in_seconds(unit), lone, store);
+    if (!buffer)
+      return graph.prediction(rate, solve(graph, times, spacings, rate * unit).in_seconds(unit), lone, store);
+    const auto with_buffers = [&](PerSecond at) {
+      return solve_with_buffers(graph, times, spacings, static_cast<double>(*buffer), at * unit).in_seconds(unit);
+    };
+    return graph.under_blocking(rate, with_buffers, lone, store);
   };
 }
 

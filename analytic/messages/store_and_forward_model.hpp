@@ -7,7 +7,9 @@
 
 namespace weft {
 
-/// The route-aware model of store-and-forward switching with unlimited buffers, along the rate of messages.
-[[nodiscard]] Curve store_and_forward_model(FlowGraph graph, Bytes message_size, const StoreName& store);
+/// The route-aware model of store-and-forward switching, along the rate of messages. A buffer has room for at
+/// least two, or is unlimited.
+[[nodiscard]] Curve store_and_forward_model(FlowGraph graph, Bytes message_size, std::optional<std::size_t> buffer,
+                                            const StoreName& store);
 
 }  // namespace weft

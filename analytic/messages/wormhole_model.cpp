@@ -9,8 +9,6 @@
 #include <set>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "analytic/representable.hpp"
 #include "analytic/theory/moments.hpp"
 #include "analytic/theory/queueing.hpp"
@@ -52,6 +50,9 @@ Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
     hops.push_back(crossings.back() - bundle.channel.overlap(worms.flit_size) + bundle.channel.delay);
   }
   lone = graph.transfer(hops);
+  std::vector<Seconds> tails = crossings;
+  for (Seconds& tail : tails) tail *= static_cast<double>(worms.flits - 1);
+  graph.time_routes(hops, tails);
   unit = time_unit_for(crossings);
   for (Seconds& crossing : crossings) {
     crossing /= unit;
@@ -134,6 +135,7 @@ struct TurnState {
 
 /// Sums over a channel's inputs.
 struct Inputs {
+  double count = 0;
   PerSecond stored_rate = 0;
   PerSecond held_rate = 0;
   double stored_queue = 0;
@@ -175,7 +177,11 @@ class Solver {
         has_settled = has_settled && std::abs(solution.waits[i] - before) <= settled * stay;
       }
     }
-    for (std::size_t i = 0; i < channels_.size(); ++i) solution.holding[i] = channels_[i].any_holding().mean;
+    for (std::size_t i = 0; i < channels_.size(); ++i) {
+      solution.holding[i] = channels_[i].any_holding().mean;
+      solution.loads.push_back(rate_ * graph_->bundles[i].flow.total() * solution.holding[i]);
+      solution.residuals.push_back(solution.holding[i] > 0 ? channels_[i].any_holding().residual() : Moments{});
+    }
     solution.saturated = overloaded_;
     return solution.in_seconds(unloaded_->unit);
   }
@@ -221,6 +227,7 @@ class Solver {
       const auto& turn = graph_->turns[i];
       Inputs& inputs = all[turn.to];
       const PerSecond rate = turn.fan_in * rate_of(i);
+      inputs.count += turn.fan_in;
       if (graph_->leaves_store(turn)) {
         inputs.stored_rate += rate;
         inputs.stored_queue += rate * turns_[i].wait();
@@ -297,21 +304,24 @@ class Solver {
     const double own_queue = rate_of(i) * state.wait();
     const Ratio rivals_busy = rival_rate(i) * holding.mean;
 
-    const Ratio blocked =
-        std::clamp((rivals_busy - own_queue) / away, 1e-3 * rivals_busy, std::max(nearly_one, rivals_busy));
-    const Seconds left_while_waiting =
-        rate_of(i) * ((1 - state.tailing_share) * blocked * residual.square + state.served_ahead * queued.square) / 2;
-    const Seconds left = std::clamp((rivals_busy * residual.mean - left_while_waiting) / away / blocked,
-                                    residual.mean / 2, 2 * residual.mean);
-
     const double rivals_queue = inputs.held_queue - own_queue + inputs.stored_queue;
     const double waiting = std::max(0.0, rivals_queue - rate_of(i) * (inputs.queue_per_rival - queue_per_rival(i)));
+    // Headers wait only while the channel is held, and no more of them than there are other inputs.
+    const double most_found =
+        std::max(1.0, inputs.count - 2) + (inputs.stored_rate > 0 ? inputs.stored_queue / rivals_busy : 0);
+    const Ratio blocked =
+        std::min(std::max((rivals_busy - own_queue) / away, waiting / most_found), std::max(1.0, rivals_busy));
+    state.fresh_blocked = std::min(1.0, blocked);
+    state.fresh_wait = {};
+    if (blocked == 0) return 0;
+    const Seconds left_while_waiting =
+        rate_of(i) * ((1 - state.tailing_share) * blocked * residual.square + state.served_ahead * queued.square) / 2;
+    const Seconds left = std::max(0.0, (rivals_busy * residual.mean - left_while_waiting) / away / blocked);
+
     const double rival_pairs = rivals_queue * rivals_queue;
     const double alike = rival_pairs > 0 ? (inputs.held_queue_squares - own_queue * own_queue) / rival_pairs : 0;
     const double found = waiting / blocked;
 
-    state.fresh_blocked = std::min(1.0, blocked);
-    state.fresh_wait = {};
     state.fresh_wait.add(blocked, Moments{left, residual.square * left / residual.mean}.then(
                                       time_for(found, found * found * (1 - alike), queued)));
     return waiting;
@@ -387,9 +397,8 @@ MessageLatency lone_worms(const FlowGraph& graph, const Worms& worms) { return U
 
 Curve wormhole_model(FlowGraph graph, const Worms& worms, const StoreName& store) {
   return [unloaded = Unloaded(std::move(graph), worms), store](PerSecond rate) {
-    const auto solution = Solver(unloaded, rate).solve();
-    if (!solution) return Prediction{.refusal = fmt::format("its iteration does not settle in {} rounds", most_rounds)};
-    return unloaded.graph.prediction(rate, *solution, unloaded.lone, store);
+    return unloaded.graph.under_blocking(
+        rate, [&](PerSecond at) { return Solver(unloaded, at).solve(); }, unloaded.lone, store);
   };
 }
 

@@ -4,7 +4,11 @@
 #include <cmath>
 #include <numbers>
 
+#include <boost/math/special_functions/expint.hpp>
 #include <boost/math/special_functions/gamma.hpp>
+
+#include "analytic/theory/bisection.hpp"
+#include "analytic/theory/queueing.hpp"
 
 namespace weft::optical_switch {
 namespace {
@@ -30,6 +34,20 @@ Ratio evenness_felt(Seconds spacing, Seconds memory) {
   return boost::math::gamma_p(1.5, u) + 4 * u * (density - u * std::erfc(std::sqrt(u)));
 }
 
+/// How many more tries packets need if those that circle have bunched, so that their density round the loop is
+/// exponentially distributed and not even. Rates are per tuning time.
+double more_tries_in_bunches(Ratio load) {
+  const double even = load * load / (1 - load);
+  // The port is idle for the mean of 1 / (load + density) after each tuning.
+  const auto idle_too_long = [&](double log_of_more) {
+    const double mean = even * std::exp(log_of_more);
+    const double x = load / mean;
+    const double scaled = x < 500 ? std::exp(x) * boost::math::expint(1, x) : 1 / (x + 1 - 1 / x);
+    return scaled / mean - (1 - load) / load;
+  };
+  return std::exp(bracket_of_root(idle_too_long, 0, 10, 1e-6).first);
+}
+
 }  // namespace
 
 DelayLine::DelayLine(Seconds tuning, Seconds loop, std::optional<std::size_t> max_loops)
@@ -40,7 +58,11 @@ DelayLine::DelayLine(Seconds tuning, Seconds loop, std::optional<std::size_t> ma
 }
 
 Obstacle DelayLine::poisson(Ratio load) const {
-  return load < 1 ? Obstacle{load, load * first_retry_ / (1 - load)} : Obstacle{1, infinity};
+  if (!(load < 1)) return {1, infinity};
+  // Bunches form in the time that the loop has to spare, added up over the tries of a packet.
+  const Ratio bunched = std::clamp((loop_ / tuning_ - 1) / (1 - load), 0.0, 1.0);
+  const double bunching = bunched > 0 && load > 0 ? std::lerp(1, more_tries_in_bunches(load), bunched) : 1;
+  return {load, bunching * load * first_retry_ / (1 - load)};
 }
 
 Obstacle DelayLine::port(Ratio load, double sources, Seconds spacing) const {
@@ -74,10 +96,8 @@ Obstacle DelayLine::wavelengths(double busy, std::size_t count, Seconds holding)
   const auto servers = static_cast<double>(count);
   if (servers * tuning_ >= holding) return {};
   if (!(busy < servers)) return poisson(1);
-  Ratio all_busy = 1;
-  for (std::size_t k = 1; k <= count; ++k) all_busy = busy * all_busy / (static_cast<double>(k) + busy * all_busy);
   const Ratio load = busy / servers;
-  const Ratio waits = all_busy / (1 - load * (1 - all_busy));
+  const Ratio waits = erlang_c(count, load);
   return {waits, waits * (holding / servers + loop_) / (2 * (1 - load))};
 }
 

@@ -96,8 +96,7 @@ class Stages {
     const auto unless_saturated = [&](Seconds value, Seconds before) { return std::isinf(before) ? infinity : value; };
     const Seconds own_wait = unless_saturated(mean([&](const Kind& kind) { return own(kind).wait; }), scheduler);
     Prediction result{.metrics = {{"scheduler_wait", scheduler}, {"delay_line_wait", own_wait}}};
-    if (p_.loop_delay > p_.tuning_time)
-      result.notes["delay_line_wait"] = "in a loop longer than a tuning, packets bunch and wait longer than predicted";
+    add_doubts(result, own_wait);
     Seconds circling = own_wait;
     if (going_up_ > 0) {
       const Seconds master_wait = result.metrics["master_wait"] =
@@ -114,6 +113,17 @@ class Stages {
   }
 
  private:
+  void add_doubts(Prediction& result, Seconds own_wait) const {
+    if (p_.loop_delay > p_.tuning_time && own_wait > p_.loop_delay)
+      result.add_note("delay_line_wait",
+                      "packets that go round a long loop many times bunch, which is followed only roughly");
+    if (p_.fanout > 1 && !shared_ && own_wait > p_.tuning_time)
+      result.add_note("delay_line_wait",
+                      "a multicast packet's outputs are taken as independent, so a long wait is too low");
+    if (p_.max_loops > 1)
+      result.add_note("loss", "every further loop is taken as equally likely, so the loss is too high");
+  }
+
   /// Solves each stage's surviving share in turn, given the others. Returns the largest change.
   Ratio update_survivors() {
     Ratio change = 0;

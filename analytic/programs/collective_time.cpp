@@ -7,7 +7,7 @@
 namespace weft::network {
 namespace {
 
-const CriticalPath& longer(const CriticalPath& a, const CriticalPath& b) { return b.length() > a.length() ? b : a; }
+CriticalPath longer(const CriticalPath& a, const CriticalPath& b) { return b.length() > a.length() ? b : a; }
 
 /// What the messages of a step ask of one bundle, and when they start.
 struct Crowd {

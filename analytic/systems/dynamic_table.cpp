@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "analytic/table/table_chain.hpp"
+#include "core/text.hpp"
 
 namespace weft::dynamic_table {
 namespace {
@@ -67,6 +70,8 @@ Census census_of(const Parameters& parameters) {
 
 // Techopitayakul, §4.3.
 Curve published(const Parameters& parameters, const Fabric& fabric) {
+  if (parameters.policy == Policy::adaptive)
+    return [](Ratio /*fraction*/) { return Prediction{.refusal = "it does not cover the adaptive policy"}; };
   return [parameters, census = census_of(parameters),
           link = std::ranges::min(fabric.channels, {}, &Channel::bandwidth)](Ratio fraction) {
     const bool is_static = parameters.policy == Policy::fewest;
@@ -83,18 +88,35 @@ Curve published(const Parameters& parameters, const Fabric& fabric) {
   };
 }
 
-template <Curve (*prepare)(const Parameters&, const Fabric&)>
-Curve unless_adaptive(const Parameters& parameters, const Fabric& fabric) {
-  if (parameters.policy != Policy::adaptive) return prepare(parameters, fabric);
-  return [](Ratio /*fraction*/) { return Prediction{.refusal = "it does not cover the adaptive policy"}; };
+/// The adaptive policy climbs toward the best of the fractions that it can reach by squares and square roots.
+Curve refined(const Parameters& parameters, const Fabric& fabric) {
+  if (parameters.policy != Policy::adaptive) return table_chain(parameters, fabric);
+  return [fixed = table_chain(parameters, fabric)](Ratio fraction) {
+    constexpr int most_steps = 12;
+    const auto work_of = [](const Prediction& found) { return found.metrics.empty() ? 0 : found.metrics.at("work"); };
+    fraction = std::min(fraction, 0.99);
+    Prediction best = fixed(fraction);
+    for (const double power : {2.0, 0.5}) {
+      for (int step = 0; step < most_steps; ++step) {
+        Prediction next = fixed(std::pow(fraction, power));
+        if (work_of(next) <= work_of(best)) break;
+        best = std::move(next);
+        fraction = std::pow(fraction, power);
+      }
+    }
+    // The policy wanders round that fraction, which matters little for these, and much for the counts.
+    std::erase_if(best.metrics,
+                  [](const auto& metric) { return !is_one_of(metric.first, {"work", "mean_available", "hit_ratio"}); });
+    best.notes = {{"work", fmt::format("the adaptive policy is taken to stay at its best fraction, {:.3f}", fraction)}};
+    return best;
+  };
 }
 
 }  // namespace
 
 std::vector<Model<Parameters>> models() {
-  return {{"published", "The thesis's §4.3: the mean size, for the time that counted reshuffles leave",
-           unless_adaptive<published>},
-          {"refined", "A Markov chain on the numbers of available and active machines", unless_adaptive<table_chain>}};
+  return {{"published", "The thesis's §4.3: the mean size, for the time that counted reshuffles leave", published},
+          {"refined", "A Markov chain on the numbers of available and active machines", refined}};
 }
 
 }  // namespace weft::dynamic_table

@@ -2,8 +2,9 @@
 
 #include <utility>
 
-#include "analytic/messages/route_aware.hpp"
+#include "analytic/messages/store_and_forward_model.hpp"
 #include "analytic/messages/tree_distances.hpp"
+#include "analytic/messages/wormhole_model.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
 #include "workloads/systems/multicore_clusters.hpp"
@@ -42,13 +43,11 @@ Prediction published(const Parameters& parameters) {
 }
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
+  const Traffic load = traffic(parameters);
+  FlowGraph graph(fabric, turns_of(parameters, fabric), &load);
   // With room for one, a message holds its channel until it starts on the next: it is a worm of one flit.
-  const Carriage carriage{1, parameters.message_size,
-                          parameters.buffer_packets == 1 ? parameters.buffer_packets : std::nullopt};
-  Curve curve =
-      route_aware_model(FlowGraph(fabric, turns_of(parameters, fabric)), carriage, parameters.traffic.arrivals, store);
-  return parameters.buffer_packets > 1 ? with_note(curve, "buffers of two packets or more are taken as unlimited")
-                                       : curve;
+  if (parameters.buffer_packets == 1) return wormhole_model(std::move(graph), {1, parameters.message_size, 1}, store);
+  return store_and_forward_model(std::move(graph), parameters.message_size, parameters.buffer_packets, store);
 }
 
 }  // namespace

@@ -4,8 +4,9 @@
 
 #include "analytic/messages/cut_through_model.hpp"
 #include "analytic/messages/dependency_cycle.hpp"
-#include "analytic/messages/route_aware.hpp"
 #include "analytic/messages/router_model.hpp"
+#include "analytic/messages/store_and_forward_model.hpp"
+#include "analytic/messages/wormhole_model.hpp"
 #include "analytic/programs/program_models.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "core/errors.hpp"
@@ -48,8 +49,8 @@ struct Load {
     return time + static_cast<double>(parameters.flits() - 1) * (pace - pace_without_pipes);
   }
 
-  [[nodiscard]] FlowGraph graph(const Fabric& fabric) const {
-    FlowGraph result(fabric, turns);
+  [[nodiscard]] FlowGraph graph(const Fabric& fabric, const Traffic* sampled) const {
+    FlowGraph result(fabric, turns, sampled);
     result.time_off_channels = time_in_pipes;
     return result;
   }
@@ -64,10 +65,12 @@ struct Groundwork {
   std::vector<std::string> assumptions{};
 };
 
-Groundwork groundwork(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic, bool by_class) {
+Groundwork groundwork(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic, bool is_refined) {
+  const Traffic* sampled = is_refined ? &traffic : nullptr;
+  const bool by_class = is_refined && parameters.has_virtual_channels();
   if (!fabric.is_named() && !parameters.has_virtual_channels()) {
     const Load load(parameters, fabric, traffic);
-    Groundwork result{load.graph(fabric)};
+    Groundwork result{load.graph(fabric, sampled)};
     if (parameters.switching == Rule::wormhole && !dependency_cycle(load.turns, fabric.channels.size()).empty())
       result.assumptions.emplace_back("the routes can deadlock, which the model leaves out");
     return result;
@@ -75,7 +78,7 @@ Groundwork groundwork(const Parameters& parameters, const Fabric& fabric, const 
   const auto flows = fabric.is_named() ? fabric.routing->count_flows(traffic.demand(), counting_effort)
                                        : flows_by_routes(fabric, traffic);
   if (!flows) return {};
-  Groundwork result{FlowGraph(fabric, Lanes(*flows, fabric.channels.size(), by_class))};
+  Groundwork result{FlowGraph(fabric, Lanes(*flows, fabric.channels.size(), by_class), sampled)};
   if (flows->is_rough)
     result.assumptions.emplace_back(
         "the channels of a class are taken as equally loaded, so the limit may be too high");
@@ -147,25 +150,25 @@ Curve published(const Parameters& parameters, const Fabric& fabric, const Traffi
 }
 
 Curve refined_on(FlowGraph graph, const Parameters& parameters, const Fabric& fabric) {
-  const Arrivals arrivals = parameters.traffic.arrivals;
-  if (parameters.switching == Rule::router)
-    return ignoring_bursts(router_model(std::move(graph), routers_of(parameters, fabric)), arrivals);
+  if (parameters.switching == Rule::router) return router_model(std::move(graph), routers_of(parameters, fabric));
   if (parameters.switching == Rule::cut_through)
-    return ignoring_bursts(cut_through_model(std::move(graph), packet_fabric(parameters, fabric)), arrivals);
-  Carriage carriage{parameters.flits(), parameters.flit_size(), {}};
-  if (parameters.switching == Rule::wormhole) carriage.buffer_flits = parameters.buffer_flits;
-  return route_aware_model(std::move(graph), carriage, arrivals, {});
+    return cut_through_model(std::move(graph), packet_fabric(parameters, fabric));
+  if (parameters.switching == Rule::wormhole)
+    return wormhole_model(std::move(graph), {parameters.flits(), parameters.flit_size(), parameters.buffer_flits}, {});
+  return store_and_forward_model(std::move(graph), parameters.flit_size(), {}, {});
 }
 
 Curve refined(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic) {
   if (parameters.switching == Rule::flow) return refusal("under `flow` it follows only workloads that end");
   if (traffic.sizes && traffic.sizes->varies() && parameters.switching != Rule::cut_through)
     return refusal("it follows `message_sizes` only under cut-through switching");
-  auto [graph, assumptions] = groundwork(parameters, fabric, traffic, parameters.has_virtual_channels());
+  auto [graph, assumptions] = groundwork(parameters, fabric, traffic, true);
   if (!graph) return refusal(too_many_flows);
-  Curve curve = refined_on(std::move(*graph), parameters, fabric);
-  for (const std::string& assumption : assumptions) curve = with_note(curve, assumption);
-  return curve;
+  return [curve = refined_on(std::move(*graph), parameters, fabric), notes = assumptions](PerSecond rate) {
+    Prediction prediction = curve(rate);
+    for (const std::string& note : notes) prediction.add_note("latency", note);
+    return prediction;
+  };
 }
 
 using TrafficModel = Curve (*)(const Parameters&, const Fabric&, const Traffic&);

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "analytic/messages/route_aware.hpp"
 #include "analytic/messages/tree_distances.hpp"
+#include "analytic/messages/wormhole_model.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"
 #include "workloads/systems/wormhole_clusters.hpp"
@@ -127,9 +127,9 @@ class Published {
 Curve published(const Parameters& parameters, const Fabric& /*fabric*/) { return Published(parameters); }
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
-  return route_aware_model(FlowGraph(fabric, turns_of(parameters, fabric)),
-                           {parameters.message_flits, parameters.flit_size, parameters.buffer_flits},
-                           parameters.traffic.arrivals, store);
+  const Traffic load = traffic(parameters);
+  return wormhole_model(FlowGraph(fabric, turns_of(parameters, fabric), &load),
+                        {parameters.message_flits, parameters.flit_size, parameters.buffer_flits}, store);
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "analytic/table/hit_ratio.hpp"
+#include "analytic/table/swings.hpp"
 #include "analytic/theory/markov.hpp"
 
 namespace weft::dynamic_table {
@@ -95,12 +97,14 @@ class Chain {
     }
   }
 
-  Prediction predict() {
+  /// A log's swings give the number of reshuffles, and the chain then gives only what each costs.
+  Prediction predict(const std::optional<Swings>& swings) {
     if (states_.size() > most_states) return {.refusal = "its chain would have more than a million states"};
     if (law_->phases.size() == 1 && !is_static_)
       add(0, steady_state(), span_);
     else if (!follow_phases())
       return {.refusal = fmt::format("its chain does not settle in {} days", most_days)};
+    if (swings) replace_reshuffles(swings->reshuffles(parameters_->fraction));
     const Ratio running = std::max(0.0, 1 - paused_ / span_);
     return {.metrics = {{"work", running > 0 ? std::max(0.0, work_) : 0},
                         {"reshuffle_rate", (expansions_ + contractions_) / span_},
@@ -114,6 +118,15 @@ class Chain {
   }
 
  private:
+  void replace_reshuffles(const Swings::Reshuffles& known) {
+    const double own = expansions_ + contractions_;
+    const auto size = static_cast<std::size_t>(std::lround(active_ / span_));
+    const Seconds each = own > 0 ? reshuffling_ / own : reshuffle_time(size, size + 1);
+    add_pause(size, (known.expansions + known.contractions - own) * each);
+    expansions_ = known.expansions;
+    contractions_ = known.contractions;
+  }
+
   std::size_t index_of(State state) {
     const auto [entry, is_new] = indices_.try_emplace(state.available << 32U | state.active, states_.size());
     if (is_new) states_.push_back(state);
@@ -201,6 +214,7 @@ class Chain {
         if (const std::size_t size = after(state, join).active; size != state.active) {
           (join ? expansions_ : contractions_) += count;
           add_pause(size, count * reshuffle_time(state.active, size));
+          reshuffling_ += count * reshuffle_time(state.active, size);
         } else if (!join) {
           add_copies(size, count * leavers(size) / leavers(state.available));
         }
@@ -264,7 +278,24 @@ class Chain {
   Seconds active_ = 0;
   Seconds available_ = 0;
   Seconds paused_ = 0;
+  Seconds reshuffling_ = 0;
 };
+
+/// Fewer reshuffles than this depend much on where the table's sizes happen to lie.
+constexpr double few_reshuffles = 20;
+
+void add_lookups(Prediction& prediction, const Parameters& parameters, Seconds span) {
+  if (parameters.lookups == 0 || prediction.metrics.empty()) return;
+  const bool is_endless = (parameters.churn == ChurnKind::birth_death || parameters.churn == ChurnKind::random_walk) &&
+                          parameters.policy != Policy::fewest;
+  const double lookups =
+      is_endless ? infinity : parameters.lookups * span * (1 - prediction.metrics.at("paused_share"));
+  const double room = prediction.metrics.at("mean_active") * static_cast<double>(parameters.entries);
+  if (lookups == 0) return;
+  prediction.metrics["hit_ratio"] = hit_ratio(parameters, room, lookups);
+  if (room < static_cast<double>(parameters.keys) && prediction.metrics.at("contractions") > 0)
+    prediction.add_note("hit_ratio", "the entries that reshuffles lose are left out, so the hit ratio is too high");
+}
 
 }  // namespace
 
@@ -283,9 +314,14 @@ Curve table_chain(const Parameters& parameters, const Fabric& fabric) {
   const auto trace = parameters.churn == ChurnKind::trace ? std::optional(Churn::replayed(parameters)) : std::nullopt;
   return [parameters = parameters, law = without_tails(trace ? estimated_law(*trace) : ChurnLaw::of(parameters)),
           link = std::ranges::min(fabric.channels, {}, &Channel::bandwidth),
+          swings = trace && parameters.policy != Policy::fewest ? std::optional(Swings(*trace)) : std::nullopt,
           span = trace ? trace->span() : parameters.duration](Ratio fraction) mutable {
     parameters.fraction = fraction;
-    return Chain(parameters, law, link, span).predict();
+    Prediction prediction = Chain(parameters, law, link, span).predict(swings);
+    if (swings && !prediction.metrics.empty() && prediction.metrics.at("reshuffles") < few_reshuffles)
+      prediction.add_note("reshuffle_rate", "with so few reshuffles, the count depends on chance");
+    add_lookups(prediction, parameters, span);
+    return prediction;
   };
 }
 

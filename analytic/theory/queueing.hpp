@@ -1,5 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+
 #include "core/units.hpp"
 
 namespace weft {
@@ -19,6 +23,26 @@ struct ServiceTime {
 
 [[nodiscard]] constexpr Seconds md1_wait(PerSecond arrivals, Seconds service) {
   return mg1_wait(arrivals, {service, 0});
+}
+
+/// 1 + x + x² + … with this many terms, which need not be whole.
+[[nodiscard]] inline double geometric_sum(Ratio x, double terms) {
+  x = std::min(x, 1 - 1e-9);
+  return (1 - std::pow(x, terms)) / (1 - x);
+}
+
+/// The chance that all servers are busy, each for this share of the time (Erlang's C formula).
+[[nodiscard]] constexpr Ratio erlang_c(std::size_t servers, Ratio load) {
+  const double busy = load * static_cast<double>(servers);
+  Ratio blocked = 1;
+  for (std::size_t n = 1; n <= servers; ++n) blocked = busy * blocked / (static_cast<double>(n) + busy * blocked);
+  return blocked / (1 - load * (1 - blocked));
+}
+
+/// Taken as half of the wait in an M/M/c queue, which is exact for one server.
+[[nodiscard]] constexpr Seconds mdc_wait(PerSecond arrivals, Seconds service, std::size_t servers) {
+  const Ratio load = arrivals * service / static_cast<double>(servers);
+  return load < 1 ? erlang_c(servers, load) * service / static_cast<double>(servers) / (2 * (1 - load)) : infinity;
 }
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-# The thesis's open question. Both models take wavelengths as unlimited.
+# The thesis's open question. The published model takes wavelengths as unlimited.
 weft: 1
 title: How many wavelengths do 32 nodes need at 1 Gbps?
 system: shared-memory

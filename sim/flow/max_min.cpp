@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 namespace weft {
 namespace {
@@ -166,30 +165,33 @@ void MaxMin::freeze(Slot slot, BytesPerSecond rate, ChannelId bottleneck) {
     if (bundles_[use.bundle].bottlenecked > 0) open(use.bundle);
 }
 
+std::map<Slot, BytesPerSecond> MaxMin::offers_beside(const std::map<Slot, BytesPerSecond>& rates) const {
+  std::vector<Bundle> sums(bundles_.size());
+  for (std::size_t id = 0; id < sums.size(); ++id) sums[id].left = bundles_[id].capacity;
+  for (const auto& [slot, rate] : rates) {
+    for (const Use& use : flows_[slot].uses) {
+      sums[use.bundle].left -= use.weight * rate;
+      sums[use.bundle].weight += rate == 0 ? use.weight : 0;
+    }
+  }
+  std::map<Slot, BytesPerSecond> offers;
+  for (const auto& [slot, rate] : rates) {
+    if (rate > 0) continue;
+    BytesPerSecond& offer = offers[slot] = flows_[slot].ceiling;
+    for (const Use& use : flows_[slot].uses) offer = std::min(offer, sums[use.bundle].fair_rate());
+  }
+  return offers;
+}
+
 const std::vector<MaxMin::Change>& MaxMin::solve_plainly() {
   std::map<Slot, BytesPerSecond> rates;
   for (const Slot slot : std::exchange(added_, {})) rates[slot] = flows_[slot].rate = 0;
   for (const Bundle& bundle : bundles_)
     for (const Member& member : bundle.members) rates[member.flow] = 0;
 
-  while (true) {
-    std::vector<Bundle> sums(bundles_.size());
-    for (std::size_t id = 0; id < sums.size(); ++id) sums[id].left = bundles_[id].capacity;
-    for (const auto& [slot, rate] : rates) {
-      for (const Use& use : flows_[slot].uses) {
-        sums[use.bundle].left -= use.weight * rate;
-        sums[use.bundle].weight += rate == 0 ? use.weight : 0;
-      }
-    }
-    std::map<Slot, BytesPerSecond> offers;
+  for (auto offers = offers_beside(rates); !offers.empty(); offers = offers_beside(rates)) {
     BytesPerSecond least = infinity;
-    for (const auto& [slot, rate] : rates) {
-      if (rate > 0) continue;
-      BytesPerSecond offer = flows_[slot].ceiling;
-      for (const Use& use : flows_[slot].uses) offer = std::min(offer, sums[use.bundle].fair_rate());
-      least = std::min(least, offers[slot] = offer);
-    }
-    if (offers.empty()) break;
+    for (const auto& entry : offers) least = std::min(least, entry.second);
     for (const auto& [slot, offer] : offers)
       if (offer <= least * (1 + rounding)) rates[slot] = offer;
   }

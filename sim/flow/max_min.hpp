@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <queue>
 #include <span>
 #include <vector>
@@ -83,6 +84,8 @@ class MaxMin {
     bool operator<(const Event& other) const { return level > other.level; }
   };
 
+  /// The most that each flow with no rate yet could get, beside those that have one.
+  [[nodiscard]] std::map<Slot, BytesPerSecond> offers_beside(const std::map<Slot, BytesPerSecond>& rates) const;
   void add_load(const Flow& flow, BytesPerSecond more);
   void open_if_overfull(const Flow& flow);
   void open(ChannelId id);

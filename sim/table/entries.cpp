@@ -24,7 +24,7 @@ Seat Entries::owner(Key key) const {
 
 std::optional<std::uint64_t> Entries::find(Key key) const {
   if (mapping_.empty()) return {};
-  const Shard& shard = shards_[owner(key)];
+  const auto& shard = shards_[owner(key)].get<1>();
   const auto found = shard.find(key);
   return found == shard.end() ? std::nullopt : std::optional(found->second);
 }
@@ -32,8 +32,9 @@ std::optional<std::uint64_t> Entries::find(Key key) const {
 void Entries::put(Key key, std::uint64_t value) {
   if (mapping_.empty()) return;
   Shard& shard = shards_[owner(key)];
-  if (shard.size() == capacity_ && !shard.contains(key)) shard.erase(shard.begin());
-  shard[key] = value;
+  shard.get<1>().erase(key);
+  if (shard.size() == capacity_) shard.pop_front();
+  shard.emplace_back(key, value);
 }
 
 void Entries::redraw_ring(const Mapping& mapping) {
@@ -67,7 +68,7 @@ Entries::Moves Entries::reshuffle(const Mapping& mapping) {
   for (auto& [seat, entry] : moving) {
     const bool fits = !mapping_.empty() && shards_[seat].size() < capacity_;
     if (fits) {
-      shards_[seat].insert(std::move(entry));
+      shards_[seat].insert(shards_[seat].end(), std::move(entry));
       ++moves.moved;
     } else {
       ++moves.lost;

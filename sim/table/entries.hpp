@@ -2,7 +2,11 @@
 
 #include <cstdint>
 #include <map>
-#include <unordered_map>
+
+#include <boost/multi_index/hashed_index.hpp>
+#include <boost/multi_index/member.hpp>
+#include <boost/multi_index/sequenced_index.hpp>
+#include <boost/multi_index_container.hpp>
 
 #include "workloads/churn.hpp"
 
@@ -15,7 +19,12 @@ using Mapping = std::vector<Seat>;
 class Entries {
  public:
   using Key = std::uint64_t;
-  using Shard = std::unordered_map<Key, std::uint64_t>;
+  using Entry = std::pair<Key, std::uint64_t>;
+  /// In the order in which they came to the machine, and by key.
+  using Shard = boost::multi_index_container<
+      Entry, boost::multi_index::indexed_by<
+                 boost::multi_index::sequenced<>,
+                 boost::multi_index::hashed_unique<boost::multi_index::member<Entry, Key, &Entry::first>>>>;
 
   struct Moves {
     std::size_t moved = 0;
@@ -25,7 +34,7 @@ class Entries {
   Entries(Placement placement, std::size_t seats, std::size_t capacity);
 
   [[nodiscard]] std::optional<std::uint64_t> find(Key key) const;
-  /// A full machine drops another entry. With no machine, nothing is kept.
+  /// A full machine drops the entry that it has held longest. With no machine, nothing is kept.
   void put(Key key, std::uint64_t value);
 
   Moves reshuffle(const Mapping& mapping);

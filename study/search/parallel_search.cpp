@@ -55,8 +55,8 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
       scenario.edits_links() ? std::make_unique<Engine>(scenario.loaded_platform().loadable()) : nullptr;
   Predictor predictor(scenario, engine.get());
   for (std::size_t model = 0; model < scenario.models.size(); ++model) {
-    const Evaluator predicted = [&](const Values& values, Probe /*wanted*/) {
-      return as_estimates(predictor.predict(model, {values}));
+    const Evaluator predicted = [&](const Values& values, Probe wanted) {
+      return as_estimates(predictor.predict(model, {values, nullptr, wanted.stability_only}));
     };
     found.push_back(
         find_limit(goal, *start.values, predicted, seeks_peak ? model_peak_precision : model_precision, admits));

@@ -245,6 +245,28 @@ TEST_CASE("a table is tentative until its churn has wandered and its entries hav
   CHECK_FALSE(filling.estimate("mean_available")->is_tentative());
 }
 
+TEST_CASE("refined counts the reshuffles of a real log from its swings") {
+  const auto folder = real_data("churn");
+  if (!folder) return;
+  const Results results =
+      run(scenario("churn: trace, trace: " + (*folder / "skype.avt").string(), "sweep: {fraction: [0.9, 0.95, 1]}"));
+  for (const PointResult& point : results.points)
+    CHECK_THAT(error_of(point, "refined", "reshuffle_rate"), WithinAbs(0, 0.1));
+}
+
+TEST_CASE("refined gives the adaptive policy's work") {
+  const PointResult point = run(scenario("policy: adaptive")).points[0];
+  CHECK_THAT(error_of(point, "refined", "work"), WithinAbs(0, 0.02));
+}
+
+TEST_CASE("refined gives the hit ratio of a table that fills, and of one that does not") {
+  const int entries = GENERATE(50, 5000);
+  const PointResult point =
+      run(scenario(fmt::format("policy: static, lookups: 0.2, entries: {}", entries), "run: {precision: 5%}"))
+          .points[0];
+  CHECK_THAT(error_of(point, "refined", "hit_ratio"), WithinAbs(0, 0.05));
+}
+
 TEST_CASE("the chain takes later days to be alike only once they are") {
   // Over 200 days these machines still drift from where they started, at the night's level.
   const std::string slow = "machines: 20, fraction: 1, mean_up: 200 d, mean_down: 100 d, duration: ";

@@ -36,7 +36,7 @@ TEST_CASE("the delay line gives the reference values and saturates at 7 CPUs") {
   const std::array expected{0.915, 1.76, 3.30, 7.3, 46.9};
   for (std::size_t i = 0; i < expected.size(); ++i) {
     CHECK_THAT(results.points[i].interval("delay_line_wait")->value / ns, WithinRel(expected[i], i == 4 ? 0.05 : 0.03));
-    if (i < 4) CHECK_THAT(error_of(results.points[i], "refined", "delay_line_wait"), WithinAbs(0, 0.03));
+    CHECK_THAT(error_of(results.points[i], "refined", "delay_line_wait"), WithinAbs(0, i == 4 ? 0.06 : 0.03));
   }
   CHECK(results.points[5].estimate("delay_line_wait")->status == Status::saturated);
   CHECK(agree(results.points[5].interval("scheduler_wait"), 14.300 * ns));

@@ -36,7 +36,7 @@ TEST_CASE("each pattern is stable under its capacity bound alone, and refined fo
                results.points[1].table(simulation, tables::bottleneck).at(0).item) <= 1.001);
 }
 
-TEST_CASE("published stays as printed under any traffic, and bursts cost what refined leaves out") {
+TEST_CASE("published stays as printed under any traffic, while refined follows bursts") {
   const Results results = run(R"(system: multicore-clusters
 parameters: {rate: 1200}
 cases: {plain: {}, hot: {traffic.pattern: hotspot}, bursts: {traffic: {arrivals: bursty, burst: 50, duty: 2%}}}
@@ -45,7 +45,7 @@ run: {precision: 5%})");
   for (const PointResult& point : points)
     CHECK(point.predicted("published", "latency") == points[0].predicted("published", "latency"));
   CHECK(points[2].interval("latency")->low > 1.5 * points[0].interval("latency")->high);
-  CHECK_THAT(points[2].predictions.at("refined").notes.at("latency"), has("bursts are taken as Poisson"));
+  CHECK_THAT(error_of(points[2], "refined", "latency"), WithinAbs(0, 0.15));
 }
 
 TEST_CASE("a pattern that does not fit the nodes is refused with counts that would") {

@@ -79,6 +79,16 @@ TEST_CASE("fibres edited in a platform file act as the keys do") {
   }
 }
 
+TEST_CASE("refined follows the wait for a wavelength") {
+  const std::string architecture = GENERATE("ring-uma", "ring-numa");
+  const Results results = run(
+      "system: shared-memory\nparameters: {nodes: 32, share: 1e-2, bandwidth: 1 Gbps, architecture: " + architecture +
+      "}\nsweep: {wavelengths: [2, 8]}\nrun: {precision: 2%}");
+  CHECK(results.points[0].predicted("refined", "access_time") > results.points[1].predicted("refined", "access_time"));
+  for (const PointResult& point : results.points)
+    CHECK_THAT(error_of(point, "refined", "access_time"), WithinAbs(0, 0.05));
+}
+
 TEST_CASE("traffic that fills several wavelengths is no utilisation above 1") {
   const PointResult point =
       run(shared("parameters: {architecture: mesh-numa, cache_size: 64 kB, share: 0.05, bandwidth: 100 MB/s}\n"
