@@ -18,7 +18,7 @@ namespace {
 
 constexpr int most_rounds = 1000;
 /// Rounds that have not settled by now may swing about their fixed point, so later ones go only half the way.
-constexpr int undamped_rounds = 200;
+constexpr int rounds_before_damping = 200;
 constexpr double settled = 1e-9;
 constexpr Ratio nearly_one = 1 - 1e-9;
 
@@ -160,7 +160,7 @@ class Solver {
   }
 
   /// Nothing if the rounds neither settle nor overload a channel.
-  std::optional<FlowGraph::Solution> solve() {
+  std::optional<FlowGraph::Solution> solve(int undamped_rounds) {
     FlowGraph::Solution solution{std::vector<Seconds>(turns_.size()), std::vector<Seconds>(channels_.size())};
     check_loads();
     bool has_settled = false;
@@ -397,8 +397,12 @@ MessageLatency lone_worms(const FlowGraph& graph, const Worms& worms) { return U
 
 Curve wormhole_model(FlowGraph graph, const Worms& worms, const StoreName& store) {
   return [unloaded = Unloaded(std::move(graph), worms), store](PerSecond rate) {
-    return unloaded.graph.under_blocking(
-        rate, [&](PerSecond at) { return Solver(unloaded, at).solve(); }, unloaded.lone, store);
+    const auto solve = [&](PerSecond at) {
+      const auto solution = Solver(unloaded, at).solve(rounds_before_damping);
+      // A swing past the fixed point can overload a channel too.
+      return solution && solution->saturated ? Solver(unloaded, at).solve(0) : solution;
+    };
+    return unloaded.graph.under_blocking(rate, solve, unloaded.lone, store);
   };
 }
 

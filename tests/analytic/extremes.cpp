@@ -63,7 +63,7 @@ TEST_CASE("wormhole rounds that swing about their fixed point are damped, and th
 TEST_CASE("wormhole rounds that do not settle give a note and no prediction") {
   // Within 0.02% of the limit.
   const Prediction unsettled =
-      Workspace().predict(hot_spot, {"--set", "rate=6384.5"}).points[0].predictions.at("refined");
+      Workspace().predict(hot_spot, {"--set", "rate=6383.86"}).points[0].predictions.at("refined");
   CHECK(unsettled.metrics.empty());
   CHECK_THAT(unsettled.notes.at("latency"), has("does not settle"));
 }
