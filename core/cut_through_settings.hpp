@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/description.hpp"
 #include "core/parameter.hpp"
 
