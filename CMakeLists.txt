@@ -48,7 +48,8 @@ weft_folder(sim PUBLIC weft_core weft_platforms weft_workloads PRIVATE PkgConfig
 weft_folder(validate PUBLIC weft_core PRIVATE nlohmann_json::nlohmann_json)
 weft_folder(report PUBLIC weft_core weft_validate)
 weft_folder(study PUBLIC weft_analytic weft_sim weft_validate PRIVATE PkgConfig::YamlCpp nlohmann_json::nlohmann_json)
-weft_folder(app PUBLIC weft_study weft_report CLI11::CLI11 PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
+weft_folder(app PUBLIC weft_study weft_report CLI11::CLI11
+            PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog ${CSV_LIBRARY})
 target_include_directories(weft_core SYSTEM PUBLIC ${PCG_INCLUDE_DIR})
 target_compile_definitions(weft_study PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 weft_embed_scenarios(weft_study)

@@ -6,14 +6,17 @@
 #include "app/console_observer.hpp"
 #include "app/describe.hpp"
 #include "app/interrupt.hpp"
+#include "app/json_output.hpp"
 #include "app/log.hpp"
 #include "app/output.hpp"
 #include "app/schema.hpp"
 #include "app/show.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "report/designs_report.hpp"
 #include "report/report.hpp"
 #include "study/booksim/import.hpp"
+#include "study/optimise/optimise.hpp"
 #include "study/scenario/reader.hpp"
 #include "study/study.hpp"
 #include "study/submitted_inputs.hpp"
@@ -26,7 +29,8 @@ namespace {
 Study study_of(const Options& options) { return Study(read_scenario(options.scenario, options.settings)); }
 
 Path folder_of(const Options& options) {
-  return options.output.empty() ? "results" / options.scenario.stem() : options.output;
+  if (!options.output.empty()) return options.output;
+  return "results" / (options.scenario == "-" ? "scenario" : options.scenario.stem());
 }
 
 Path stored_results(const Path& folder) {
@@ -34,8 +38,12 @@ Path stored_results(const Path& folder) {
 }
 
 Exit publish(const Results& results, const Options& options, const Folder& folder, const Path& table) {
-  print(results);
-  show("Results: {}\n", table.string());
+  if (options.json) {
+    show(json_of(results, folder));
+  } else {
+    print(results);
+    show("Results: {}\n", table.string());
+  }
   const Exit report = write_report([&] { return report_of(read_results(folder.path())); }, options, folder);
   return std::max(report, verdict_on(results));
 }
@@ -67,7 +75,10 @@ bool run_on_slurm(const Study& study, Simulator& simulator, const SubmittedInput
   for (const std::string& setting : options.settings) arguments.push_back("--set=" + setting);
   if (options.simulation.force) arguments.emplace_back("--force");
   if (const auto answer = run_job_array(arguments, study.points().size(), options.slurm_request, folder, observer)) {
-    show("{}No job was submitted.\n", *answer);
+    if (options.json)
+      log::warn(*answer + "No job was submitted.");
+    else
+      show("{}No job was submitted.\n", *answer);
     return false;
   }
   simulator.stop_forcing();
@@ -106,6 +117,7 @@ void judge_by(Results& results, const std::string& setting) {
 
 Exit run_command(const Options& options) {
   const Stopwatch watch;
+  if (options.slurm && options.scenario == "-") refuse("--slurm needs the scenario in a file, for its tasks to read");
   const Shard shard = options.shard.empty() ? Shard{} : parse_shard(options.shard);
   const Snapshots submitted =
       options.submitted_inputs.empty() ? Snapshots() : SubmittedInputs::load(options.submitted_inputs);
@@ -153,6 +165,28 @@ Exit saturate_command(const Options& options) {
   return publish(results, options, inner, folder / "saturation.csv");
 }
 
+Exit optimise_command(const Options& options) {
+  const Stopwatch watch;
+  Scenario scenario = read_scenario(options.scenario, options.settings);
+  const Folder folder = claimed_folder(folder_of(options), options);
+  folder.claim({designs_file});
+  const InterruptGuard guard;
+  ConsoleObserver console;
+  DesignSearch search = optimise(std::move(scenario), folder, options.simulation, console);
+  if (interrupted()) return verdict_on(search.results);
+  search.results.validation.require.clear();
+  save(search.results, options, folder, watch);
+  folder.write(designs_file, designs_csv(search));
+  if (options.json) {
+    show(json_of(search, folder));
+  } else {
+    print(search);
+    show("Results: {}\n", (folder / designs_file).string());
+  }
+  const Exit report = write_report([&] { return report_of(search); }, options, folder);
+  return std::max(report, verdict_on(search.results));
+}
+
 Exit validate_command(const Options& options) {
   const Path stored = stored_results(options.folders.front());
   Results results = read_results(stored);
@@ -181,7 +215,9 @@ Exit report_command(const Options& options) {
 }
 
 Exit check_command(const Options& options) {
-  const Study study = study_of(options);
+  Scenario scenario = read_scenario(options.scenario, options.settings);
+  const Misfits misfits = scenario.goal ? Misfits::keep : Misfits::refuse;
+  const Study study(std::move(scenario), misfits);
   const std::size_t count = study.points().size();
   show("{}: {}, {} point{} of {}\n", options.scenario.string(), study.cautions().empty() ? "fine" : "can run", count,
        count == 1 ? "" : "s", study.scenario().system->description.name);
@@ -213,6 +249,8 @@ Exit import_command(const Options& options) {
 Exit describe_command(const Options& options) {
   if (options.schema) {
     show(scenario_schema());
+  } else if (options.json) {
+    show(options.subject.empty() ? json_of_systems() : json_of(system_named(options.subject)));
   } else if (options.markdown) {
     show(reference_markdown());
   } else if (options.subject.empty() && !options.example) {

@@ -25,6 +25,7 @@ struct Options {
   SearchRequest search{};
   std::vector<std::string> model_files{};
   bool no_report = false;
+  bool json = false;
   std::vector<std::string> formats{};
   std::string subject{};  ///< A system, a paper or a simulator.
   bool example = false;
@@ -36,6 +37,7 @@ struct Options {
 Exit run_command(const Options& options);
 Exit predict_command(const Options& options);
 Exit saturate_command(const Options& options);
+Exit optimise_command(const Options& options);
 Exit validate_command(const Options& options);
 Exit report_command(const Options& options);
 Exit reproduce_command(const Options& options);

@@ -27,6 +27,7 @@ class CommandLine {
     add_report_flags(run);
     add_force_flag(run);
     add_cluster_flags(run);
+    run.get_option("--json")->excludes("--shard");
     add_report_flags(scenario_command("predict", "Work out the models alone, at once", predict_command));
 
     CLI::App& saturate = scenario_command(
@@ -37,6 +38,11 @@ class CommandLine {
         ->type_name("METRIC=VALUE");
     add_report_flags(saturate);
     add_force_flag(saturate);
+
+    CLI::App& optimise =
+        scenario_command("optimise", "Find the best of the sweep's points under constraints", optimise_command);
+    add_report_flags(optimise);
+    add_force_flag(optimise);
 
     CLI::App& validate =
         command("validate", "Judge stored results again, also against your own predictions", validate_command);
@@ -60,6 +66,7 @@ class CommandLine {
     add_run_flags(reproduce);
     add_report_flags(reproduce);
     add_force_flag(reproduce);
+    reproduce.get_option("--json")->excludes("--markdown");
 
     scenario_command("check", "Check a scenario and the files it names, and run nothing", check_command);
     scenario_command("platform", "Write the SimGrid XML of each fabric, and a Graphviz file of it", platform_command);
@@ -78,6 +85,7 @@ class CommandLine {
     describe.add_flag("--example", options_.example, "Print a scenario to start from");
     describe.add_flag("--schema", options_.schema, "Print a JSON Schema of scenario files, for editors");
     describe.add_flag("--markdown", options_.markdown, "Print the manual's page of keys and metrics");
+    add_json_flag(describe)->excludes("--example")->excludes("--markdown");
   }
 
   Exit run(int argc, char** argv) {
@@ -112,7 +120,7 @@ class CommandLine {
 
   CLI::App& scenario_command(const std::string& name, const std::string& help, Action action) {
     CLI::App& added = command(name, help, action);
-    added.add_option("SCENARIO", options_.scenario, "The scenario's YAML file")->required();
+    added.add_option("SCENARIO", options_.scenario, "The scenario's YAML file, or - for standard input")->required();
     add_output_flag(added, "results/<scenario name>");
     add_repeated(added, "--set", options_.settings, "KEY=VALUE", "Set a key, or pin a swept one");
     add_run_flags(added);
@@ -166,7 +174,12 @@ class CommandLine {
         ->transform(CLI::IsMember({"svg", "pdf", "png"}, CLI::ignore_case));
   }
 
+  CLI::Option* add_json_flag(CLI::App& command) {
+    return command.add_flag("--json", options_.json, "Print one JSON object, and nothing else, on standard output");
+  }
+
   void add_report_flags(CLI::App& command) {
+    add_json_flag(command);
     command.add_flag("--no-report", options_.no_report, "Write no report and no plots");
     add_format_flag(command);
   }

@@ -7,6 +7,7 @@
 #include "app/run_gnuplot.hpp"
 #include "app/show.hpp"
 #include "core/text.hpp"
+#include "report/designs_report.hpp"
 #include "report/findings.hpp"
 #include "validate/comparison.hpp"
 #include "validate/file_lock.hpp"
@@ -45,6 +46,14 @@ void print(const Results& results) {
   show("\n\n");
 }
 
+void print(const DesignSearch& search) {
+  show("{}\n", one_line(search.results.title));
+  for (const Table& table : {obstacles(search), simulated_designs(search)})
+    if (!table.rows.empty()) show("\n{}", table.text());
+  for (const std::string& sentence : findings(search)) show("\n{}", one_line(sentence));
+  show("\n\n");
+}
+
 Exit write_report(const std::function<Page()>& page, const Options& options, const Folder& folder) {
   if (options.no_report || interrupted()) return Exit::done;
   Exit exit = Exit::done;
@@ -58,7 +67,7 @@ Exit write_report(const std::function<Page()>& page, const Options& options, con
     log::warn(error.what());
     exit = interrupted() ? Exit::interrupted : Exit::point_failed;
   }
-  show("Report:  {}\n", (folder / "report.html").string());
+  if (!options.json) show("Report:  {}\n", (folder / "report.html").string());
   return exit;
 }
 

@@ -3,6 +3,7 @@
 #include "app/commands.hpp"
 #include "app/progress.hpp"
 #include "report/page.hpp"
+#include "validate/designs.hpp"
 
 namespace weft {
 
@@ -18,6 +19,7 @@ void stamp(Results& results, const Options& options, const Stopwatch& watch);
 void save(Results& results, const Options& options, const Folder& folder, const Stopwatch& watch);
 
 void print(const Results& results);
+void print(const DesignSearch& search);
 
 /// Writes the report unless none is wanted. If gnuplot is missing, it warns and the page has no plots. If gnuplot
 /// fails, the command fails too.

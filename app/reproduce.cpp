@@ -2,6 +2,7 @@
 
 #include "app/console_observer.hpp"
 #include "app/interrupt.hpp"
+#include "app/json_output.hpp"
 #include "app/log.hpp"
 #include "app/output.hpp"
 #include "app/show.hpp"
@@ -58,7 +59,10 @@ Exit reproduce_command(const Options& options) {
     show(report.markdown());
     return exit;
   }
-  show("{}\nResults: {}\n", report.text(), (folder / "claims.csv").string());
+  if (options.json)
+    show(json_of_claims(report.csv(), folder));
+  else
+    show("{}\nResults: {}\n", report.text(), (folder / "claims.csv").string());
   report.page().heading("How to run it again");
   report.page().code(options.command_line);
   return std::max(exit, write_report([&] { return report.page(); }, options, folder));

@@ -65,23 +65,26 @@ std::string scenario_schema() {
   Json controls = keys_schema(control_declarations(), value_schema)["properties"];
   controls["validate"]["properties"]["require"] = any_of({text, list_of(text)});
   const Json anything = Json::object();
-  Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
-              {"title", "A weft scenario"},
-              {"type", "object"},
-              {"required", {"system"}},
-              {"properties",
-               {{"weft", {{"const", 1}}},
-                {"title", anything},
-                {"system", anything},
-                {"parameters", anything},
-                {"cases", anything},
-                {"sweep", anything},
-                {"run", controls["run"]},
-                {"validate", controls["validate"]},
-                {"platform", text},
-                {"models", {{"type", "object"}, {"additionalProperties", {{"type", "object"}}}}}}},
-              {"patternProperties", {{"^x-", anything}}},
-              {"additionalProperties", false}};
+  Json schema{
+      {"$schema", "http://json-schema.org/draft-07/schema#"},
+      {"title", "A weft scenario"},
+      {"type", "object"},
+      {"required", {"system"}},
+      {"properties",
+       {{"weft", {{"const", 1}}},
+        {"title", anything},
+        {"system", anything},
+        {"parameters", anything},
+        {"cases", anything},
+        {"sweep", anything},
+        {"run", controls["run"]},
+        {"validate", controls["validate"]},
+        {"platform", text},
+        {"optimise",
+         closed_object({{"minimise", text}, {"maximise", text}, {"subject_to", any_of({text, list_of(text)})}})},
+        {"models", {{"type", "object"}, {"additionalProperties", {{"type", "object"}}}}}}},
+      {"patternProperties", {{"^x-", anything}}},
+      {"additionalProperties", false}};
   for (const System& system : all_systems()) {
     const std::string& name = system.description.name;
     schema["properties"]["system"]["enum"].push_back(name);

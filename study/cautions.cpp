@@ -14,17 +14,6 @@ namespace {
 
 constexpr std::size_t most_links_named = 3;
 
-/// By key, for those that cannot affect this point: the condition under which they would.
-std::map<std::string, std::string> idle_at(const System& system, const Values& values) {
-  std::map<std::string, std::string> conditions = system.idle_keys(values).conditions;
-  for (const Parameter& parameter : system.parameters) {
-    if (parameter.applies_among(values)) continue;
-    const std::vector<std::string> fitting(parameter.only_under.begin() + 1, parameter.only_under.end());
-    conditions.emplace(parameter.key, fmt::format("{} is {}", parameter.only_under.front(), listed(fitting)));
-  }
-  return conditions;
-}
-
 /// One point for each curve along the load, which changes neither the use of a key nor that of a link.
 std::vector<const Point*> curves_among(const System& system, const std::vector<Point>& points) {
   std::set<std::string> seen;
@@ -87,6 +76,16 @@ std::string overridden_keys(const Scenario& scenario, const Point& point, const 
 }
 
 }  // namespace
+
+std::map<std::string, std::string> idle_at(const System& system, const Values& values) {
+  std::map<std::string, std::string> conditions = system.idle_keys(values).conditions;
+  for (const Parameter& parameter : system.parameters) {
+    if (parameter.applies_among(values)) continue;
+    const std::vector<std::string> fitting(parameter.only_under.begin() + 1, parameter.only_under.end());
+    conditions.emplace(parameter.key, fmt::format("{} is {}", parameter.only_under.front(), listed(fitting)));
+  }
+  return conditions;
+}
 
 std::set<std::string> idle_key_cautions(const Scenario& scenario, const std::vector<Point>& points) {
   const System& system = *scenario.system;

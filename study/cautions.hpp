@@ -6,6 +6,9 @@
 
 namespace weft {
 
+/// By key, for those that cannot affect this point: the condition under which they would.
+[[nodiscard]] std::map<std::string, std::string> idle_at(const System& system, const Values& values);
+
 /// A warning for each key that was given, but that can affect none of the points.
 [[nodiscard]] std::set<std::string> idle_key_cautions(const Scenario& scenario, const std::vector<Point>& points);
 

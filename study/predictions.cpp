@@ -100,4 +100,19 @@ std::vector<std::vector<Prediction>> predict(const Scenario& scenario, const std
       [&](const LoadedPlatform& file) { return encode(predict_on(scenario, requests, &file)); }));
 }
 
+std::vector<Prediction> predict_by(const Scenario& scenario, std::size_t model,
+                                   const std::vector<PredictionRequest>& requests) {
+  const auto on = [&](const LoadedPlatform* file) {
+    Predictor predictor(scenario, file);
+    std::vector<Prediction> predictions;
+    for (const PredictionRequest& request : requests) predictions.push_back(predictor.predict(model, request));
+    return predictions;
+  };
+  if (!scenario.edits_links()) return on(nullptr);
+  const auto encoded = [&](const LoadedPlatform& file) {
+    return encode(std::vector<std::vector<Prediction>>{on(&file)});
+  };
+  return decode_predictions(scenario.loaded_platform().with_engine(encoded)).front();
+}
+
 }  // namespace weft

@@ -39,4 +39,8 @@ class Predictor {
 [[nodiscard]] std::vector<std::vector<Prediction>> predict(const Scenario& scenario,
                                                            const std::vector<PredictionRequest>& requests);
 
+/// By request, from one model, and without its limit.
+[[nodiscard]] std::vector<Prediction> predict_by(const Scenario& scenario, std::size_t model,
+                                                 const std::vector<PredictionRequest>& requests);
+
 }  // namespace weft

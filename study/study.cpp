@@ -34,13 +34,17 @@ std::optional<double> best_limit(const Limits& found, std::size_t own_models) {
   return {};
 }
 
-/// One of each group of points that agree on the parameters that `counts` picks.
+/// One that the system does not object to, of each group of points that agree on the parameters that `counts` picks.
 std::vector<const Point*> distinct(const System& system, const std::vector<Point>& points,
                                    bool (*counts)(const Parameter&)) {
   std::set<std::string> seen;
   std::vector<const Point*> firsts;
   for (const Point& point : points)
-    if (seen.insert(fingerprint(system, point.values, counts)).second) firsts.push_back(&point);
+    if (std::string key = fingerprint(system, point.values, counts);
+        !seen.contains(key) && system.objections(point.values).empty()) {
+      seen.insert(std::move(key));
+      firsts.push_back(&point);
+    }
   return firsts;
 }
 
@@ -51,10 +55,12 @@ bool affects_file_checks(const Parameter& parameter) {
 
 }  // namespace
 
-Study::Study(Scenario scenario)
-    : scenario_(std::move(scenario)), points_(points_of(scenario_)), cautions_(idle_key_cautions(scenario_, points_)) {
+Study::Study(Scenario scenario, Misfits misfits)
+    : scenario_(std::move(scenario)),
+      points_(points_of(scenario_, misfits)),
+      cautions_(idle_key_cautions(scenario_, points_)) {
   redirect_to_snapshots();
-  scenario_.snapshots.naming_originals([this] { check_files(); });
+  scenario_.snapshots.naming_originals([&] { check_files(misfits); });
   const System& system = *scenario_.system;
   const RunSettings settings = scenario_.run_settings();
   const Parameter& load = system.load_among(points_.front().values);
@@ -72,7 +78,7 @@ Study::Study(Scenario scenario)
   list_points();
 }
 
-void Study::check_files() {
+void Study::check_files(Misfits misfits) {
   const System& system = *scenario_.system;
   const std::vector<const Point*> kinds = distinct(system, points_, affects_file_checks);
   for (const Point* point : kinds) {
@@ -82,7 +88,7 @@ void Study::check_files() {
   }
   load_platforms();
   if (scenario_.edits_links()) cautions_.merge(edited_link_cautions(scenario_, points_));
-  if (system.survey) check_fabrics(kinds);
+  if (system.survey && misfits == Misfits::refuse) check_fabrics(kinds);
 }
 
 void Study::load_platforms() {
@@ -139,12 +145,10 @@ Simulator Study::make_simulator(const Folder& folder, SimulatorOptions options) 
 }
 
 void Study::list_points() {
-  const System& system = *scenario_.system;
-  const std::uint64_t seed = scenario_.run_settings().seed;
   results_.points.clear();
   for (const Point& point : points_)
     results_.points.push_back({.coordinates = point.coordinates,
-                               .seed = seed_of(system, point.values, seed),
+                               .seed = seed_of(scenario_, point.values),
                                .load = std::get<double>(point.values.at(results_.system.load))});
 }
 
@@ -194,14 +198,16 @@ void Study::place_points(Simulator* simulator, std::size_t workers, Observer& ob
   list_points();
 }
 
+Job Study::job(std::size_t point) const {
+  RunSettings settings = scenario_.run_settings();
+  settings.seed = results_.points[point].seed;
+  const std::string label = results_.label(results_.points[point]);
+  return {&points_[point].values, settings, label.empty() ? fmt::format("point {}", point) : label};
+}
+
 std::vector<Job> Study::jobs() const {
   std::vector<Job> all;
-  RunSettings settings = scenario_.run_settings();
-  for (std::size_t i = 0; i < points_.size(); ++i) {
-    settings.seed = results_.points[i].seed;
-    const std::string label = results_.label(results_.points[i]);
-    all.push_back({&points_[i].values, settings, label.empty() ? fmt::format("point {}", i) : label});
-  }
+  for (std::size_t point = 0; point < points_.size(); ++point) all.push_back(job(point));
   return all;
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "study/scenario/points.hpp"
 #include "study/shard.hpp"
 #include "study/simulator.hpp"
 
@@ -10,8 +11,8 @@ namespace weft {
 /// A scenario's points, checked, and their results as far as they have been worked out.
 class Study {
  public:
-  /// Refuses points that cannot run, and bad files that they name.
-  explicit Study(Scenario scenario);
+  /// Refuses bad files that the points name. If misfits are kept, the caller must check each point's fabric.
+  explicit Study(Scenario scenario, Misfits misfits = Misfits::refuse);
 
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
@@ -30,12 +31,13 @@ class Study {
   /// Turns a sweep that is `auto` into loads, by searching for each curve's limit. Without a simulator the models do.
   void place_points(Simulator* simulator, std::size_t workers, Observer& observer);
 
+  [[nodiscard]] Job job(std::size_t point) const;
   [[nodiscard]] std::vector<Job> jobs() const;
   void simulate(Simulator& simulator, Observer& observer, Shard shard = {});
   void predict();
 
  private:
-  void check_files();
+  void check_files(Misfits misfits);
   void load_platforms();
   void check_fabrics(const std::vector<const Point*>& kinds);
   void redirect_to_snapshots();

@@ -38,6 +38,7 @@ struct Parts {
   Part<Fabric> named_fabric{};  ///< For a point that has no value for the key `platform`. `platform` exports it.
   Part<Fit, const Fabric&> fit{};
   Part<Values, const Fabric&> implied_values{};  ///< Of keys that were left out, for a user's formulas.
+  Part<std::map<std::string, double>, const Fabric&> exact_metrics{};
   Part<void, const Fabric&> check_routes{};
   Part<std::string, const Fabric&> caution{};
 };

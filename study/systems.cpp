@@ -66,6 +66,7 @@ System assemble(const Parts<Parameters>& parts) {
                  .named_fabric = over_values(parts.named_fabric),
                  .fit = over_values(parts.fit),
                  .implied_values = over_values(parts.implied_values),
+                 .exact_metrics = over_values(parts.exact_metrics),
                  .check_routes = over_values(parts.check_routes),
                  .caution = over_values(parts.caution)},
                 declarations_of<Parameters>()};
@@ -171,6 +172,8 @@ const std::vector<System>& all_systems() {
               },
           .implied_values = [](const auto& parameters,
                                const Fabric& fabric) { return network::implied_values(parameters, fabric.hosts()); },
+          .exact_metrics = [](const auto& /*parameters*/,
+                              const Fabric& fabric) { return network::exact_metrics(fabric); },
           .check_routes = network::check_routes,
           .caution = network::caution,
       }),

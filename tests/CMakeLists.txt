@@ -6,7 +6,7 @@ set(WEFT_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real traces and p
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_executable(weft-tests ${sources})
-target_link_libraries(weft-tests PRIVATE weft_app Catch2::Catch2WithMain PkgConfig::SimGrid)
+target_link_libraries(weft-tests PRIVATE weft_app Catch2::Catch2WithMain PkgConfig::SimGrid nlohmann_json::nlohmann_json)
 target_include_directories(weft-tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(weft-tests PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>" WEFT_SOURCE="${PROJECT_SOURCE_DIR}"
                            WEFT_DATA="${WEFT_DATA}")
@@ -14,6 +14,10 @@ target_compile_definitions(weft-tests PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>"
 target_compile_options(weft-tests PRIVATE -O0)
 add_dependencies(weft-tests weft man)
 catch_discover_tests(weft-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 1200)
+
+add_test(NAME "the Python package" COMMAND /usr/bin/python3 -B -m unittest discover -s ${PROJECT_SOURCE_DIR}/python/tests)
+set_tests_properties("the Python package" PROPERTIES ENVIRONMENT
+                     "WEFT=$<TARGET_FILE:weft>;PYTHONPATH=${PROJECT_SOURCE_DIR}/python")
 
 # Only the preset `fuzz` can link this.
 add_executable(weft-fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/parsers.cpp)

@@ -47,8 +47,9 @@ TEST_CASE("every shipped scenario runs") {
   const auto scenarios = files_under("scenarios", ".yaml");
   REQUIRE_FALSE(scenarios.empty());
   for (const Path& scenario : scenarios) {
-    const Ending ending =
-        Workspace().weft({"run", scenario, "-q", "--set", "run.max_samples=2e3", "--set", "validate.require=[]"});
+    const Words brief_run{"run", scenario, "-q", "--set", "run.max_samples=2e3", "--set", "validate.require=[]"};
+    const bool is_search = read_file(scenario).find("\noptimise:") != std::string::npos;
+    const Ending ending = Workspace().weft(is_search ? Words{"optimise", scenario, "-q"} : brief_run);
     CAPTURE(scenario, ending.errors);
     CHECK(ending.succeeded());
   }

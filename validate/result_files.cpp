@@ -361,6 +361,9 @@ void write_search(const Results& results, const Folder& folder) {
   write_set(results, Folder(folder / search_folder), &folder);
 }
 
+std::string results_text(const Results& results) { return results_csv(results).text(); }
+std::string saturation_text(const Results& results) { return saturation_csv(results).text(); }
+
 Results read_results(const Path& folder) {
   if (!exists(folder / "run.json")) refuse("{}: is not a results folder, as it has no run.json", folder.string());
   const FileLock lock(lock_of(Folder(folder)), FileLock::Use::reading);

@@ -74,10 +74,11 @@ class Grid {
 
 }  // namespace
 
-std::vector<Point> points_of(const Scenario& scenario) {
+std::vector<Point> points_of(const Scenario& scenario, Misfits misfits) {
   const std::vector<Case> cases = scenario.cases.empty() ? std::vector<Case>(1) : scenario.cases;
   Faults faults;
   const auto check = [&](const Point& point, const Case& active) {
+    if (misfits == Misfits::keep) return;
     for (const auto& [key, reason] : scenario.system->objections(point.values))
       faults.add(place_of(scenario, active, key), key, reason);
   };
@@ -101,7 +102,8 @@ std::vector<Point> points_of(const Scenario& scenario) {
     }
   }
   faults.refuse_if_any();
-  return points;
+  const auto is_misfit = [&](const Point& point) { return !scenario.system->objections(point.values).empty(); };
+  return misfits == Misfits::keep && std::ranges::all_of(points, is_misfit) ? points_of(scenario) : points;
 }
 
 std::string place_of(const Scenario& scenario, const Point& point, const std::string& key) {
@@ -124,14 +126,15 @@ std::string platform_fingerprint(const System& system, const Values& values) {
   });
 }
 
-std::uint64_t seed_of(const System& system, const Values& values, std::uint64_t run_seed) {
+std::uint64_t seed_of(const Scenario& scenario, const Values& values) {
+  const bool is_common = scenario.has_common_random_numbers();
   const auto counts = [&](const Parameter& parameter) {
     // Where a file lies must not change a result.
-    return parameter.role != Role::method && parameter.kind != Kind::file &&
+    return !is_common && parameter.role != Role::method && parameter.kind != Kind::file &&
            values.at(parameter.key) != parameter.default_among(values);
   };
   // 53 bits, which any reader of JSON keeps.
-  return stable_hash(fingerprint(system, values, counts), run_seed) >> 11U;
+  return stable_hash(fingerprint(*scenario.system, values, counts), scenario.run_settings().seed) >> 11U;
 }
 
 }  // namespace weft

@@ -12,14 +12,18 @@ struct Point {
   std::vector<Value> coordinates;  ///< Along the scenario's axes, as results show them.
 };
 
-/// The last swept key changes fastest. Refuses combinations that the system objects to.
-[[nodiscard]] std::vector<Point> points_of(const Scenario& scenario);
+/// What to do with combinations of values that cannot be built.
+enum class Misfits { refuse, keep };
+
+/// The last swept key changes fastest. If the system objects to every combination, that is refused in any case.
+[[nodiscard]] std::vector<Point> points_of(const Scenario& scenario, Misfits misfits = Misfits::refuse);
 
 /// "file:line" at which a point got its value of a key.
 [[nodiscard]] std::string place_of(const Scenario& scenario, const Point& point, const std::string& key);
 
 /// From the run's seed and the values that differ from the defaults, so that a new parameter changes no old result.
-[[nodiscard]] std::uint64_t seed_of(const System& system, const Values& values, std::uint64_t run_seed);
+/// Under common random numbers no value counts.
+[[nodiscard]] std::uint64_t seed_of(const Scenario& scenario, const Values& values);
 
 /// A text that is equal for values that agree on the parameters that `counts` picks.
 [[nodiscard]] std::string fingerprint(const System& system, const Values& values,

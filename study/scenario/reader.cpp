@@ -10,8 +10,8 @@ namespace {
 constexpr std::size_t largest_scenario = 1'000'000;
 
 const std::vector<std::string>& section_names() {
-  static const std::vector<std::string> names{"weft",  "title", "system",   "parameters", "cases",
-                                              "sweep", "run",   "validate", "platform",   "models"};
+  static const std::vector<std::string> names{"weft", "title",    "system",   "parameters", "cases",   "sweep",
+                                              "run",  "validate", "platform", "models",     "optimise"};
   return names;
 }
 
@@ -98,6 +98,8 @@ class Reader {
     } else if (name == "models") {
       for (const Node& entry : entries_of(node))
         faults_.attempt(entry.place, "models." + entry.key, [&] { read_user_model(entry, scenario_, faults_); });
+    } else if (name == "optimise") {
+      scenario_.goal = read_design_goal(node, *scenario_.system, faults_);
     } else if (name == "cases") {
       read_cases(node);
     } else if (name == "sweep") {
@@ -302,6 +304,7 @@ std::vector<std::string> required_models(const std::string& value, const std::ve
 }
 
 Scenario read_scenario(const Path& file, const std::vector<std::string>& overrides, const Snapshots& snapshots) {
+  if (file == "-") return parse_scenario(read_file("/dev/stdin", largest_scenario), "scenario", overrides);
   const std::string text =
       snapshots.naming_originals([&] { return read_file(snapshots.path_of(file), largest_scenario); });
   Scenario scenario = parse_scenario(text, file, overrides);

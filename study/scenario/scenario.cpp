@@ -34,6 +34,15 @@ void put(Json& json, const Declarations& declarations, const Values& values) {
   }
 }
 
+struct Seeding {
+  bool is_common;
+
+  static Seeding declare(ParameterReader& read) {
+    return {read.flag({.key = common_random_numbers_key,
+                       .help = "All points take one seed, so that they compare cleanly. `optimise` does by default"})};
+  }
+};
+
 Values with_defaults(const Settings& settings, const Declarations& declarations) {
   Values values = values_of(settings);
   values.merge(defaults_of(declarations));
@@ -50,9 +59,10 @@ Values values_of(const Settings& settings) {
 
 const Declarations& control_declarations() {
   static const Declarations all = [] {
-    Declarations both = declarations_of<RunSettings>();
-    std::ranges::copy(declarations_of<Validation>(), std::back_inserter(both));
-    return both;
+    Declarations keys = declarations_of<RunSettings>();
+    std::ranges::copy(declarations_of<Seeding>(), std::back_inserter(keys));
+    std::ranges::copy(declarations_of<Validation>(), std::back_inserter(keys));
+    return keys;
   }();
   return all;
 }
@@ -82,6 +92,8 @@ void Scenario::forget(const std::string& key) {
   for (Case& each : cases) each.settings.erase(key);
   std::erase_if(sweeps, [&](const Sweep& sweep) { return sweep.key == key; });
 }
+
+bool Scenario::has_common_random_numbers() const { return filled_in<Seeding>(values_of(controls)).is_common; }
 
 Validation Scenario::validation() const {
   auto result = filled_in<Validation>(values_of(controls));
@@ -138,6 +150,9 @@ std::string Scenario::resolved_json() const {
     for (const auto& [name, text] : texts) json["models"][model][name] = text;
   put(json, control_declarations(), with_defaults(controls, control_declarations()));
   json["validate"]["require"] = required_models;
+  if (goal)
+    json["optimise"] = {{goal->maximises ? "maximise" : "minimise", goal->objective.text()},
+                        {"subject_to", goal->constraints_as_typed}};
   if (platform) json[platform_key] = full_path(*platform);
   if (json["parameters"].contains(platform_key)) {
     const Json file = json["parameters"][platform_key];

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/files.hpp"
+#include "study/scenario/design_goal.hpp"
 #include "study/snapshots.hpp"
 #include "study/system.hpp"
 #include "study/user_platform.hpp"
@@ -37,6 +38,7 @@ struct Sweep {
 };
 
 inline constexpr std::size_t most_points = 100'000;
+inline constexpr const char* common_random_numbers_key = "run.common_random_numbers";
 
 /// A scenario file with the command line's settings applied. Each value has been checked on its own.
 struct Scenario {
@@ -53,6 +55,7 @@ struct Scenario {
   std::map<Path, std::shared_ptr<const UserPlatform>> loaded_platforms{};  ///< Once a `Study` has read them.
   std::vector<Model<Values>> models{};                                     ///< The system's, and then the user's.
   std::map<std::string, std::vector<std::pair<std::string, std::string>>> formulas{};  ///< The user's, as typed.
+  std::optional<DesignGoal> goal{};
   Snapshots snapshots{};  ///< Read in place of the files that the scenario names.
 
   /// The named fabric that was made last, and its fingerprint. Workers inherit it.
@@ -73,6 +76,7 @@ struct Scenario {
   /// Takes it out of all three.
   void forget(const std::string& key);
   [[nodiscard]] RunSettings run_settings() const { return filled_in<RunSettings>(values_of(controls)); }
+  [[nodiscard]] bool has_common_random_numbers() const;
   [[nodiscard]] Validation validation() const;
   [[nodiscard]] std::vector<Axis> axes() const;
   [[nodiscard]] std::vector<ModelSummary> model_summaries() const;

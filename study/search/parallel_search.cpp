@@ -43,7 +43,7 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
   if (simulator != nullptr) {
     // One seed for all probes, so that neighbours differ by their values more than by chance.
     RunSettings whole = start.settings;
-    whole.seed = seed_of(system, *start.values, scenario.run_settings().seed);
+    whole.seed = seed_of(scenario, *start.values);
     const Evaluator simulated = [&](const Values& values, Probe probe) {
       return simulate_probe(*goal.system, *simulator, values, whole, probe, seeks_peak);
     };

@@ -83,8 +83,10 @@ TEST_CASE("a scenario that cannot run is refused with the cause") {
 
 TEST_CASE("a seed depends only on the values that differ from the defaults") {
   const auto seed = [](const std::string& parameters, std::uint64_t run_seed = 1) {
-    return seed_of(system_named("wormhole-clusters"),
-                   points_in("system: wormhole-clusters\nparameters: {" + parameters + "}")[0].values, run_seed);
+    const Scenario scenario = parse_scenario(
+        fmt::format("system: wormhole-clusters\nparameters: {{{}}}\nrun: {{seed: {}}}", parameters, run_seed),
+        "s.yaml");
+    return seed_of(scenario, points_of(scenario)[0].values);
   };
   CHECK(seed("") == seed("rate: 200 /s, inner.network_latency: 0.02 us, detail: flit"));
   CHECK(seed("") != seed("rate: 201"));

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "study/simulator.hpp"
+#include "validate/designs.hpp"
+
+namespace weft {
+
+/// The best of the scenario's points by its `optimise` section. If the observer stops it, there is no winner.
+[[nodiscard]] DesignSearch optimise(Scenario scenario, const Folder& folder, SimulatorOptions options,
+                                    Observer& observer);
+
+}  // namespace weft
