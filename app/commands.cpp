@@ -17,6 +17,7 @@
 #include "report/report.hpp"
 #include "study/booksim/import.hpp"
 #include "study/optimise/optimise.hpp"
+#include "study/scenario/plots.hpp"
 #include "study/scenario/reader.hpp"
 #include "study/study.hpp"
 #include "study/submitted_inputs.hpp"
@@ -46,6 +47,14 @@ Exit publish(const Results& results, const Options& options, const Folder& folde
   }
   const Exit report = write_report([&] { return report_of(read_results(folder.path())); }, options, folder);
   return std::max(report, verdict_on(results));
+}
+
+/// The last part of each path, or the whole paths if those are not all different.
+std::vector<std::string> names_of(const std::vector<Path>& folders) {
+  std::vector<std::string> names;
+  for (const Path& folder : folders) names.push_back(weakly_canonical(folder / "run.json").parent_path().filename());
+  if (std::set(names.begin(), names.end()).size() < names.size()) names.assign(folders.begin(), folders.end());
+  return names;
 }
 
 /// Reads `I/N`.
@@ -202,16 +211,18 @@ Exit validate_command(const Options& options) {
 }
 
 Exit report_command(const Options& options) {
+  const std::vector<std::string> names = names_of(options.folders);
   const auto read_all = [&] {
     std::vector<Results> runs;
     for (const Path& folder : options.folders) runs.push_back(read_results(stored_results(folder)));
+    set_plots(runs, options.settings, names);
     return runs;
   };
   // This first reading refuses a bad folder before anything is written.
   const Path usual = read_all().size() == 1 ? stored_results(options.folders.front()) : "results/overlay";
   const Folder folder(options.output.empty() ? usual : options.output);
   folder.claim({"report.html"});
-  return write_report([&] { return report_of(read_all()); }, options, folder);
+  return write_report([&] { return report_of(read_all(), names); }, options, folder);
 }
 
 Exit check_command(const Options& options) {

@@ -55,6 +55,7 @@ class CommandLine {
     CLI::App& report = command("report", "Draw the report again; several folders are overlaid", report_command);
     report.add_option("DIR", options_.folders, "Results folders")->required();
     add_output_flag(report, "DIR itself, or results/overlay");
+    add_repeated(report, "--set", options_.settings, "KEY=VALUE", "Set a key under `plots`");
     add_format_flag(report);
 
     CLI::App& reproduce =

@@ -25,11 +25,13 @@ Results run_and_save(const Experiment& experiment, const Options& options, const
 }
 
 void add_paper(ClaimsReport& report, const Paper& paper, const Outcomes& outcomes) {
-  report.add_claims(paper.author, paper.system->description, paper.claims, outcomes);
+  report.add_claims(paper.author, paper.about, paper.system->description, paper.claims, outcomes);
   for (const Experiment& experiment : paper.experiments) {
     if (experiment.figures.empty()) continue;
     const Results& own = outcomes.at(experiment.name);
-    const Results drawn = experiment.beside.empty() ? own : overlays_of({own, outcomes.at(experiment.beside)}).front();
+    Results drawn = own;
+    if (const auto other = outcomes.find(experiment.beside); other != outcomes.end())
+      drawn = overlays_of({own, other->second}, {own.system.name, other->second.system.name}).front();
     report.add_figures(experiment.caption, own.system.name + '-' + experiment.name, drawn, experiment.figures);
   }
 }

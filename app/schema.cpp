@@ -80,6 +80,7 @@ std::string scenario_schema() {
         {"run", controls["run"]},
         {"validate", controls["validate"]},
         {"platform", text},
+        {"plots", {{"type", "object"}}},
         {"optimise",
          closed_object({{"minimise", text}, {"maximise", text}, {"subject_to", any_of({text, list_of(text)})}})},
         {"models", {{"type", "object"}, {"additionalProperties", {{"type", "object"}}}}}}},

@@ -12,8 +12,14 @@ namespace weft {
 namespace {
 
 constexpr const char* how_judged =
-    "The verdict sets the simulation against the paper: `holds` if its whole interval lies in the stated range, "
-    "`fails` if none of it does, and `unclear` otherwise. Where the data are lost, it speaks of what stands in.";
+    "Each claim meets two questions. Does the paper's own formula give the paper's number, to its printed digits? And "
+    "does "
+    "the simulated system bear it out, within the scenario's tolerance? There a claim `holds` if the whole confidence "
+    "interval "
+    "agrees, `fails` if none of it does, and is `unclear` otherwise. A claim that rests on lost data, lost figures or "
+    "a "
+    "reconstructed equation is `untestable`. The values beside it then come from a stand-in, and are no verdict on the "
+    "paper.";
 
 std::string verdict_cell(std::optional<Verdict> verdict) { return verdict ? std::string(name_of(*verdict)) : ""; }
 
@@ -32,7 +38,7 @@ std::string formula_cell(const Judgement& found, Unit unit) {
     const int digits = std::abs(*found.formula - 1) < 0.01 ? 7 : 4;
     text = std::isinf(*found.formula) ? "saturated" : format_quantity(*found.formula, unit, digits);
   }
-  return found.of_formula == Verdict::fails ? text + ", not as stated" : text;
+  return text;
 }
 
 std::string csv_row(const std::string& author, const Claim& claim, const Judgement& found) {
@@ -42,7 +48,20 @@ std::string csv_row(const std::string& author, const Claim& claim, const Judgeme
   return csv_line({author, claim.says, claim.measure, std::string(symbol(claim.unit)), found.stated,
                    found.formula ? format_exact(*found.formula) : "", verdict_cell(found.of_formula),
                    simulated(&Interval::value), simulated(&Interval::low), simulated(&Interval::high),
-                   verdict_cell(found.verdict), claim.lost});
+                   verdict_cell(found.verdict), claim.lost, found.why});
+}
+
+/// Each different note once, after the numbers of the claims that have it.
+std::vector<std::string> by_claims(const std::vector<std::string>& notes) {
+  std::vector<std::string> lines;
+  for (auto note = notes.begin(); note != notes.end(); ++note) {
+    if (note->empty() || std::ranges::find(notes, *note) != note) continue;
+    std::vector<std::string> numbers;
+    for (std::size_t i = 0; i < notes.size(); ++i)
+      if (notes[i] == *note) numbers.push_back(std::to_string(i + 1));
+    lines.push_back(fmt::format("Claim{} {}. {}", numbers.size() > 1 ? "s" : "", listed(numbers, "and"), *note));
+  }
+  return lines;
 }
 
 /// A metric along the sweep, or a table of details at the last point.
@@ -61,28 +80,38 @@ ClaimsReport::ClaimsReport() : page_("Five papers against simulation") {
       "too.\n\n{}\nEach system's page says how its paper's formulas are read.\n",
       how_judged);
   csv_ = csv_line({"paper", "claim", "measure", "unit", "stated", "formula", "formula_verdict", "simulated", "low",
-                   "high", "verdict", "lost_data"});
+                   "high", "verdict", "lost_data", "why"});
 }
 
-void ClaimsReport::add_claims(const std::string& author, const Description& system, const std::vector<Claim>& claims,
-                              const std::map<std::string, Results>& experiments) {
-  Table table{{"The paper says", "Measure", "Stated", "Its formula gives", "The simulation gives", "Verdict"}};
+void ClaimsReport::add_claims(const std::string& author, const std::string& about, const Description& system,
+                              const std::vector<Claim>& claims, const std::map<std::string, Results>& experiments) {
+  Table table{{"", "The paper says", "Measure", "Stated", "Its formula gives", "By its formula", "The simulation gives",
+               "By simulation"}};
+  std::vector<std::string> notes;
   text_ += fmt::format("\n{}\n", system.paper);
   for (const Claim& claim : claims) {
     const Judgement found = judge(claim, experiments);
-    const std::string says =
-        claim.lost.empty() ? claim.says : fmt::format("{} (Lost data: {})", claim.says, claim.lost);
+    const std::string number = std::to_string(table.rows.size() + 1);
     const std::string formula = formula_cell(found, claim.unit);
     const std::string simulated = found.simulated ? simulated_cell(*found.simulated, claim.unit) : "nothing";
+    const std::string of_formula = verdict_cell(found.of_formula);
     const std::string verdict = verdict_cell(found.verdict);
-    table.rows.push_back({says, claim.measure, found.stated, formula, simulated, verdict});
-    text_ += fmt::format("  {:<8}{}\n          {}: stated {}; formula {}; simulation {}\n", verdict, says,
-                         claim.measure, found.stated, formula, simulated);
+    const std::string note = claim.lost.empty() ? found.why : fmt::format("Lost data: {}.", claim.lost);
+    table.rows.push_back({number, claim.says, claim.measure, found.stated, formula, of_formula, simulated,
+                          found.simulated ? verdict : ""});
+    text_ += fmt::format("  {:<12}{}\n{:14}{}: stated {}; formula {}{}; simulation {}\n", verdict, claim.says, "",
+                         claim.measure, found.stated, formula,
+                         found.of_formula == Verdict::fails ? ", not as stated" : "", simulated);
+    if (!note.empty()) text_ += fmt::format("{:14}{}\n", "", note);
+    notes.push_back(note);
     csv_ += csv_row(author, claim, found);
   }
-  markdown_ += fmt::format("\n## `{}`\n\n{}.\n\n{}", system.name, system.paper, table.markdown());
+  markdown_ += fmt::format("\n## `{}`\n\n{}.\n\n{}\n\n{}\n", system.name, system.paper, about, table.markdown());
+  for (const std::string& note : by_claims(notes)) markdown_ += fmt::format("- {}\n", note);
   page_.heading(system.paper);
+  page_.paragraph(about);
   page_.table(table);
+  page_.list(by_claims(notes));
 }
 
 void ClaimsReport::add_figures(const std::string& caption, const std::string& prefix, const Results& results,

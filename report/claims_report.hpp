@@ -11,8 +11,8 @@ class ClaimsReport {
   ClaimsReport();
 
   /// Judges one paper's claims by the results of its experiments.
-  void add_claims(const std::string& author, const Description& system, const std::vector<Claim>& claims,
-                  const std::map<std::string, Results>& experiments);
+  void add_claims(const std::string& author, const std::string& about, const Description& system,
+                  const std::vector<Claim>& claims, const std::map<std::string, Results>& experiments);
 
   /// Adds a plot to the page for each of `figures`, which name metrics or tables of details. `prefix` starts the names
   /// of their files.

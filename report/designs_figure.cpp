@@ -42,6 +42,8 @@ Plot designs_figure(const DesignSearch& search) {
   const std::size_t binding = binding_constraint(search);
   Plot plot{
       .name = "designs", .title = search.results.title, .x = {"point"}, .y = {"objective", search.objective.unit}};
+  plot.caption =
+      "Each mark is a design. None that was simulated or predicted is better on both axes than those on the front.";
   if (search.objective.unit != Unit::none) plot.y.label = search.objective.text;
   if (has_constraint) plot.x = {search.constraints[binding].quantity.text, search.constraints[binding].quantity.unit};
   Trace predicted{.style = Style::markers, .pattern = 1, .label = "not simulated"};

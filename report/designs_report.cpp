@@ -135,7 +135,7 @@ Table obstacles(const DesignSearch& search) {
 }
 
 Page report_of(const DesignSearch& search) {
-  Page page(search.results.title);
+  Page page(search.results.title, search.results.plots);
   std::vector<std::string> constraints;
   for (const auto& constraint : search.constraints) constraints.push_back(constraint.text);
   page.paragraph(fmt::format("{} {}{}{}.", search.maximises ? "Maximise" : "Minimise", search.objective.text,
@@ -143,8 +143,6 @@ Page report_of(const DesignSearch& search) {
                              constraints.empty() ? "" : listed(constraints, "and")));
   page.list(findings(search));
   page.plots(without_empty({designs_figure(search)}));
-  page.paragraph(
-      "Each mark is a design. None that was simulated or predicted is better on both axes than those on the front.");
   page.heading("Simulated designs");
   page.table(simulated_designs(search));
   if (const Table unbuilt = obstacles(search); !unbuilt.rows.empty()) {

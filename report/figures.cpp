@@ -18,7 +18,8 @@ using Style = Trace::Style;
 constexpr std::size_t curves_per_plot = 4;
 constexpr std::size_t most_parts = 8;
 
-/// With one curve a colour stands for a source. With several it stands for a curve, and the pattern for the source.
+/// With one curve a colour stands for a source. With several, colour and marker stand for a curve, and the dashes for
+/// the source, so that the plot can be read in grey.
 class Legend {
  public:
   Legend(Plot& plot, const std::vector<PointCurve>& curves)
@@ -27,13 +28,18 @@ class Legend {
   void add(Trace trace, std::size_t curve, std::size_t source, const std::string& name) {
     if (trace.points.empty()) return;
     if (!alone_ && named_.insert(curve).second)
-      plot_->traces.insert(plot_->traces.begin() + std::ssize(named_) - 1,
-                           {.style = Style::bars, .colour = curve, .label = (*curves_)[curve].label});
+      plot_->traces.insert(
+          plot_->traces.begin() + std::ssize(named_) - 1,
+          {.style = Style::markers, .colour = curve, .pattern = curve, .label = (*curves_)[curve].label});
     trace.colour = alone_ ? source : curve;
     trace.pattern = source == 0 ? 0 : source - 1;
-    if (trace.style == Style::saturated) trace.pattern = curve;
-    if (std::ranges::find(plot_->traces, name, &Trace::label) == plot_->traces.end())
-      plot_->traces.push_back({trace.style, alone_ ? trace.colour : std::nullopt, trace.pattern, name});
+    if (trace.is_at_top()) trace.pattern = curve;
+    if (!alone_) trace.marker = curve;
+    // Among several curves, the simulation's markers are those of the curves' own entries.
+    const bool needs_entry = alone_ || name != "simulated";
+    if (needs_entry && std::ranges::find(plot_->traces, name, &Trace::label) == plot_->traces.end())
+      plot_->traces.push_back({!alone_ && trace.style == Style::joined_markers ? Style::line : trace.style,
+                               alone_ ? trace.colour : std::nullopt, trace.pattern, name});
     plot_->traces.push_back(std::move(trace));
   }
 
@@ -62,6 +68,7 @@ Figures::Figures(const Results& results) : results_(&results), axis_(results.x_a
     x_.categories = {"the only point"};
   }
   auto curves = curves_of(results);
+  if (results.plots.text("load") == "share") go_by_share_of_saturation(curves);
   left_out_ = curves.size() - std::min(curves.size(), most_parts * curves_per_plot);
   curves.resize(curves.size() - left_out_);
   // Up to six curves share one plot. More are spread evenly over several.
@@ -69,18 +76,39 @@ Figures::Figures(const Results& results) : results_(&results), axis_(results.x_a
   for (std::size_t i = 0; i < curves.size(); ++i) parts_[i * parts_.size() / curves.size()].push_back(curves[i]);
 }
 
+void Figures::go_by_share_of_saturation(const std::vector<PointCurve>& curves) {
+  std::map<const PointResult*, double> limits;
+  for (const PointCurve& curve : curves) {
+    const auto limit = limit_of(*results_, curve);
+    if (!limit) return;
+    for (const PointResult* point : curve.points) limits[point] = limit->load;
+  }
+  limits_ = std::move(limits);
+  x_ = {share_of_saturation, Unit::ratio, x_.logarithmic};
+}
+
+bool Figures::draws(const std::string& model, const std::string& metric) const {
+  return results_->plots.shows_model(model) && std::ranges::any_of(results_->points, [&](const PointResult& point) {
+           return point.predicted(model, metric).has_value();
+         });
+}
+
 double Figures::x_of(const PointResult& point) const {
+  if (!limits_.empty()) return point.load / limits_.at(&point);
   if (!axis_) return 0;
   const Value& value = point.coordinates[*axis_];
   if (x_.categories.empty()) return std::get<double>(value);
   return static_cast<double>(std::ranges::find(x_.categories, format_value(value, x_.unit)) - x_.categories.begin());
 }
 
-Plot Figures::blank(const std::string& name, const Part& part, PlotAxis y) const {
+Plot Figures::blank(const std::string& name, const Part& part, PlotAxis y, std::string caption) const {
+  if (results_->plots.text("load") == "share" && limits_.empty())
+    caption += " The load is absolute, as some curve's limit is not known.";
   return {.name = parts_.size() == 1 ? name : fmt::format("{}-{}", name, &part - parts_.data() + 1),
           .title = results_->title,
           .x = x_,
-          .y = std::move(y)};
+          .y = std::move(y),
+          .caption = std::move(caption)};
 }
 
 Trace Figures::simulated(const PointCurve& curve, const std::string& metric, Style style) const {
@@ -90,32 +118,40 @@ Trace Figures::simulated(const PointCurve& curve, const std::string& metric, Sty
   return trace;
 }
 
-Trace Figures::saturated(const PointCurve& curve, const std::string& metric) const {
-  Trace trace{Style::saturated};
+Trace Figures::stuck(const PointCurve& curve, const std::string& metric, Status status) const {
+  Trace trace{status == Status::saturated ? Style::saturated : Style::deadlocked};
   for (const PointResult* point : curve.points)
-    if (const Estimate* estimate = point->estimate(metric); estimate != nullptr && is_stuck(estimate->status))
+    if (const Estimate* estimate = point->estimate(metric); estimate != nullptr && estimate->status == status)
       trace.add(x_of(*point), 0);
   return trace;
 }
 
 std::vector<Plot> Figures::values(const Metric& metric) const {
+  const bool has_model =
+      std::ranges::any_of(results_->models, [&](const ModelSummary& model) { return draws(model.name, metric.name); });
+  const Style style = has_model || !x_.categories.empty() ? Style::markers : Style::joined_markers;
+  const std::string caption = fmt::format("{}. Markers are simulated, with {:g}% confidence intervals{}.", metric.help,
+                                          100 * results_->confidence, has_model ? ", and lines are models" : "");
   std::vector<Plot> plots;
   for (const Part& part : parts_) {
-    Plot& plot = plots.emplace_back(blank(metric.name, part, {metric.name, metric.unit}));
+    Plot& plot = plots.emplace_back(blank(metric.name, part, {metric.name, metric.unit}, caption));
     plot.note = caveat(*results_, metric.name);
     Legend legend(plot, part);
     for (std::size_t curve = 0; curve < part.size(); ++curve) {
-      legend.add(simulated(part[curve], metric.name, Style::markers), curve, 0, "simulated");
+      legend.add(simulated(part[curve], metric.name, style), curve, 0, "simulated");
       for (std::size_t model = 0; model < results_->models.size(); ++model) {
         const std::string& name = results_->models[model].name;
+        if (!draws(name, metric.name)) continue;
         Trace predicted{Style::line};
         for (const PointResult* point : part[curve].points)
           if (const auto value = point->predicted(name, metric.name)) predicted.add(x_of(*point), *value);
         legend.add(predicted, curve, model + 1, name);
       }
-      legend.add(saturated(part[curve], metric.name), curve, 0, "saturated");
+      for (const Status status : {Status::saturated, Status::deadlocked})
+        legend.add(stuck(part[curve], metric.name, status), curve, 0, std::string(name_of(status)));
       Trace best{Style::highlight};
-      if (const PointResult* peak = peak_of(*results_, part[curve]); peak != nullptr && peak->interval(metric.name))
+      if (const PointResult* peak = peak_of(*results_, part[curve]);
+          peak != nullptr && peak->interval(metric.name) && stands_out(*results_, part[curve], *peak))
         best.add(x_of(*peak), peak->interval(metric.name)->value);
       legend.add(best, curve, 0, "most " + results_->system.limit.metric);
     }
@@ -126,7 +162,8 @@ std::vector<Plot> Figures::values(const Metric& metric) const {
 std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
   const auto curves = curves_of(*results_);
   if (curves.size() < 2) return {};
-  PlotAxis columns{x_.label};
+  const Axis& along = results_->axes[*axis_];
+  PlotAxis columns{along.key};
   PlotAxis rows;
   // Curves that `auto` has placed have loads of their own, at the same shares of their limits.
   const auto limit = limit_of(*results_, curves.front());
@@ -134,17 +171,22 @@ std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
   if (by_share) columns.label += ", as a share of the limit";
   for (const PointResult* point : curves.front().points)
     columns.categories.push_back(by_share ? fmt::format("{:.2g}%", 100 * point->load / limit->load)
-                                          : format_value(point->coordinates[*axis_], x_.unit));
+                                          : format_value(point->coordinates[*axis_], along.unit));
   for (const PointCurve& curve : curves) rows.categories.push_back(curve.label);
 
   std::vector<Plot> plots;
   for (const std::string& model : results_->models_of(metric.name)) {
-    Plot& plot = plots.emplace_back(Plot{.name = fmt::format("{}-map-{}", metric.name, model),
-                                         .title = fmt::format("Error of {} on {}", model, metric.name),
-                                         .x = columns,
-                                         .y = rows,
-                                         .band = results_->validation.tolerance,
-                                         .note = caveat(*results_, metric.name)});
+    if (!results_->plots.shows_model(model)) continue;
+    Plot& plot = plots.emplace_back(
+        Plot{.name = fmt::format("{}-map-{}", metric.name, model),
+             .title = fmt::format("Error of {} on {}", model, metric.name),
+             .x = columns,
+             .y = rows,
+             .band = results_->validation.tolerance,
+             .note = caveat(*results_, metric.name),
+             .caption = fmt::format("The error of {} on {}, in percent. Orange is too high and blue too low. \"sat\" "
+                                    "means that only one of model and simulation saturates.",
+                                    model, metric.name)});
     for (std::size_t row = 0; row < curves.size(); ++row) {
       for (std::size_t column = 0; column < std::min(curves[row].points.size(), columns.categories.size()); ++column) {
         const PointResult& point = *curves[row].points[column];
@@ -166,7 +208,10 @@ std::vector<Plot> Figures::term_errors(const std::string& model) const {
             .x = x_,
             .y = {"error, over the simulated sum", Unit::ratio},
             .band = results_->validation.tolerance,
-            .note = curve.label};
+            .note = curve.label,
+            .caption = fmt::format("The difference between {} and the simulation in each term, as a share of the "
+                                   "simulated total. The terms add up to the model's error.",
+                                   model)};
   for (const PointResult* point : curve.points) {
     for (const TermError& error : weft::term_errors(*point, model)) {
       auto trace = std::ranges::find(plot.traces, error.term, &Trace::label);
@@ -181,7 +226,8 @@ std::vector<Plot> Figures::term_errors(const std::string& model) const {
 std::vector<Plot> Figures::throughput() const {
   std::vector<Plot> plots;
   for (const Part& part : parts_) {
-    Plot& plot = plots.emplace_back(blank("throughput", part, {"throughput", Unit::per_second}));
+    Plot& plot = plots.emplace_back(blank("throughput", part, {"throughput", Unit::per_second},
+                                          "The messages that are delivered, beside those that are offered."));
     const bool along_load = x_.label == results_->system.load;
     plot.from_zero = true;
     plot.y.logarithmic = along_load && x_.logarithmic;
@@ -214,13 +260,16 @@ std::vector<Plot> Figures::percentiles() const {
     if (!tail.name.ends_with("_p99")) continue;
     const std::string mean = tail.name.substr(0, tail.name.size() - 4);
     for (const Part& part : parts_) {
-      Plot& plot = plots.emplace_back(blank("percentiles", part, {mean, tail.unit}));
+      Plot& plot =
+          plots.emplace_back(blank("percentiles", part, {mean, tail.unit},
+                                   fmt::format("The simulated median, mean and 99th percentile of {}.", mean)));
       Legend legend(plot, part);
       for (std::size_t curve = 0; curve < part.size(); ++curve) {
         legend.add(simulated(part[curve], tail.name, Style::joined_markers), curve, 1, "99th percentile");
         legend.add(simulated(part[curve], mean, Style::joined_markers), curve, 2, "mean");
         legend.add(simulated(part[curve], mean + "_p50", Style::joined_markers), curve, 3, "median");
-        legend.add(saturated(part[curve], tail.name), curve, 0, "saturated");
+        for (const Status status : {Status::saturated, Status::deadlocked})
+          legend.add(stuck(part[curve], tail.name, status), curve, 0, std::string(name_of(status)));
       }
     }
   }
@@ -230,13 +279,18 @@ std::vector<Plot> Figures::percentiles() const {
 std::vector<Plot> Figures::errors(const Metric& metric) const {
   std::vector<Plot> plots;
   for (const Part& part : parts_) {
-    Plot& plot = plots.emplace_back(blank(metric.name + "-error", part, {"error of " + metric.name, Unit::ratio}));
+    Plot& plot = plots.emplace_back(blank(
+        metric.name + "-error", part, {"error of " + metric.name, Unit::ratio},
+        fmt::format(
+            "Each model's value less the simulated one, over the simulated one. The band is the tolerance of {:g}%.",
+            100 * results_->validation.tolerance)));
     plot.band = results_->validation.tolerance;
     plot.note = caveat(*results_, metric.name);
     Legend legend(plot, part);
     for (std::size_t curve = 0; curve < part.size(); ++curve) {
       for (std::size_t model = 0; model < results_->models.size(); ++model) {
         const std::string& name = results_->models[model].name;
+        if (!draws(name, metric.name)) continue;
         Trace errors{Style::joined_markers};
         for (const PointResult* point : part[curve].points)
           if (const auto error = compare(*results_, *point, name, metric.name).error)
@@ -244,7 +298,8 @@ std::vector<Plot> Figures::errors(const Metric& metric) const {
         legend.add(errors, curve, model + 1, name);
       }
       if (!results_->models_of(metric.name).empty())
-        legend.add(saturated(part[curve], metric.name), curve, 0, "saturated");
+        for (const Status status : {Status::saturated, Status::deadlocked})
+          legend.add(stuck(part[curve], metric.name, status), curve, 0, std::string(name_of(status)));
     }
   }
   return without_empty(plots);

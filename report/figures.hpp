@@ -31,14 +31,17 @@ class Figures {
  private:
   using Part = std::vector<PointCurve>;
 
+  void go_by_share_of_saturation(const std::vector<PointCurve>& curves);
   [[nodiscard]] double x_of(const PointResult& point) const;
   [[nodiscard]] Trace simulated(const PointCurve& curve, const std::string& metric, Trace::Style style) const;
-  [[nodiscard]] Trace saturated(const PointCurve& curve, const std::string& metric) const;
-  [[nodiscard]] Plot blank(const std::string& name, const Part& part, PlotAxis y) const;
+  [[nodiscard]] Trace stuck(const PointCurve& curve, const std::string& metric, Status status) const;
+  [[nodiscard]] bool draws(const std::string& model, const std::string& metric) const;
+  [[nodiscard]] Plot blank(const std::string& name, const Part& part, PlotAxis y, std::string caption) const;
 
   const Results* results_;
   std::optional<std::size_t> axis_;
   PlotAxis x_;
+  std::map<const PointResult*, double> limits_;  ///< Empty unless x is the share of these.
   std::vector<Part> parts_;
   std::size_t left_out_ = 0;
 };

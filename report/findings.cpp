@@ -27,7 +27,8 @@ std::string place_of(const Results& results, const PointResult* point) {
 
 std::string limit_sentence(const Results& results, const PointCurve& curve) {
   if (const PointResult* peak = peak_of(results, curve))
-    return fmt::format("The simulated {} is highest at {}.", results.system.limit.metric, place_of(results, peak));
+    return fmt::format("The simulated {} is highest at {}{}.", results.system.limit.metric, place_of(results, peak),
+                       stands_out(results, curve, *peak) ? "" : ", but other points cannot be told from that one");
   const bool halves = results.system.limit.kind == Limit::Kind::halving;
   std::string text;
   const auto first = std::ranges::find_if(curve.points, &PointResult::is_saturated);

@@ -7,14 +7,6 @@
 namespace weft {
 namespace {
 
-/// The shortest of system and title that tells the runs apart, or else the title with a number.
-std::string name_among(const std::vector<Results>& runs, const Results& run) {
-  if (std::ranges::count(runs, run.system.name, [](const Results& other) { return other.system.name; }) == 1)
-    return run.system.name;
-  if (std::ranges::count(runs, run.title, &Results::title) == 1) return run.title;
-  return fmt::format("{} ({})", run.title, &run - runs.data() + 1);
-}
-
 void merge(Results& together, const Results& run, const std::string& name) {
   for (const Metric& metric : run.system.metrics) {
     auto& metrics = together.system.metrics;
@@ -39,19 +31,23 @@ void merge(Results& together, const Results& run, const std::string& name) {
 
 }  // namespace
 
-std::vector<Results> overlays_of(const std::vector<Results>& runs) {
+std::vector<Results> overlays_of(const std::vector<Results>& runs, const std::vector<std::string>& names) {
   std::vector<Results> overlays;
   for (const Results& run : runs) {
     const Axis x = run.x_axis() ? run.axes[*run.x_axis()] : Axis{run.system.load, run.load_unit};
     auto together = std::ranges::find_if(
         overlays, [&](const Results& other) { return other.axes[1].key == x.key && other.axes[1].unit == x.unit; });
     if (together == overlays.end())
-      together = overlays.insert(
-          together,
-          {.title = run.title, .axes = {{"case"}, x}, .confidence = run.confidence, .validation = run.validation});
+      together = overlays.insert(together, {.title = run.title,
+                                            .system = {.load = run.system.load, .limit = run.system.limit},
+                                            .load_unit = run.load_unit,
+                                            .axes = {{"case"}, x},
+                                            .confidence = run.confidence,
+                                            .validation = run.validation,
+                                            .plots = runs.front().plots});
     else if (together->title.find(run.title) == std::string::npos)
       together->title += " | " + run.title;
-    merge(*together, run, name_among(runs, run));
+    merge(*together, run, names.at(static_cast<std::size_t>(&run - runs.data())));
   }
   return overlays;
 }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "report/styling.hpp"
 
 namespace weft {
 namespace {
@@ -17,6 +18,7 @@ h2 { font-size: 1.3rem; margin-top: 2.2rem; border-bottom: 1px solid #d5dbe3; }
 p, ul { max-width: 54rem; }
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 30rem), 1fr)); gap: 1rem; }
 figure { margin: 0; break-inside: avoid; }
+figcaption { font-size: .85rem; color: #4a5566; }
 figure svg { width: 100%; height: auto; }
 .scroll, pre { overflow-x: auto; }
 pre { background: #f3f5f8; padding: .7rem; white-space: pre-wrap; overflow-wrap: anywhere; }
@@ -25,13 +27,15 @@ th, td { padding: .2rem .7rem; border-bottom: 1px solid #e3e7ed; text-align: lef
 .numeric th, .numeric td { text-align: right; white-space: nowrap; }
 .holds { color: #00699f; }
 .fails { color: #b84a00; font-weight: 600; }
-.unclear { color: #666; font-style: italic; }
+.unclear, .untestable { color: #666; font-style: italic; }
 summary { cursor: pointer; color: #00699f; }
 )";
 
 }  // namespace
 
-Page::Page(const std::string& title) : title_(title) { heading(title, 1); }
+Page::Page(const std::string& title, PlotSettings settings) : title_(title), settings_(std::move(settings)) {
+  heading(title, 1);
+}
 
 void Page::heading(const std::string& text, int level) {
   parts_.emplace_back(fmt::format("<h{0}>{1}</h{0}>\n", level, xml_escaped(text)));
@@ -65,6 +69,7 @@ void Page::folded_code(const std::string& summary, const std::string& text) {
 void Page::plots(std::vector<Plot> plots) {
   if (plots.empty()) return;
   for (Plot& plot : plots) {
+    apply(settings_, plot);
     std::ranges::replace_if(plot.name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, '-');
     if (const int count = ++name_counts_[plot.name]; count > 1) plot.name += fmt::format(".{}", count);
   }
@@ -79,8 +84,8 @@ std::string Page::html(const std::map<std::string, std::string>& images) const {
     if (const auto* text = std::get_if<std::string>(&part)) {
       body += *text;
     } else if (const auto image = images.find(std::get<Plot>(part).name); image != images.end()) {
-      body += fmt::format("<figure id=\"{}\">{}</figure>\n", xml_escaped(image->first),
-                          image->second.substr(image->second.find("<svg")));
+      body += fmt::format("<figure id=\"{}\">{}<figcaption>{}</figcaption></figure>\n", xml_escaped(image->first),
+                          image->second.substr(image->second.find("<svg")), xml_escaped(std::get<Plot>(part).caption));
     }
   }
   return fmt::format(

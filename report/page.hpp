@@ -13,7 +13,7 @@ namespace weft {
 /// An HTML page that needs no other file. All text is escaped on the way in.
 class Page {
  public:
-  explicit Page(const std::string& title);
+  explicit Page(const std::string& title, PlotSettings settings = {});
 
   void heading(const std::string& text, int level = 2);
   void paragraph(const std::string& text);
@@ -33,6 +33,7 @@ class Page {
   [[nodiscard]] std::string html(const std::map<std::string, std::string>& images) const;
 
   std::string title_;
+  PlotSettings settings_;
   std::map<std::string, int> name_counts_;
   std::vector<std::variant<std::string, Plot>> parts_;
 };

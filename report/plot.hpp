@@ -13,6 +13,8 @@ struct PlotAxis {
   Unit unit = Unit::none;  ///< Ratios are drawn as percentages.
   bool logarithmic = false;
   std::vector<std::string> categories{};  ///< If there are any, the axis is their numbers from 0.
+  bool stays_linear = false;              ///< However wide its span.
+  std::optional<std::pair<double, double>> range{};
 };
 
 struct Trace {
@@ -21,9 +23,10 @@ struct Trace {
     line,            ///< Broken where a value is not finite.
     joined_markers,  ///< Both.
     steps,
-    saturated,  ///< Marks at the top of the plot; only x counts.
-    highlight,  ///< A ring around each point.
-    bars,       ///< From `low` to `high` of each point, lying on their side, with x as the category.
+    saturated,   ///< Marks at the top of the plot; only x counts.
+    deadlocked,  ///< The same with another mark.
+    highlight,   ///< A ring around each point.
+    bars,        ///< From `low` to `high` of each point, lying on their side, with x as the category.
   };
   struct Point {
     double x;
@@ -35,8 +38,10 @@ struct Trace {
   std::size_t pattern = 0;              ///< Picks the dashes and the marker, or the row of marks at the top.
   std::string label{};                  ///< For the legend. A trace may have a label and no points, or the reverse.
   std::vector<Point> points{};
-  double thickness = 0.8;  ///< Of bars, in categories.
+  double thickness = 0.8;               ///< Of bars, in categories.
+  std::optional<std::size_t> marker{};  ///< In place of that of the pattern.
 
+  [[nodiscard]] bool is_at_top() const { return style == Style::saturated || style == Style::deadlocked; }
   void add(double x, double y) { points.push_back({x, {y, y, y}}); }
 };
 
@@ -58,6 +63,8 @@ struct Plot {
   std::vector<Trace> traces{};
   std::vector<Cell> cells{};  ///< If there are any, this is a heat map whose colours are full at four times the band.
   std::string note{};         ///< A line under the title.
+  std::string caption{};      ///< For the report.
+  bool is_one_column = false;
 
   [[nodiscard]] bool empty() const;
 };

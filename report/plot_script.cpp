@@ -18,10 +18,16 @@ constexpr std::array colours{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F0
 constexpr std::array dashes{"1", "(6,4)", "(2,3)", "(8,3,2,3)", "(12,4)"};
 constexpr std::array markers{7, 4, 8, 12, 10, 6, 5, 13};
 
-constexpr int width = 720;
-constexpr int plot_height = 400;
+/// In the SVG's units, of which 120 make an inch.
+struct Size {
+  int width;
+  std::size_t plot_height;
+  std::size_t letters_per_line;
+};
+Size size_of(const Plot& plot) { return plot.is_one_column ? Size{408, 280, 46} : Size{720, 400, 84}; }
+
+constexpr std::size_t most_hints = 1000;
 constexpr int line_height = 20;
-constexpr std::size_t letters_per_line = 84;
 constexpr std::size_t most_columns_named = 16;
 constexpr std::size_t most_rows_named = 40;
 /// Values that span more than this factor get a logarithmic axis.
@@ -40,10 +46,12 @@ std::string shortened(const std::string& label) {
 /// An axis with its range and its scale.
 class FittedAxis {
  public:
-  explicit FittedAxis(PlotAxis axis) : axis_(std::move(axis)) {}
+  explicit FittedAxis(PlotAxis axis) : axis_(std::move(axis)) {
+    if (axis_.range) std::tie(low_, high_) = *axis_.range;
+  }
 
   void include(double value) {
-    if (!std::isfinite(value)) return;
+    if (!std::isfinite(value) || axis_.range) return;
     low_ = std::min(low_, value);
     high_ = std::max(high_, value);
   }
@@ -53,8 +61,20 @@ class FittedAxis {
     if (!logarithmic()) include(0);
   }
 
-  [[nodiscard]] bool logarithmic() const { return axis_.logarithmic && low_ > 0 && axis_.categories.empty(); }
+  [[nodiscard]] bool logarithmic() const {
+    return axis_.logarithmic && !axis_.stays_linear && low_ > 0 && axis_.categories.empty();
+  }
   [[nodiscard]] double scaled(double value) const { return value / scale().factor; }
+
+  /// From 0 at the lower end to 1 at the upper.
+  [[nodiscard]] Ratio place_of(double value) const {
+    const auto [low, high] = range();
+    return logarithmic() ? std::log(scaled(value) / low) / std::log(high / low) : (scaled(value) - low) / (high - low);
+  }
+  [[nodiscard]] std::string in_words(double value) const {
+    if (!axis_.categories.empty()) return axis_.categories.at(static_cast<std::size_t>(value));
+    return axis_.unit == Unit::ratio ? format_number(100 * value) + '%' : format_quantity(value, axis_.unit);
+  }
 
   /// The place of a mark near the upper end.
   [[nodiscard]] double near_top(std::size_t row) const {
@@ -63,7 +83,7 @@ class FittedAxis {
     return logarithmic() ? high * std::pow(low / high, down) : std::lerp(high, low, down);
   }
 
-  [[nodiscard]] std::string commands(char name) const {
+  [[nodiscard]] std::string commands(char name, std::size_t letters_per_line) const {
     const std::string_view unit = scale().symbol;
     const auto [low, high] = range();
     std::string text =
@@ -104,6 +124,7 @@ class FittedAxis {
     if (low_ > high_) return {0, 1};
     const double low = scaled(low_);
     const double high = scaled(high_);
+    if (axis_.range) return {low, high};
     if (logarithmic()) {
       const double margin = std::max(1.1, std::pow(high / low, 0.06));
       return {low / margin, high * margin};
@@ -121,15 +142,18 @@ std::string appearance(const Trace& trace) {
   const std::string colour =
       fmt::format("lc rgb '{}'", trace.colour ? colours.at(*trace.colour % colours.size()) : "#555555");
   const std::string dash = fmt::format("lw 1.8 dt {}", dashes.at(trace.pattern % dashes.size()));
-  const std::string marker = fmt::format("pt {} ps 0.7", markers.at(trace.pattern % markers.size()));
+  const int shape = markers.at(trace.marker.value_or(trace.pattern) % markers.size());
+  const std::string marker = fmt::format("pt {} ps 0.9", shape);
   switch (trace.style) {
     case Style::markers: return fmt::format("with yerrorbars {} {}", marker, colour);
     // A lone point of a line would not show without its small marker.
     case Style::line:
-      return fmt::format("with linespoints {} pt 1 ps {} {}", dash, trace.points.size() > 40 ? 0 : 0.4, colour);
+      return fmt::format("with linespoints {} pt {} ps {} {}", dash, trace.marker ? shape : 1,
+                         trace.points.size() > 40 ? 0 : 0.5, colour);
     case Style::joined_markers: return fmt::format("with yerrorlines {} {} {}", dash, marker, colour);
     case Style::steps: return fmt::format("with steps lw 1.2 {}", colour);
     case Style::saturated: return fmt::format("with points pt 9 ps 1 {}", colour);
+    case Style::deadlocked: return fmt::format("with points pt 2 ps 1 lw 2 {}", colour);
     case Style::highlight: return fmt::format("with points pt 6 ps 2.2 lw 1.5 {}", colour);
     case Style::bars: break;
   }
@@ -140,7 +164,7 @@ std::string data_block(const Trace& trace, const FittedAxis& x, const FittedAxis
   std::string text = fmt::format("# {}\n", one_line(trace.label));
   bool drawing = false;
   for (const auto& [at, value] : trace.points) {
-    if (trace.style == Style::saturated) {
+    if (trace.is_at_top()) {
       text += fmt::format("{:.9g} {:.9g}\n", x.scaled(at), y.near_top(trace.pattern));
     } else if (trace.style == Style::bars) {
       text += fmt::format("{0:.9g} {1} {2:.9g} {0:.9g} {3} {4}\n", x.scaled(value.high), at, x.scaled(value.low),
@@ -168,7 +192,7 @@ std::pair<FittedAxis, FittedAxis> fitted_axes(const Plot& plot) {
     for (const auto& [at, value] : trace.points) {
       x.include(trace.style == Style::bars ? value.high : at);
       if (trace.style == Style::bars) x.include(value.low);
-      if (trace.style != Style::saturated) y.include(value.value);
+      if (!trace.is_at_top()) y.include(value.value);
     }
   }
   if (plot.band) {
@@ -182,7 +206,7 @@ std::pair<FittedAxis, FittedAxis> fitted_axes(const Plot& plot) {
 }
 
 /// Breaks a title at spaces. gnuplot joins strings with a dot, and takes "\n" as a new line.
-std::vector<std::string> title_lines(const std::string& title) {
+std::vector<std::string> title_lines(const std::string& title, std::size_t letters_per_line) {
   std::vector<std::string> lines;
   std::string_view rest = title;
   while (rest.size() > letters_per_line) {
@@ -191,11 +215,11 @@ std::vector<std::string> title_lines(const std::string& title) {
     lines.push_back(quoted(rest.substr(0, space)));
     rest.remove_prefix(space + 1);
   }
-  lines.push_back(quoted(rest));
+  if (!rest.empty()) lines.push_back(quoted(rest));
   return lines;
 }
 
-std::string terminal(const std::string& name, std::size_t height) {
+std::string terminal(const std::string& name, int width, std::size_t height) {
   return fmt::format(R"(reset
 set encoding utf8
 # Run as `gnuplot -e "ext='pdf'" {0}.gp` for PDF, and likewise for PNG.
@@ -216,7 +240,7 @@ std::string heat_map(const Plot& plot, PlotScript& script) {
                     std::isinf(error) ? "sat" : fmt::format("{:+.{}f}", 100 * error, std::abs(error) < 0.1 ? 1 : 0));
   std::size_t widest_label = 0;
   for (const std::string& row : plot.y.categories) widest_label = std::max(widest_label, display_width(shortened(row)));
-  const bool has_room = widest_label + 4 * plot.x.categories.size() <= letters_per_line - 14 &&
+  const bool has_room = widest_label + 4 * plot.x.categories.size() <= size_of(plot).letters_per_line - 14 &&
                         plot.y.categories.size() <= most_rows_named;
   return fmt::format(
       "unset grid\nunset key\nset palette defined (-1 '#56B4E9', 0 '#f7f7f7', 1 '#E69F00')\nset cbrange [{}:{}]\nset "
@@ -225,13 +249,31 @@ std::string heat_map(const Plot& plot, PlotScript& script) {
       -full, full, plot.name, has_room ? ", '' using 1:2:(strcol(4)) with labels font ',11'" : "");
 }
 
+std::vector<PlotScript::Hint> hints_of(const Plot& plot, const FittedAxis& x, const FittedAxis& y) {
+  std::vector<PlotScript::Hint> hints;
+  for (const Trace& trace : plot.traces) {
+    if (trace.style != Style::markers && trace.style != Style::line && trace.style != Style::joined_markers) continue;
+    for (const auto& [at, value] : trace.points) {
+      const Ratio across = x.place_of(at);
+      const Ratio up = y.place_of(value.value);
+      if (!(across >= 0 && across <= 1 && up >= 0 && up <= 1) || hints.size() == most_hints) continue;
+      std::string text =
+          fmt::format("{}: {}\n{}: {}", plot.x.label, x.in_words(at), plot.y.label, y.in_words(value.value));
+      if (value.low < value.high) text += fmt::format(" ({} to {})", y.in_words(value.low), y.in_words(value.high));
+      hints.push_back({across, up, text});
+    }
+  }
+  return hints;
+}
+
 }  // namespace
 
 bool Plot::empty() const { return cells.empty() && std::ranges::none_of(traces, has_data); }
 
 PlotScript script_for(const Plot& plot) {
   const auto [x, y] = fitted_axes(plot);
-  PlotScript script;
+  const auto [width, plot_height, letters_per_line] = size_of(plot);
+  PlotScript script{"", "", hints_of(plot, x, y)};
   std::vector<std::string> parts;
   std::size_t blocks = 0;
   std::size_t labels = 0;
@@ -245,17 +287,19 @@ PlotScript script_for(const Plot& plot) {
     longest_label = std::max(longest_label, display_width(trace.label));
   }
   const std::size_t legend_columns = std::clamp<std::size_t>(letters_per_line / (longest_label + 10), 1, 4);
-  auto title = title_lines(plot.title);
-  if (!plot.note.empty()) std::ranges::copy(title_lines("(" + plot.note + ")"), std::back_inserter(title));
+  auto title = title_lines(plot.title, letters_per_line);
+  if (!plot.note.empty())
+    std::ranges::copy(title_lines("(" + plot.note + ")", letters_per_line), std::back_inserter(title));
   const std::size_t text_lines = (labels + legend_columns - 1) / legend_columns + title.size();
   const std::size_t rows = std::min(plot.y.categories.size(), most_rows_named);
-  script.commands =
-      terminal(plot.name, std::max<std::size_t>(plot_height, (rows + 4) * line_height) + line_height * text_lines);
+  script.commands = terminal(plot.name, width,
+                             std::max<std::size_t>(plot_height, (rows + 4) * line_height) + line_height * text_lines);
   script.commands += fmt::format(
       "set title {}\nset border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5\n"
       "set grid lt 1 lw 0.5 lc rgb '#dddddd'\nset errorbars 0.6\nset pointintervalbox 0\n"
       "set key below height 1 Left reverse maxcolumns {} samplen 3 font ',13'\n{}{}",
-      fmt::join(title, ".\"\\n\"."), legend_columns, x.commands('x'), y.commands('y'));
+      fmt::join(title, ".\"\\n\"."), legend_columns, x.commands('x', letters_per_line),
+      y.commands('y', letters_per_line));
   if (!plot.cells.empty()) {
     script.commands += heat_map(plot, script) + "unset output\n";
     return script;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "report/findings.hpp"
 
 namespace weft {
@@ -26,6 +28,8 @@ std::vector<Plot> breakdown_figure(const Results& results, const PointResult& po
     }
     if (!bars.points.empty()) plot.traces.push_back(bars);
   }
+  plot.caption = fmt::format("The table {} of details.csv: each item's {}{}.", table, plot.x.label,
+                             where.empty() ? "" : " at " + where);
   // The first item goes on top, with its sources' bars side by side.
   std::ranges::reverse(items);
   double offset = 0.4;
@@ -45,7 +49,8 @@ std::vector<Plot> series_figure(const Results& results, const PointResult& point
             .x = {"time", Unit::seconds},
             .y = {"machines"},
             .from_zero = true,
-            .note = caveat(results, results.headlines().front().name)};
+            .note = caveat(results, results.headlines().front().name),
+            .caption = "The machines that are available, and those that hold the table, during the simulated run."};
   for (const Detail& detail : point.table(simulation, tables::series)) {
     auto trace = std::ranges::find(plot.traces, detail.quantity, &Trace::label);
     if (trace == plot.traces.end())
@@ -57,7 +62,10 @@ std::vector<Plot> series_figure(const Results& results, const PointResult& point
 
 std::vector<Plot> timeline_figure(const Results& results, const PointResult& point) {
   const std::string where = results.label(point);
-  Plot plot{.name = tables::timeline, .title = where.empty() ? results.title : where, .x = {"time", Unit::seconds}};
+  Plot plot{.name = tables::timeline,
+            .title = where.empty() ? results.title : where,
+            .x = {"time", Unit::seconds},
+            .caption = "What each rank does, from the start of the workload to its end."};
   for (const auto& [colour, activity] : {std::pair{2U, "computing"}, {0U, "sending"}, {4U, "waiting"}})
     plot.traces.push_back({Trace::Style::bars, colour, 0, activity});
   std::vector<std::string>& ranks = plot.y.categories;

@@ -52,14 +52,29 @@ std::string at(const Results& results, const PointResult& point) {
   return label.empty() ? "" : " at " + label;
 }
 
-void add_metric(Page& page, const Results& results, const Metric& metric, bool with_maps) {
+/// Those under `plots.metrics`, or else the headline metrics.
+std::vector<Metric> main_metrics(const Results& results) {
+  std::vector<Metric> metrics;
+  for (const std::string& name : results.plots.list("metrics").value_or(std::vector<std::string>()))
+    if (const Metric* metric = results.metric(name)) metrics.push_back(*metric);
+  return metrics.empty() ? results.headlines() : metrics;
+}
+
+/// The first sentence of each of the first findings.
+std::string summary_of(const Results& results) {
+  constexpr std::size_t most_sentences = 3;
+  std::vector<std::string> sentences = findings(results);
+  sentences.resize(std::min(sentences.size(), most_sentences));
+  for (std::string& sentence : sentences)
+    if (const std::size_t end = sentence.find(". "); end != std::string::npos) sentence.resize(end + 1);
+  return fmt::format("{}", fmt::join(sentences, " "));
+}
+
+void add_metric(Page& page, const Results& results, const Metric& metric, std::vector<Plot> plots, bool with_maps) {
   const Figures figures(results);
   page.heading(metric.name);
-  page.paragraph(fmt::format("{}. Bars are {:g}% intervals, and the band is the tolerance of {:g}%.", metric.help,
-                             100 * results.confidence, 100 * results.validation.tolerance));
   if (figures.curves_left_out() > 0)
     page.paragraph(fmt::format("{} more curves are not drawn. results.csv has them all.", figures.curves_left_out()));
-  std::vector<Plot> plots = figures.values(metric);
   append(plots, figures.errors(metric));
   if (with_maps) append(plots, figures.heat_maps(metric));
   page.plots(plots);
@@ -104,12 +119,16 @@ void add_findings(Page& page, const Results& results) {
 
 Page report_of(const Results& results) {
   const Figures figures(results);
-  Page page(results.title);
+  const std::vector<Metric> metrics = main_metrics(results);
+  Page page(results.title, results.plots);
+  page.paragraph(summary_of(results));
+  page.plots(figures.values(metrics.front()));
+  page.heading("Findings");
   page.paragraph(fmt::format("{}: {}.{}", results.system.name, results.system.summary,
                              results.system.paper.empty() ? "" : " After " + results.system.paper + '.'));
-  page.heading("Findings");
   add_findings(page, results);
-  for (const Metric& metric : results.headlines()) add_metric(page, results, metric, true);
+  for (const Metric& metric : metrics)
+    add_metric(page, results, metric, &metric == &metrics.front() ? std::vector<Plot>() : figures.values(metric), true);
   if (results.metric(limit_metric) != nullptr) {
     page.heading("Bottlenecks");
     page.table(limit_table(results));
@@ -119,7 +138,8 @@ Page report_of(const Results& results) {
   }
 
   std::vector<Plot> terms;
-  for (const ModelSummary& model : results.models) append(terms, figures.term_errors(model.name));
+  for (const ModelSummary& model : results.models)
+    if (results.plots.shows_model(model.name)) append(terms, figures.term_errors(model.name));
   if (const PointResult* point = last_with(results, tables::timeline))
     add_section(page, "Timeline", timeline_figure(results, *point));
   const char* heading = terms.empty() ? "Terms" : "Error by term";
@@ -137,7 +157,9 @@ Page report_of(const Results& results) {
   }
   std::vector<Plot> others;
   for (const Metric& metric : results.system.metrics)
-    if (!metric.headline && !results.models_of(metric.name).empty()) append(others, figures.values(metric));
+    if (std::ranges::find(metrics, metric.name, &Metric::name) == metrics.end() &&
+        !results.models_of(metric.name).empty())
+      append(others, figures.values(metric));
   if (results.points.size() > 1) add_section(page, "Other metrics that the models predict", others);
 
   page.heading("Models and assumptions");
@@ -150,19 +172,23 @@ Page report_of(const Results& results) {
   return page;
 }
 
-Page report_of(const std::vector<Results>& runs) {
+Page report_of(const std::vector<Results>& runs, const std::vector<std::string>& names) {
   if (runs.size() == 1) return report_of(runs.front());
-  Page page(fmt::format("{} runs side by side", runs.size()));
+  const auto heading_of = [&](const Results& run) {
+    return fmt::format("{}: {}", names.at(static_cast<std::size_t>(&run - runs.data())), run.title);
+  };
+  Page page(fmt::format("{} runs side by side", runs.size()), runs.front().plots);
+  for (const Results& together : overlays_of(runs, names))
+    for (const Metric& metric : main_metrics(together))
+      add_metric(page, together, metric, Figures(together).values(metric), false);
   page.heading("Findings");
   for (const Results& run : runs) {
-    page.heading(fmt::format("{} ({})", run.title, run.system.name), 3);
+    page.heading(heading_of(run), 3);
     add_findings(page, run);
   }
-  for (const Results& together : overlays_of(runs))
-    for (const Metric& metric : together.headlines()) add_metric(page, together, metric, false);
   page.heading("Assumptions, and how to run it again");
   for (const Results& run : runs) {
-    page.heading(run.title, 3);
+    page.heading(heading_of(run), 3);
     page.list(run.system.assumptions);
     add_origin(page, run);
   }

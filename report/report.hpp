@@ -7,7 +7,7 @@ namespace weft {
 
 [[nodiscard]] Page report_of(const Results& results);
 
-/// Several runs in one report. Those along the same key share their plots.
-[[nodiscard]] Page report_of(const std::vector<Results>& runs);
+/// Several runs in one report, each under its name. Those along the same key share their plots.
+[[nodiscard]] Page report_of(const std::vector<Results>& runs, const std::vector<std::string>& names);
 
 }  // namespace weft

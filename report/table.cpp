@@ -63,7 +63,7 @@ std::string Table::html() const {
   for (const auto& row : rows) {
     result += "</tr>\n<tr>";
     for (const std::string& cell : row) {
-      const bool is_verdict = cell == "holds" || cell == "fails" || cell == "unclear";
+      const bool is_verdict = cell == "holds" || cell == "fails" || cell == "unclear" || cell == "untestable";
       result += fmt::format("<td{}>{}</td>", is_verdict ? " class=\"" + cell + '"' : "", xml_escaped(cell));
     }
   }

@@ -37,7 +37,8 @@ Reading reading_of(const Node& node) {
                   entry(node, "of").text,
                   {},
                   ParameterReader(given).choice<Reading::Take>(
-                      {.key = "take", .choices = {"first", "heaviest", "most", "least", "best"}})};
+                      {.key = "take", .choices = {"first", "heaviest", "most", "least", "best"}}),
+                  entry(node, "term").text};
   for (const Node& key : entry(node, "at").children) reading.at.emplace_back(key.key, key.text);
   return reading;
 }
@@ -47,7 +48,9 @@ Claim claim_of(const Node& node) {
               .measure = entry(node, "measure").text,
               .value = Expression(entry(node, "value").is_blank() ? "x" : entry(node, "value").text),
               .unit = unit_named(entry(node, "unit").text),
-              .lost = entry(node, "lost").text};
+              .lost = entry(node, "lost").text,
+              .why = entry(node, "why").text};
+  for (const Node& reading : entry(node, "evidence").children) claim.evidence[reading.key] = reading_of(reading);
   for (const Node& reading : entry(node, "read").children) claim.readings[reading.key] = reading_of(reading);
   const auto bound = [&](const char* key, double open) {
     return entry(node, key).is_blank() ? open : parse_quantity(entry(node, key).text, claim.unit);
@@ -59,7 +62,7 @@ Claim claim_of(const Node& node) {
 }
 
 Paper paper_of(const Node& root) {
-  Paper paper{entry(root, "author").text, &system_named(entry(root, "system").text)};
+  Paper paper{entry(root, "author").text, entry(root, "about").text, &system_named(entry(root, "system").text)};
   for (const Node& node : entry(root, "experiments").children) paper.experiments.push_back(experiment_of(node));
   for (const Node& node : entry(root, "claims").children) paper.claims.push_back(claim_of(node));
   return paper;

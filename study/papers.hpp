@@ -24,6 +24,7 @@ struct Experiment {
 /// A file `paper.claims`: a paper's experiments, and what it says of them.
 struct Paper {
   std::string author{};
+  std::string about{};  ///< Its system and its symbols.
   const System* system = nullptr;
   std::vector<Experiment> experiments{};
   std::vector<Claim> claims{};

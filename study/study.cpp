@@ -75,6 +75,7 @@ Study::Study(Scenario scenario, Misfits misfits)
                              .simgrid_version = Engine::simgrid_version(),
                              .scenario = scenario_.resolved_json()}};
   results_.system.load = load.key;
+  results_.plots = scenario_.plots;
   list_points();
 }
 

@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "validate/peak.hpp"
 
 namespace weft {
 namespace {
 
 constexpr const char* paper_model = "published";
-constexpr Ratio formula_tolerance = 0.05;
 
 bool matches(const Results& results, const PointResult& point, const std::string& key, const std::string& text) {
   const auto axis = std::ranges::find(results.axes, key, &Axis::key);
@@ -35,8 +35,12 @@ std::optional<Interval> read(const Reading& reading, const Results& results, boo
   for (const PointResult& point : results.points) {
     if (!std::ranges::all_of(reading.at, [&](const auto& at) { return matches(results, point, at.first, at.second); }))
       continue;
-    const auto measured = point.interval(reading.metric);
-    const auto predicted = point.predicted(paper_model, reading.metric);
+    auto measured = point.interval(reading.metric);
+    auto predicted = point.predicted(paper_model, reading.metric);
+    for (const Detail& term : point.table(simulation, tables::terms))
+      if (measured && term.item == reading.term) measured = Interval::around(term.value, 0);
+    for (const Detail& term : point.table(paper_model, tables::terms))
+      if (term.item == reading.term) predicted = term.value;
     if ((simulated || reading.take == Reading::Take::heaviest) && !measured) continue;
     const double* x = point.coordinates.empty() ? nullptr : std::get_if<double>(&point.coordinates.back());
     const double place = x != nullptr ? *x : point.load;
@@ -92,24 +96,52 @@ std::string in_words(const Range& range, Unit unit) {
   return range.low == -infinity ? "at most " + high : fmt::format("{} to {}", low, high);
 }
 
+/// A figure that a paper prints to some digits is not promised to those digits.
+Range widened(Range stated, Ratio tolerance) {
+  if (std::isinf(stated.high - stated.low)) return stated;
+  const double middle = (stated.low + stated.high) / 2;
+  stated.low = std::min(stated.low, middle - tolerance * std::abs(middle));
+  stated.high = std::max(stated.high, middle + tolerance * std::abs(middle));
+  return stated;
+}
+
+std::string explanation(const Claim& claim, const std::map<std::string, Results>& experiments) {
+  std::string text = claim.why;
+  for (const auto& [name, reading] : claim.evidence) {
+    const Results& results = experiments.at(reading.experiment);
+    const Unit unit = results.metric(reading.metric)->unit;
+    for (const bool simulated : {true, false}) {
+      const auto found = read(reading, results, simulated);
+      text = replaced(text, '{' + name + (simulated ? "}" : ".formula}"),
+                      found ? format_quantity(found->value, unit, 3) : "unknown");
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 Judgement judge(const Claim& claim, const std::map<std::string, Results>& experiments) {
   const auto formula = evaluate(claim, experiments, false);
-  const auto simulated = claim.readings.empty() ? std::nullopt : evaluate(claim, experiments, true);
-  Judgement result{fmt::format("the formula's, within {:g}%", 100 * formula_tolerance),
-                   formula ? std::optional(formula->value) : std::nullopt,
-                   simulated,
-                   {},
-                   {}};
+  Judgement result{"", formula ? std::optional(formula->value) : std::nullopt, {}, {}, {}};
   if (claim.stated) {
     result.stated = in_words(*claim.stated, claim.unit);
-    result.of_formula = within(formula, *claim.stated);
-    result.verdict = claim.readings.empty() ? result.of_formula : within(simulated, *claim.stated);
-  } else {
-    const Estimate estimate{Status::converged, 0, simulated};
-    result.verdict = compare(&estimate, result.formula, formula_tolerance).verdict;
+    result.verdict = result.of_formula = within(formula, *claim.stated);
   }
+  if (!claim.readings.empty()) {
+    const Ratio tolerance = experiments.at(claim.readings.begin()->second.experiment).validation.tolerance;
+    result.simulated = evaluate(claim, experiments, true);
+    const Estimate estimate{Status::converged, 0, result.simulated};
+    result.verdict = claim.stated ? within(result.simulated, widened(*claim.stated, tolerance))
+                                  : compare(&estimate, result.formula, tolerance).verdict;
+    if (!claim.stated) result.stated = fmt::format("the formula's, within {:g}%", 100 * tolerance);
+  }
+  if (!claim.lost.empty()) {
+    result.verdict = Verdict::untestable;
+    if (result.of_formula) result.of_formula = Verdict::untestable;
+  }
+  if (result.verdict == Verdict::fails || result.of_formula == Verdict::fails)
+    result.why = explanation(claim, experiments);
   return result;
 }
 

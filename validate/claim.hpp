@@ -20,6 +20,7 @@ struct Reading {
   std::string metric{};
   std::vector<std::pair<std::string, std::string>> at{};  ///< Swept keys and their values, as typed.
   Take take = Take::first;
+  std::string term{};  ///< If given, this term of the metric.
 };
 
 /// What a paper says, as a number that can be worked out.
@@ -31,6 +32,9 @@ struct Claim {
   Unit unit = Unit::none;
   std::optional<Range> stated{};  ///< If absent, the claim is that the formula is accurate.
   std::string lost{};             ///< Which of its data are lost, and what is used in their place.
+  /// Why it fails. `{name}` stands for the simulated value of that evidence, and `{name.formula}` for the paper's.
+  std::string why{};
+  std::map<std::string, Reading> evidence{};
 };
 
 struct Judgement {
@@ -39,6 +43,7 @@ struct Judgement {
   std::optional<Interval> simulated;
   std::optional<Verdict> of_formula;  ///< Whether the paper's own formula gives what it says.
   std::optional<Verdict> verdict;     ///< By the simulation, where there is one.
+  std::string why{};                  ///< If it fails.
 };
 
 [[nodiscard]] Judgement judge(const Claim& claim, const std::map<std::string, Results>& experiments);

@@ -36,7 +36,7 @@ bool is_required_at(const Validation& validation, const PointResult& point, cons
 }  // namespace
 
 std::string_view name_of(Verdict verdict) {
-  constexpr std::array names{"holds", "fails", "unclear"};
+  constexpr std::array names{"holds", "fails", "unclear", "untestable"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 

@@ -8,7 +8,8 @@
 
 namespace weft {
 
-enum class Verdict { holds, fails, unclear };
+/// Only a paper's claim can be untestable.
+enum class Verdict { holds, fails, unclear, untestable };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);
 

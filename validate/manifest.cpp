@@ -75,6 +75,7 @@ Results results_of(const Json& json) {
                   .provenance = {json.at("weft"), json.at("simgrid"), json.at("command"), json.at("scenario").dump(),
                                  json.at("wall_time")}};
   if (!validation.at("up_to").is_null()) results.validation.up_to = validation.at("up_to").get<double>();
+  if (json.at("scenario").contains("plots")) json.at("scenario").at("plots").get_to(results.plots.given);
   for (const Json& model : json.at("models")) results.models.push_back({model.at("name"), model.at("summary")});
   for (const Json& axis : json.at("axes"))
     results.axes.push_back({axis.at("key"), unit_of(axis.at("unit")), axis.at("log")});

@@ -143,4 +143,12 @@ const PointResult* peak_of(const Results& results, const PointCurve& curve) {
   return best->interval(limit.metric) ? best : nullptr;
 }
 
+bool stands_out(const Results& results, const PointCurve& curve, const PointResult& peak) {
+  const std::string& metric = results.system.limit.metric;
+  return std::ranges::none_of(curve.points, [&](const PointResult* point) {
+    const auto other = point->interval(metric);
+    return point != &peak && other && other->high > peak.interval(metric).value().low;
+  });
+}
+
 }  // namespace weft

@@ -8,6 +8,7 @@
 #include "core/description.hpp"
 #include "core/outcome.hpp"
 #include "core/parameter.hpp"
+#include "validate/plot_settings.hpp"
 
 namespace weft {
 
@@ -76,6 +77,7 @@ struct Results {
   Validation validation{};
   Provenance provenance{};
   std::vector<PointResult> points{};
+  PlotSettings plots{};
 
   [[nodiscard]] std::vector<Metric> headlines() const;
   /// Null if the system has no such metric.
@@ -101,5 +103,7 @@ struct PointCurve {
 
 /// Where a system's limit is a peak: the simulated point of the curve that is highest. Otherwise null.
 [[nodiscard]] const PointResult* peak_of(const Results& results, const PointCurve& curve);
+/// Whether no other point's interval reaches that of the peak.
+[[nodiscard]] bool stands_out(const Results& results, const PointCurve& curve, const PointResult& peak);
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "study/scenario/reader.hpp"
 
 #include "study/scenario/faults.hpp"
+#include "study/scenario/plots.hpp"
 #include "study/scenario/user_models.hpp"
 #include "study/scenario/values.hpp"
 
@@ -10,8 +11,8 @@ namespace {
 constexpr std::size_t largest_scenario = 1'000'000;
 
 const std::vector<std::string>& section_names() {
-  static const std::vector<std::string> names{"weft", "title",    "system",   "parameters", "cases",   "sweep",
-                                              "run",  "validate", "platform", "models",     "optimise"};
+  static const std::vector<std::string> names{"weft", "title",    "system",   "parameters", "cases",    "sweep",
+                                              "run",  "validate", "platform", "models",     "optimise", "plots"};
   return names;
 }
 
@@ -51,10 +52,12 @@ class Reader {
           faults_.attempt(node.place, section.first, [&] { read_section(section.first, node); });
     if (scenario_.system != nullptr) {
       folder_.clear();
+      const PlotNames names = plot_names(scenario_);
       for (const std::string& setting : overrides) apply(setting);
       check_sweeps();
       check_rivals();
       if (required_) read_required(*required_);
+      for (const Node& node : plots_) read_plots(node, names, scenario_.plots, faults_);
     }
     faults_.refuse_if_any();
     return std::move(scenario_);
@@ -100,6 +103,8 @@ class Reader {
         faults_.attempt(entry.place, "models." + entry.key, [&] { read_user_model(entry, scenario_, faults_); });
     } else if (name == "optimise") {
       scenario_.goal = read_design_goal(node, *scenario_.system, faults_);
+    } else if (name == "plots") {
+      plots_.push_back(node);
     } else if (name == "cases") {
       read_cases(node);
     } else if (name == "sweep") {
@@ -212,6 +217,7 @@ class Reader {
         required_ = node;
         return;
       }
+      if (same_name(key.substr(0, key.find('.')), "plots")) return read_section("plots", node);
       if (key == "case") return pin_case(text);
       Declarations all = scenario_.system->parameters;
       std::ranges::copy(control_declarations(), std::back_inserter(all));
@@ -295,6 +301,7 @@ class Reader {
   Path folder_;  ///< What paths are relative to.
   Faults faults_;
   std::optional<Node> required_;  ///< Read last, as it may name a model that comes later.
+  std::vector<Node> plots_;       ///< Likewise.
 };
 
 }  // namespace

@@ -150,6 +150,7 @@ std::string Scenario::resolved_json() const {
     for (const auto& [name, text] : texts) json["models"][model][name] = text;
   put(json, control_declarations(), with_defaults(controls, control_declarations()));
   json["validate"]["require"] = required_models;
+  for (const auto& [key, items] : plots.given) json["plots"][key] = items;
   if (goal)
     json["optimise"] = {{goal->maximises ? "maximise" : "minimise", goal->objective.text()},
                         {"subject_to", goal->constraints_as_typed}};

@@ -56,6 +56,7 @@ struct Scenario {
   std::vector<Model<Values>> models{};                                     ///< The system's, and then the user's.
   std::map<std::string, std::vector<std::pair<std::string, std::string>>> formulas{};  ///< The user's, as typed.
   std::optional<DesignGoal> goal{};
+  PlotSettings plots{};
   Snapshots snapshots{};  ///< Read in place of the files that the scenario names.
 
   /// The named fabric that was made last, and its fingerprint. Workers inherit it.

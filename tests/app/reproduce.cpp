@@ -7,9 +7,23 @@ namespace weft {
 TEST_CASE("reproduce judges every claim of the five papers") {
   const Workspace here;
   REQUIRE(here.weft({"reproduce", "--quick", "-q", "-o", "out"}).succeeded());
-  std::map<std::string, std::string> verdicts;
+  std::map<std::string, Words> verdicts;
   CsvReader reader(here / "out/claims.csv");
-  for (Cells row; reader.next(row);) verdicts[row.at(1)] = row.at(10);
+  for (Cells row; reader.next(row);) {
+    verdicts[row.at(0)].push_back(row.at(6) + '/' + row.at(10));
+    if (row.at(10) == "fails") CHECK_THAT(row.at(12), has(".") && !has("{") && !has("unknown"));
+  }
+  // By the paper's formula, and by simulation.
+  CHECK(verdicts["javadi"] == Words{"/holds", "/fails", "/fails", "holds/holds", "holds/holds", "holds/unclear"});
+  CHECK(verdicts["hamid"] ==
+        Words{"holds/fails", "holds/fails", "holds/fails", "fails/fails", "fails/fails", "fails/fails", "fails/fails"});
+  CHECK(verdicts["taniguchi"] == Words{"/untestable", "/untestable", "holds/holds", "holds/unclear", "holds/holds",
+                                       "fails/fails", "fails/fails"});
+  CHECK(verdicts["zhao"] == Words{"holds/fails", "untestable/untestable", "untestable/untestable", "fails/holds",
+                                  "fails/fails", "fails/fails", "/fails", "/untestable"});
+  CHECK(verdicts["techopitayakul"] == Words{"untestable/untestable", "untestable/untestable", "fails/fails",
+                                            "fails/fails", "untestable/untestable", "untestable/untestable",
+                                            "untestable/untestable", "/untestable", "/untestable", "/untestable"});
 
   const std::string report = here.read("out/report.html");
   const std::string manual = read_file(source("docs/findings.md"));
@@ -18,12 +32,9 @@ TEST_CASE("reproduce judges every claim of the five papers") {
     CHECK(report.find("<figure id=\"" + paper.system->description.name) != std::string::npos);
     for (const Claim& claim : paper.claims) {
       CAPTURE(claim.says);
-      CHECK_FALSE(verdicts.at(claim.says).empty());
       CHECK(manual.find(claim.says) != std::string::npos);
     }
   }
-  CHECK(verdicts.at("Figures 3 and 4: the model is accurate at light load.") == "holds");
-  CHECK(verdicts.at("Figures 3 and 4: it stays accurate short of saturation.") == "fails");
   CHECK(report.find("Lost data: the Phish trace") != std::string::npos);
 }
 
@@ -37,6 +48,7 @@ TEST_CASE("a claim's verdict follows the simulation") {
         .verdict;
   };
   CHECK(verdict({480 * us, 520 * us}) == Verdict::holds);
+  CHECK(verdict({509 * us, 511 * us}) == Verdict::holds);
   CHECK(verdict({900 * us, 1100 * us}) == Verdict::fails);
   CHECK(verdict({experiments.at("half").points[0].interval("wait")->value}) == Verdict::unclear);
 }

@@ -2,6 +2,7 @@
 
 #include "app/describe.hpp"
 #include "core/text.hpp"
+#include "report/figures.hpp"
 #include "tests/support.hpp"
 #include "validate/result_files.hpp"
 
@@ -90,7 +91,8 @@ TEST_CASE("the report tells how far a model holds, and which term is to blame") 
   const Ending ending =
       here.command("run", "system: wormhole-clusters\nsweep: {heterogeneity: [0, 0.1], rate: [200, 400, 700, 1100]}");
   const std::string report = here.read("out/report.html");
-  for (const std::string& text : {ending.output, report.substr(0, report.find("<svg"))})
+  CHECK_THAT(report.substr(0, report.find("<svg")), has("published is within 5% up to rate = 400 /s"));
+  for (const std::string& text : {ending.output, report})
     CHECK_THAT(text, has("published is within 5% up to rate = 400 /s, which is 42% of saturation") &&
                          has("most of all in the term concentrator wait"));
   for (const char* plot : {"latency-map-published", "terms-published", "throughput", "percentiles", "channels"})
@@ -105,6 +107,38 @@ TEST_CASE("runs of different systems are overlaid") {
   }
   REQUIRE(here.weft({"report", "results/wormhole-clusters", "results/multicore-clusters", "-o", "both"}).succeeded());
   CHECK_THAT(here.read("both/plots/latency.gp"), has("title 'wormhole-clusters'") && has("title 'multicore-clusters'"));
+}
+
+TEST_CASE("a scenario's plots section gives a figure one column wide") {
+  const Workspace here;
+  const Path scenario = source("scenarios/queue/own-model-figure.yaml");
+  REQUIRE(here.weft({"run", scenario, "-o", "out", "--format", "pdf", "--set", "run.precision=5%"}).succeeded());
+  CHECK_THAT(here.shell("pdfinfo out/plots/wait.pdf").output, has("244 x"));
+  CHECK_THAT(here.shell("pdftotext out/plots/wait.pdf -").output,
+             has("Offered load (%)") && has("M/M/1 formula") && !has("constant service") && !has("refined"));
+  CHECK_THAT(here.read("out/plots/wait.gp"), has("set xrange [0:100]") && has("set yrange [0:10]"));
+  CHECK_THAT(here.read("out/report.html"), has("<title>Offered load: 50%\nMean wait: 1 ms</title>"));
+
+  REQUIRE(here.weft({"report", "out", "--set", "plots.models=none", "--set", "plots.labels.wait=Delay"}).succeeded());
+  CHECK_THAT(here.read("out/plots/wait.gp"), has("'Delay (ms)'") && has("yerrorlines") && !has("M/M/1"));
+}
+
+TEST_CASE("a fault under plots is refused with its line") {
+  const auto errors = [](const std::string& keys) {
+    return Workspace().command("check", "system: queue\nplots: {" + keys + "}").errors;
+  };
+  CHECK_THAT(errors("labels: {rat: Load}"), has("s.yaml:2: plots.labels.rat: unknown name") && has("rate"));
+  CHECK_THAT(errors("ranges: {wait: [0, 5 GB]}"), has("expected a time"));
+  CHECK_THAT(errors("models: [mine]"), has("unknown name"));
+}
+
+TEST_CASE("a deadlock is not drawn as saturation") {
+  const Results results{.system = {.metrics = {{"latency"}}},
+                        .axes = {{"rate"}},
+                        .points = {{.coordinates = {1.0}, .simulated = {{{"latency", {Status::deadlocked}}}}}}};
+  const Plot plot = Figures(results).values(results.system.metrics[0]).at(0);
+  CHECK(plot.traces.front().label == "deadlocked");
+  CHECK(plot.traces.back().style == Trace::Style::deadlocked);
 }
 
 TEST_CASE("a plot's title stands as it was typed") {
