@@ -50,6 +50,8 @@ std::string answer(const DesignSearch& search, bool has_undecided) {
   if (search.best)
     return fmt::format("The best design is {}. {}", label_of(search, *search.best), values_of(search, *search.best));
   if (!search.nearest) return "No design can be built.";
+  if (search.designs[*search.nearest].feasible == Feasible::yes)
+    return "No design is best, as the objective has no value. It may name a key or a metric that these designs lack.";
   return fmt::format("No design is {}feasible. The nearest is {}. {}", has_undecided ? "known to be " : "",
                      label_of(search, *search.nearest), values_of(search, *search.nearest));
 }

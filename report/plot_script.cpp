@@ -258,7 +258,7 @@ std::vector<PlotScript::Hint> hints_of(const Plot& plot, const FittedAxis& x, co
       const Ratio up = y.place_of(value.value);
       if (!(across >= 0 && across <= 1 && up >= 0 && up <= 1) || hints.size() == most_hints) continue;
       std::string text =
-          fmt::format("{}: {}\n{}: {}", plot.x.label, x.in_words(at), plot.y.label, y.in_words(value.value));
+          fmt::format("{}: {}; {}: {}", plot.x.label, x.in_words(at), plot.y.label, y.in_words(value.value));
       if (value.low < value.high) text += fmt::format(" ({} to {})", y.in_words(value.low), y.in_words(value.high));
       hints.push_back({across, up, text});
     }

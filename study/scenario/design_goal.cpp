@@ -27,8 +27,9 @@ double quantity_of_any_unit(const std::string& text) {
 
 std::string in_base_units(std::string text, std::optional<Unit> expected) {
   if (text.size() > longest_formula) refuse("a formula has at most {} characters", longest_formula);
-  static const std::regex quantity(
-      R"((^|[^\w.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![\d.]|[eE][-+]?\d) *(?:%|/s\b|(?:[A-Za-z]|µ|μ)+(?:/s\b)?)))");
+  const std::string number = R"((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![\d.]|[eE][-+]?\d))";
+  const std::string per_time = R"(/(?:[pnum]?s|µs|min|h|d)\b(?! *\())";
+  const std::regex quantity(fmt::format(R"((^|[^\w.])({0} *(?:%|{1}|(?:[A-Za-z]|µ|μ)+(?:{1})?)))", number, per_time));
   std::string done;
   for (std::smatch match; std::regex_search(text, match, quantity); text = match.suffix()) {
     const bool is_whole = done.empty() && match.str(2) == text;

@@ -117,7 +117,7 @@ TEST_CASE("a scenario's plots section gives a figure one column wide") {
   CHECK_THAT(here.shell("pdftotext out/plots/wait.pdf -").output,
              has("Offered load (%)") && has("M/M/1 formula") && !has("constant service") && !has("refined"));
   CHECK_THAT(here.read("out/plots/wait.gp"), has("set xrange [0:100]") && has("set yrange [0:10]"));
-  CHECK_THAT(here.read("out/report.html"), has("<title>Offered load: 50%\nMean wait: 1 ms</title>"));
+  CHECK_THAT(here.read("out/report.html"), has("<title>Offered load: 50%; Mean wait: 1 ms</title>"));
 
   REQUIRE(here.weft({"report", "out", "--set", "plots.models=none", "--set", "plots.labels.wait=Delay"}).succeeded());
   CHECK_THAT(here.read("out/plots/wait.gp"), has("'Delay (ms)'") && has("yerrorlines") && !has("M/M/1"));

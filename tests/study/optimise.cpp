@@ -70,10 +70,16 @@ TEST_CASE("a close constraint is run for longer") {
 }
 
 TEST_CASE("with no feasible design, optimise names the nearest") {
-  const Json found = optimised(queues("maximise: rate, subject_to: [1 us >= wait, rate >= 200 /s]"));
+  const Json found = optimised(queues("maximise: rate, subject_to: [1 us >= wait, rate >= 12000 /min]"));
   CHECK(found["best"].is_null());
   CHECK(found["nearest"]["rate"] == 200);
   CHECK_THAT(found["findings"][0].get<std::string>(), has("No design is feasible. The nearest is rate = 200 /s"));
+}
+
+TEST_CASE("an objective that no design has is not taken for a missed constraint") {
+  const Json found =
+      optimised("system: network\nparameters: {topology.kind: fat-tree}\noptimise: {minimise: slowdown}");
+  CHECK_THAT(found["findings"][0].get<std::string>(), has("the objective has no value"));
 }
 
 TEST_CASE("optimise skips designs that cannot be built, and simulates equal ones once") {
