@@ -17,17 +17,17 @@ NetworkSpeeds NetworkSpeeds::declare(ParameterReader& read, const std::string& g
                                   .preset = presets.bandwidth,
                                   .range = positive,
                                   .role = Role::link,
-                                  .help = "Of each channel " + where}),
+                                  .help = "Bandwidth of each channel " + where}),
       .network_latency = read.quantity({.key = group + ".network_latency",
                                         .unit = Unit::seconds,
                                         .preset = presets.network_latency,
                                         .role = Role::link,
-                                        .help = "Half of it is spent on a channel to or from a node"}),
+                                        .help = "Twice the latency of a channel to or from a node"}),
       .switch_latency = read.quantity({.key = group + ".switch_latency",
                                        .unit = Unit::seconds,
                                        .preset = presets.switch_latency,
                                        .role = Role::link,
-                                       .help = "Spent on any other channel"}),
+                                       .help = "Latency of a channel between switches"}),
   };
 }
 
@@ -75,11 +75,11 @@ std::size_t ClusterShape::global_levels() const {
 
 std::vector<Metric> message_metrics() {
   return {
-      {"latency", Unit::seconds, "From a message's birth to the delivery of its end, mean over messages", true},
+      {"latency", Unit::seconds, "Mean time from a message's creation to the arrival of its last byte", true},
       {"latency_p50", Unit::seconds, "Median latency"},
       {"latency_p99", Unit::seconds, "99th percentile of latency"},
-      {"source_wait", Unit::seconds, "From birth to the start on the first channel"},
-      gain({"offered_rate", Unit::per_second, "Messages born, per sender"}),
+      {"source_wait", Unit::seconds, "Mean wait of a message at its source"},
+      gain({"offered_rate", Unit::per_second, "Messages created, per sender"}),
       gain({"throughput", Unit::per_second, "Messages delivered, per sender"}),
       {"max_utilisation", Unit::ratio, "Share of the time for which the busiest channel is held"},
   };

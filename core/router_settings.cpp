@@ -21,13 +21,13 @@ RouterSettings RouterSettings::declare(ParameterReader& read) {
         read.integer(of_router({.key = key, .preset = "1", .range = {1, 16}, .help = help})));
   };
   return {
-      .routing = cycles("routing_cycles", "1", 0, "For a header to find its way. 0 stands for look-ahead routing"),
-      .vc_allocation = cycles("vc_allocation_cycles", "1", 1, "For it to get a virtual channel"),
-      .switch_allocation = cycles("switch_allocation_cycles", "1", 1, "For a flit to get the switch"),
-      .traversal = cycles("traversal_cycles", "1", 1, "For it to cross the switch"),
+      .routing = cycles("routing_cycles", "1", 0, "Cycles of route computation. 0 stands for look-ahead routing"),
+      .vc_allocation = cycles("vc_allocation_cycles", "1", 1, "Cycles of virtual-channel allocation"),
+      .switch_allocation = cycles("switch_allocation_cycles", "1", 1, "Cycles of switch allocation"),
+      .traversal = cycles("traversal_cycles", "1", 1, "Cycles of switch traversal"),
       .credit_delay = cycles("credit_delay", "0", 0, "Cycles from a credit's arrival at a router to its use"),
       .vc_allocator = allocator("vc_allocator", "One pass of iSLIP, or separable with the inputs choosing first"),
-      .switch_allocator = allocator("switch_allocator", "The same for the switch"),
+      .switch_allocator = allocator("switch_allocator", "The switch's allocator, with the same choices"),
       .input_speedup = speedup("input_speedup", "Inputs of the switch per port"),
       .output_speedup = speedup("output_speedup", "Outputs of the switch per port"),
       .internal_speedup = read.quantity(of_router({.key = "internal_speedup",

@@ -1,7 +1,9 @@
 #include <regex>
+#include <set>
 #include <utility>
 
 #include "app/describe.hpp"
+#include "core/text.hpp"
 #include "tests/support.hpp"
 
 namespace weft {
@@ -41,6 +43,16 @@ std::string script_of(const Path& page) {
   return script;
 }
 
+/// The names by which links reach a page's headings.
+std::set<std::string> anchors_of(const Path& page) {
+  std::set<std::string> anchors{""};
+  LineReader lines(page);
+  for (std::string_view line; lines.next(line);)
+    if (line.starts_with("##"))
+      anchors.insert(replaced(std::regex_replace(lower_case(line), std::regex("^#+ |[^a-z0-9 -]"), ""), " ", "-"));
+  return anchors;
+}
+
 }  // namespace
 
 TEST_CASE("every shipped scenario runs") {
@@ -77,12 +89,14 @@ TEST_CASE("the commands in the manual run") {
 }
 
 TEST_CASE("the manual's links lead somewhere") {
-  const std::regex link(R"(\]\(([^):#]+)[)#])");
+  const std::regex link(R"(\]\(([^):#]*)#?([^):]*)\))");
   for (const Path& page : pages()) {
     const std::string text = read_file(page);
     for (auto match = std::sregex_iterator(text.begin(), text.end(), link); match != std::sregex_iterator(); ++match) {
-      CAPTURE(page, match->str(1));
-      CHECK(exists(page.parent_path() / match->str(1)));
+      CAPTURE(page, match->str());
+      const Path target = match->length(1) == 0 ? page : page.parent_path() / match->str(1);
+      REQUIRE(exists(target));
+      CHECK(anchors_of(target).contains(match->str(2)));
     }
   }
 }

@@ -1,4 +1,4 @@
-// docs/cut-through-model.md has the derivation, under the same names.
+// docs/network-models.md has the derivation, under the same names.
 
 #include "analytic/messages/cut_through_model.hpp"
 

@@ -1,4 +1,4 @@
-// docs/bursts-and-percentiles.md has the derivation.
+// docs/network-models.md has the derivation.
 
 #include "analytic/messages/percentiles.hpp"
 

@@ -1,4 +1,4 @@
-// docs/router-model.md has the derivation, under the same names. All times are in cycles.
+// docs/network-models.md has the derivation, under the same names. All times are in cycles.
 
 #include "analytic/messages/router_model.hpp"
 

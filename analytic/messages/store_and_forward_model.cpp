@@ -1,4 +1,4 @@
-// docs/store-and-forward-model.md has the derivation.
+// docs/network-models.md has the derivation.
 
 #include "analytic/messages/store_and_forward_model.hpp"
 

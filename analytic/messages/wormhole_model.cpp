@@ -1,4 +1,4 @@
-// docs/wormhole-model.md has the derivation, under the same names.
+// docs/network-models.md has the derivation, under the same names.
 
 #include "analytic/messages/wormhole_model.hpp"
 

@@ -15,12 +15,12 @@ Bus Bus::declare(ParameterReader& read, const std::string& group, const std::str
                                            .range = positive,
                                            .absent = "unlimited",
                                            .role = Role::link,
-                                           .help = "Of " + which}),
+                                           .help = "Bandwidth of " + which}),
       .latency = read.quantity({.key = group + ".latency",
                                 .unit = Unit::seconds,
                                 .preset = "0 ns",
                                 .role = Role::link,
-                                .help = "Adds to the time for which a message occupies it"}),
+                                .help = "Adds to the time for which a message occupies that channel"}),
   };
 }
 

@@ -20,8 +20,8 @@ Description with_fabric(Description workload) {
   workload.metrics.insert(workload.metrics.end(),
                           {gain({"hosts", Unit::none, "Hosts that take part"}),
                            {"switches", Unit::none, "Switches of a named topology"},
-                           {"cables", Unit::none, "Its links, those of the hosts among them"},
-                           {"diameter", Unit::none, "The most links between switches on any of its minimal routes"}});
+                           {"cables", Unit::none, "Links of a named topology, including those of the hosts"},
+                           {"diameter", Unit::none, "The most links between switches on any minimal route"}});
   workload.assumptions.insert(
       workload.assumptions.end(),
       {"On a platform file, routes are SimGrid's, and do not adapt to load. A split-duplex link is two "
@@ -42,7 +42,7 @@ Description of_traffic() {
   metrics.push_back(gain({"accepted_load", Unit::ratio, "What is delivered, as a share of the host links' bandwidth"}));
   metrics.push_back({"slowdown", Unit::none,
                      "Under `message_sizes`: a message's latency over what it would take alone, mean over messages"});
-  metrics.push_back({"slowdown_p99", Unit::none, "Its 99th percentile"});
+  metrics.push_back({"slowdown_p99", Unit::none, "99th percentile of the slowdown"});
   return with_fabric({.assumptions = {"Unless `traffic` says otherwise, each host sends messages as a Poisson "
                                       "stream, or under `router` as a Bernoulli one, to all others alike."},
                       .metrics = metrics,
@@ -52,10 +52,10 @@ Description of_traffic() {
 
 Description of_work(WorkloadType type) {
   const bool is_collective = type == WorkloadType::collective;
-  std::vector<Metric> metrics{{"completion_time", Unit::seconds, "From the start of a workload to its end", true}};
+  std::vector<Metric> metrics{{"completion_time", Unit::seconds, "Time from the start of a workload to its end", true}};
   if (is_collective)
-    metrics.push_back(
-        gain({"bus_bandwidth", Unit::bytes_per_second, "A collective's size over that time, scaled as NCCL does"}));
+    metrics.push_back(gain({"bus_bandwidth", Unit::bytes_per_second,
+                            "A collective's size divided by its time, scaled as in NCCL's tests"}));
   for (Metric metric : message_metrics()) {
     metric.headline = false;
     if (is_one_of(metric.name, {"latency", "latency_p99", "max_utilisation"})) metrics.push_back(metric);
@@ -95,17 +95,18 @@ Parameters Parameters::declare(ParameterReader& read) {
                                       .preset = "store-and-forward",
                                       .choices = {"store-and-forward", "wormhole", "router", "cut-through", "flow"},
                                       .help = "How a message crosses links and switches"}),
-      .virtual_channels = read.optional_integer({.key = "virtual_channels",
-                                                 .range = {1, most_virtual_channels},
-                                                 .absent = "fewest",
-                                                 .role = Role::checked,
-                                                 .help = "Of each channel. `fewest` are those that the routing needs",
-                                                 .only_under = {"switching", "router", "cut-through"}}),
+      .virtual_channels =
+          read.optional_integer({.key = "virtual_channels",
+                                 .range = {1, most_virtual_channels},
+                                 .absent = "fewest",
+                                 .role = Role::checked,
+                                 .help = "Virtual channels per channel. `fewest` is what the routing needs",
+                                 .only_under = {"switching", "router", "cut-through"}}),
       .message_size = read.quantity({.key = "message_size",
                                      .unit = Unit::bytes,
                                      .preset = "8192 B",
                                      .range = positive,
-                                     .help = "Of every message"}),
+                                     .help = "Size of every message"}),
       .message_sizes = read.file({.key = "message_sizes",
                                   .help = "In place of `message_size`: a file with rows of bytes and cumulative share",
                                   .in_place_of = "message_size"}),
@@ -130,7 +131,7 @@ Parameters Parameters::declare(ParameterReader& read) {
                                      .preset = "fast",
                                      .choices = {"fast", "plain"},
                                      .role = Role::method,
-                                     .help = "`plain` follows the rules as they read: same results, slowly",
+                                     .help = "`plain` is the slow reference implementation, with the same results",
                                      .only_under = {"switching", "router", "cut-through", "flow"}}),
       .rate = read.quantity({.key = "rate",
                              .unit = Unit::per_second,

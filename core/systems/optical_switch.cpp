@@ -19,19 +19,22 @@ Parameters Parameters::declare(ParameterReader& read) {
       read.integer({.key = "cpus", .preset = "6", .range = {1, 1024}, .role = Role::shape, .help = "CPUs per unit, m"});
   p.rate = read.quantity(
       {.key = "rate", .unit = Unit::per_second, .preset = "1e6 /s", .range = positive, .help = "Packets per CPU, λ"});
-  p.packet_size = read.quantity(
-      {.key = "packet_size", .unit = Unit::bytes, .preset = "256 B", .range = positive, .help = "Of every packet"});
+  p.packet_size = read.quantity({.key = "packet_size",
+                                 .unit = Unit::bytes,
+                                 .preset = "256 B",
+                                 .range = positive,
+                                 .help = "Size of every packet"});
   p.bandwidth = read.quantity({.key = "bandwidth",
                                .unit = Unit::bytes_per_second,
                                .preset = "40 Gbps",
                                .range = positive,
                                .role = Role::link,
-                               .help = "Per wavelength"});
+                               .help = "Bandwidth of one wavelength"});
   p.tuning_time = read.quantity({.key = "tuning_time",
                                  .unit = Unit::seconds,
                                  .preset = "2 ns",
                                  .range = switching_times,
-                                 .help = "For which a packet keeps a switch busy, t"});
+                                 .help = "Time for which a packet keeps a switch busy, t"});
   p.loop_delay = read.optional_quantity({.key = "loop_delay",
                                          .unit = Unit::seconds,
                                          .range = switching_times,
@@ -56,13 +59,13 @@ Parameters Parameters::declare(ParameterReader& read) {
   p.wavelengths = read.optional_integer({.key = "wavelengths",
                                          .range = {1, 4096},
                                          .absent = "units",
-                                         .help = "On each fibre between a slave and the master"})
+                                         .help = "Wavelengths on each fibre between a slave and the master"})
                       .value_or(p.units);
   p.fibre_delay = read.quantity({.key = "fibre_delay",
                                  .unit = Unit::seconds,
                                  .preset = "0 ns",
                                  .role = Role::link,
-                                 .help = "Per fibre crossed: two within a slave, four between slaves"});
+                                 .help = "Delay of one fibre. A packet crosses two, or four between slaves"});
   return p;
 }
 
@@ -99,14 +102,14 @@ Description description() {
            "The fibre between a slave and the master is one output. A packet holds any one of its wavelengths.",
            "A receiver takes any number of wavelengths at once. The paper is silent on this.",
            "The published delay line's wait is a reconstruction, as the paper's eq. 6 is lost."},
-      .metrics = {{"scheduler_wait", Unit::seconds, "From birth to the start of transmission", true},
-                  {"delay_line_wait", Unit::seconds, "In the delay line of the packet's own slave", true},
-                  {"master_wait", Unit::seconds, "In the master's delay line, per packet that gets there"},
-                  {"latency", Unit::seconds, "From birth to the last bit, per copy delivered"},
+      .metrics = {{"scheduler_wait", Unit::seconds, "Mean wait of a packet in its scheduling unit", true},
+                  {"delay_line_wait", Unit::seconds, "Mean wait in the delay line of the packet's own slave", true},
+                  {"master_wait", Unit::seconds, "Mean wait in the master's delay line, per packet that gets there"},
+                  {"latency", Unit::seconds, "Mean time from a packet's creation to the last bit of a copy"},
                   {"latency_p99", Unit::seconds, "99th percentile of latency"},
                   {"loops", Unit::none, "Trips round all delay lines, per packet"},
-                  {"loss", Unit::ratio, "Destinations that get no copy"},
-                  gain({"offered_rate", Unit::per_second, "Packets born, per CPU"}),
+                  {"loss", Unit::ratio, "Share of the destinations that get no copy"},
+                  gain({"offered_rate", Unit::per_second, "Packets created, per CPU"}),
                   gain({"throughput", Unit::per_second,
                         "Packets delivered, per CPU. A multicast packet counts by its share of copies"}),
                   {.name = "scheduler_drift",
