@@ -32,6 +32,8 @@ class Wiring {
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] SwitchId host_of(NodeId node) const { return homes_[node]; }
+  /// By node.
+  [[nodiscard]] const std::vector<SwitchId>& hosts() const { return homes_; }
   /// By output port.
   [[nodiscard]] std::vector<Connection> outputs(SwitchId at) const;
   /// Where a packet stands. On a bus, which has several far ends, the routing must tell.

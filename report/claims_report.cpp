@@ -12,14 +12,11 @@ namespace weft {
 namespace {
 
 constexpr const char* how_judged =
-    "Each claim meets two questions. Does the paper's own formula give the paper's number, to its printed digits? And "
-    "does "
-    "the simulated system bear it out, within the scenario's tolerance? There a claim `holds` if the whole confidence "
-    "interval "
-    "agrees, `fails` if none of it does, and is `unclear` otherwise. A claim that rests on lost data, lost figures or "
-    "a "
-    "reconstructed equation is `untestable`. The values beside it then come from a stand-in, and are no verdict on the "
-    "paper.";
+    "Each claim meets two questions. Does the paper's own formula give the paper's number, to its printed digits? "
+    "And does the simulated system bear it out, within the scenario's tolerance? There a claim `holds` if the whole "
+    "confidence interval agrees, `fails` if none of it does, and is `unclear` otherwise. A claim that rests on lost "
+    "data, lost figures or a reconstructed equation is `untestable`. The values beside it then come from a stand-in, "
+    "and are no verdict on the paper.";
 
 std::string verdict_cell(std::optional<Verdict> verdict) { return verdict ? std::string(name_of(*verdict)) : ""; }
 

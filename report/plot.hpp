@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/outcome.hpp"
+#include "core/picture.hpp"
 
 namespace weft {
 
@@ -62,6 +63,7 @@ struct Plot {
   bool from_zero = false;       ///< If false, a y axis with a wide span becomes logarithmic.
   std::vector<Trace> traces{};
   std::vector<Cell> cells{};  ///< If there are any, this is a heat map whose colours are full at four times the band.
+  Picture picture{};          ///< If it has arrows, it is all that is drawn.
   std::string note{};         ///< A line under the title.
   std::string caption{};      ///< For the report.
   bool is_one_column = false;

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "report/gnuplot_text.hpp"
+#include "report/picture_script.hpp"
 
 namespace weft {
 namespace {
@@ -18,25 +20,11 @@ constexpr std::array colours{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F0
 constexpr std::array dashes{"1", "(6,4)", "(2,3)", "(8,3,2,3)", "(12,4)"};
 constexpr std::array markers{7, 4, 8, 12, 10, 6, 5, 13};
 
-/// In the SVG's units, of which 120 make an inch.
-struct Size {
-  int width;
-  std::size_t plot_height;
-  std::size_t letters_per_line;
-};
-Size size_of(const Plot& plot) { return plot.is_one_column ? Size{408, 280, 46} : Size{720, 400, 84}; }
-
 constexpr std::size_t most_hints = 1000;
-constexpr int line_height = 20;
 constexpr std::size_t most_columns_named = 16;
 constexpr std::size_t most_rows_named = 40;
 /// Values that span more than this factor get a logarithmic axis.
 constexpr double widest_linear_span = 30;
-
-/// In single quotes gnuplot expands nothing, backticks included.
-/// A quote is joined on by its code: gnuplot misreads some runs of doubled ones, and its search for @ macros takes any
-/// quote for the end of the text.
-std::string quoted(std::string_view text) { return "'" + replaced(one_line(text), "'", R"('."\047".')") + "'"; }
 
 /// A long label would leave no room for the plot.
 std::string shortened(const std::string& label) {
@@ -88,7 +76,7 @@ class FittedAxis {
     const auto [low, high] = range();
     std::string text =
         fmt::format("set {0}label {1}\nset {0}range [{2}:{3}]\n", name,
-                    quoted(unit.empty() ? axis_.label : fmt::format("{} ({})", axis_.label, unit)), low, high);
+                    gnuplot_string(unit.empty() ? axis_.label : fmt::format("{} ({})", axis_.label, unit)), low, high);
     if (logarithmic()) {
       text += fmt::format("set logscale {0}\nset format {0} '%g'\n", name);
       if (high < 300 * low) text += fmt::format("set {}tics ({})\n", name, one_two_five(low, high));
@@ -98,7 +86,7 @@ class FittedAxis {
     // A tic's label is a format, in which % is special.
     const std::size_t step = 1 + (axis_.categories.size() - 1) / (name == 'x' ? most_columns_named : most_rows_named);
     for (std::size_t i = 0; i < axis_.categories.size(); i += step)
-      tics.push_back(fmt::format("{} {}", quoted(replaced(shortened(axis_.categories[i]), "%", "%%")), i));
+      tics.push_back(fmt::format("{} {}", gnuplot_string(replaced(shortened(axis_.categories[i]), "%", "%%")), i));
     const bool crowded =
         name == 'x' && fmt::format("{}", fmt::join(axis_.categories, "  ")).size() > letters_per_line - 14;
     return text + fmt::format("set {}tics ({}){}\n", name, fmt::join(tics, ", "), crowded ? " rotate by 30 right" : "");
@@ -205,33 +193,6 @@ std::pair<FittedAxis, FittedAxis> fitted_axes(const Plot& plot) {
   return {x, y};
 }
 
-/// Breaks a title at spaces. gnuplot joins strings with a dot, and takes "\n" as a new line.
-std::vector<std::string> title_lines(const std::string& title, std::size_t letters_per_line) {
-  std::vector<std::string> lines;
-  std::string_view rest = title;
-  while (rest.size() > letters_per_line) {
-    const std::size_t space = rest.rfind(' ', letters_per_line);
-    if (space == std::string_view::npos) break;
-    lines.push_back(quoted(rest.substr(0, space)));
-    rest.remove_prefix(space + 1);
-  }
-  if (!rest.empty()) lines.push_back(quoted(rest));
-  return lines;
-}
-
-std::string terminal(const std::string& name, int width, std::size_t height) {
-  return fmt::format(R"(reset
-set encoding utf8
-# Run as `gnuplot -e "ext='pdf'" {0}.gp` for PDF, and likewise for PNG.
-if (!exists('ext')) ext = 'svg'
-if (ext eq 'svg') set terminal svg size {1},{2} dynamic noenhanced font 'Helvetica,14' background '#ffffff'
-if (ext eq 'pdf') set terminal pdfcairo size {3}in,{4}in noenhanced font 'Helvetica,14' fontscale 0.45 linewidth 0.7 pointscale 0.6
-if (ext eq 'png') set terminal pngcairo size {5},{6} noenhanced font 'Helvetica,14' fontscale 2.2 linewidth 3 pointscale 3
-set output '{0}.'.ext
-)",
-                     name, width, height, width / 120.0, static_cast<double>(height) / 120, 3 * width, 3 * height);
-}
-
 std::string heat_map(const Plot& plot, PlotScript& script) {
   const double full = 400 * plot.band.value();
   for (const auto& [column, row, error] : plot.cells)
@@ -268,11 +229,12 @@ std::vector<PlotScript::Hint> hints_of(const Plot& plot, const FittedAxis& x, co
 
 }  // namespace
 
-bool Plot::empty() const { return cells.empty() && std::ranges::none_of(traces, has_data); }
+bool Plot::empty() const { return cells.empty() && picture.arrows.empty() && std::ranges::none_of(traces, has_data); }
 
 PlotScript script_for(const Plot& plot) {
+  if (!plot.picture.arrows.empty()) return picture_script(plot);
   const auto [x, y] = fitted_axes(plot);
-  const auto [width, plot_height, letters_per_line] = size_of(plot);
+  const PlotSize size = size_of(plot);
   PlotScript script{"", "", hints_of(plot, x, y)};
   std::vector<std::string> parts;
   std::size_t blocks = 0;
@@ -282,24 +244,19 @@ PlotScript script_for(const Plot& plot) {
     const std::string source = has_data(trace) ? fmt::format("'{}.dat' index {}", plot.name, blocks++) : "keyentry";
     if (has_data(trace)) script.data += data_block(trace, x, y);
     if (has_data(trace) || !trace.label.empty())
-      parts.push_back(fmt::format("{} {} title {}", source, appearance(trace), quoted(trace.label)));
+      parts.push_back(fmt::format("{} {} title {}", source, appearance(trace), gnuplot_string(trace.label)));
     labels += trace.label.empty() ? 0U : 1U;
     longest_label = std::max(longest_label, display_width(trace.label));
   }
-  const std::size_t legend_columns = std::clamp<std::size_t>(letters_per_line / (longest_label + 10), 1, 4);
-  auto title = title_lines(plot.title, letters_per_line);
-  if (!plot.note.empty())
-    std::ranges::copy(title_lines("(" + plot.note + ")", letters_per_line), std::back_inserter(title));
-  const std::size_t text_lines = (labels + legend_columns - 1) / legend_columns + title.size();
+  const std::size_t legend_columns = std::clamp<std::size_t>(size.letters_per_line / (longest_label + 10), 1, 4);
+  const std::size_t legend_lines = (labels + legend_columns - 1) / legend_columns;
   const std::size_t rows = std::min(plot.y.categories.size(), most_rows_named);
-  script.commands = terminal(plot.name, width,
-                             std::max<std::size_t>(plot_height, (rows + 4) * line_height) + line_height * text_lines);
+  script.commands = preamble(plot, std::max(size.plot_height, (rows + 4) * line_height) + line_height * legend_lines);
   script.commands += fmt::format(
-      "set title {}\nset border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5\n"
+      "set border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5\n"
       "set grid lt 1 lw 0.5 lc rgb '#dddddd'\nset errorbars 0.6\nset pointintervalbox 0\n"
       "set key below height 1 Left reverse maxcolumns {} samplen 3 font ',13'\n{}{}",
-      fmt::join(title, ".\"\\n\"."), legend_columns, x.commands('x', letters_per_line),
-      y.commands('y', letters_per_line));
+      legend_columns, x.commands('x', size.letters_per_line), y.commands('y', size.letters_per_line));
   if (!plot.cells.empty()) {
     script.commands += heat_map(plot, script) + "unset output\n";
     return script;

@@ -42,6 +42,21 @@ std::vector<Plot> breakdown_figure(const Results& results, const PointResult& po
   return without_empty({plot});
 }
 
+std::vector<Plot> fabric_figure(const Results& results, const PointResult& point) {
+  const std::string where = results.label(point);
+  Plot plot{.name = "fabric",
+            .title = where.empty() ? results.title : where,
+            .y = {"utilisation"},
+            .picture = Picture::from(point.table(simulation, Picture::table)),
+            .note = point.is_saturated() ? "saturated" : ""};
+  plot.caption = plot.picture.is_by_class()
+                     ? "The fabric by class, as it is too large to draw whole. An arrow stands for all channels of a "
+                       "class, and has their mean simulated utilisation, with the highest in brackets."
+                     : "Every channel, coloured by its simulated utilisation. A channel bends to the right of its "
+                       "direction. Dots are switches, or hosts where they end a single link.";
+  return without_empty({plot});
+}
+
 std::vector<Plot> series_figure(const Results& results, const PointResult& point) {
   const std::string where = results.label(point);
   Plot plot{.name = tables::series,

@@ -11,6 +11,9 @@ namespace weft {
 [[nodiscard]] std::vector<Plot> breakdown_figure(const Results& results, const PointResult& point,
                                                  const std::string& table);
 
+/// The table `picture`: the fabric, coloured by utilisation.
+[[nodiscard]] std::vector<Plot> fabric_figure(const Results& results, const PointResult& point);
+
 /// The table `series`.
 [[nodiscard]] std::vector<Plot> series_figure(const Results& results, const PointResult& point);
 

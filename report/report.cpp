@@ -9,6 +9,7 @@
 #include "report/findings.hpp"
 #include "report/overlay.hpp"
 #include "report/point_figures.hpp"
+#include "validate/pictured_points.hpp"
 #include "validate/validity.hpp"
 
 namespace weft {
@@ -136,6 +137,10 @@ Page report_of(const Results& results) {
     page.heading("Where the models hold");
     page.table(ranges);
   }
+
+  std::vector<Plot> pictures;
+  for (const PointResult* point : pictured_points(results)) append(pictures, fabric_figure(results, *point));
+  add_section(page, "The fabric", pictures);
 
   std::vector<Plot> terms;
   for (const ModelSummary& model : results.models)

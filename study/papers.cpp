@@ -49,6 +49,7 @@ Claim claim_of(const Node& node) {
               .value = Expression(entry(node, "value").is_blank() ? "x" : entry(node, "value").text),
               .unit = unit_named(entry(node, "unit").text),
               .lost = entry(node, "lost").text,
+              .has_printed_inputs = entry(node, "printed_inputs").text == "true",
               .why = entry(node, "why").text};
   for (const Node& reading : entry(node, "evidence").children) claim.evidence[reading.key] = reading_of(reading);
   for (const Node& reading : entry(node, "read").children) claim.readings[reading.key] = reading_of(reading);

@@ -13,6 +13,7 @@
 #include "study/predictions.hpp"
 #include "study/scenario/faults.hpp"
 #include "study/search/parallel_search.hpp"
+#include "validate/pictured_points.hpp"
 
 namespace weft {
 
@@ -223,6 +224,7 @@ void Study::simulate(Simulator& simulator, Observer& observer, Shard shard) {
       estimates[n].details.push_back(searched_limits_[point]);
     results_.points[point].simulated = std::move(estimates[n]);
   }
+  drop_other_pictures(results_);
 }
 
 void Study::predict() {

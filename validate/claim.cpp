@@ -138,7 +138,7 @@ Judgement judge(const Claim& claim, const std::map<std::string, Results>& experi
   }
   if (!claim.lost.empty()) {
     result.verdict = Verdict::untestable;
-    if (result.of_formula) result.of_formula = Verdict::untestable;
+    if (result.of_formula && !claim.has_printed_inputs) result.of_formula = Verdict::untestable;
   }
   if (result.verdict == Verdict::fails || result.of_formula == Verdict::fails)
     result.why = explanation(claim, experiments);

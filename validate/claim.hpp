@@ -30,8 +30,9 @@ struct Claim {
   std::map<std::string, Reading> readings{};
   std::function<double(const std::function<double(const std::string&)>&)> value{};  ///< From the readings, by name.
   Unit unit = Unit::none;
-  std::optional<Range> stated{};  ///< If absent, the claim is that the formula is accurate.
-  std::string lost{};             ///< Which of its data are lost, and what is used in their place.
+  std::optional<Range> stated{};    ///< If absent, the claim is that the formula is accurate.
+  std::string lost{};               ///< Which of its data are lost, and what is used in their place.
+  bool has_printed_inputs = false;  ///< The paper prints all that its formula needs, so that can be judged anyway.
   /// Why it fails. `{name}` stands for the simulated value of that evidence, and `{name.formula}` for the paper's.
   std::string why{};
   std::map<std::string, Reading> evidence{};

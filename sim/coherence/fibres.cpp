@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platforms/pictures/fabric_picture.hpp"
+
 namespace weft::shared_memory {
 
 Fibres::Fibres(const Parameters& parameters, const Fabric& fabric, const LightPaths& paths, Agenda& agenda)
@@ -9,12 +11,46 @@ Fibres::Fibres(const Parameters& parameters, const Fabric& fabric, const LightPa
       fabric_(&fabric),
       paths_(&paths),
       agenda_(&agenda),
-      free_at_(fabric.channels.size(), std::vector<Instant>(parameters.wavelengths.value_or(0))) {}
+      free_at_(fabric.channels.size(), std::vector<Instant>(parameters.wavelengths.value_or(0))) {
+  restart();
+}
+
+void Fibres::restart() {
+  const std::size_t nodes = paths_->nodes();
+  start_ = agenda_->now();
+  sent_.assign(nodes <= most_hosts_drawn ? nodes * nodes : 0, 0);
+  on_token_ = 0;
+}
+
+void Fibres::count(NodeId from, NodeId to, Bytes size) {
+  sending_time_ += size / (*paths_)(from, to).bandwidth;
+  if (!sent_.empty()) sent_[from * paths_->nodes() + to] += size;
+}
+
+void Fibres::attach_control() {
+  sending_time_ += parameters_->control_size / paths_->lap_bandwidth();
+  on_token_ += parameters_->control_size;
+}
+
+Picture Fibres::picture() const {
+  const Seconds span = agenda_->now() - start_;
+  if (sent_.empty() || span == 0) return {};
+  const auto wavelengths = static_cast<double>(parameters_->wavelengths.value_or(1));
+  std::vector<Ratio> shares(fabric_->channels.size());
+  for (NodeId from = 0; from < paths_->nodes(); ++from) {
+    for (NodeId to = 0; to < paths_->nodes(); ++to) {
+      const bool carries_token = on_token_ > 0 && from == paths_->before(to);
+      const Bytes size = sent_[from * paths_->nodes() + to] + (carries_token ? on_token_ : 0);
+      for (const ChannelId channel : size > 0 ? paths_->route(from, to) : Route())
+        shares[channel] += size / fabric_->channels[channel].bandwidth / wavelengths / span;
+    }
+  }
+  return picture_of(*fabric_, shares);
+}
 
 void Fibres::send_control(NodeId from, NodeId to, Arrival arrival) {
-  const LightPaths::Path& path = (*paths_)(from, to);
-  sending_time_ += parameters_->control_size / path.bandwidth;
-  agenda_->after(path.time, std::move(arrival));
+  count(from, to, parameters_->control_size);
+  agenda_->after((*paths_)(from, to).time, std::move(arrival));
 }
 
 void Fibres::send_line(NodeId from, NodeId to, Arrival arrival) {
@@ -22,9 +58,7 @@ void Fibres::send_line(NodeId from, NodeId to, Arrival arrival) {
   pass_line(from, to, std::move(arrival));
 }
 
-void Fibres::count_line(NodeId from, NodeId to) {
-  sending_time_ += (parameters_->control_size + parameters_->line_size) / (*paths_)(from, to).bandwidth;
-}
+void Fibres::count_line(NodeId from, NodeId to) { count(from, to, parameters_->control_size + parameters_->line_size); }
 
 void Fibres::pass_line(NodeId from, NodeId to, Arrival arrival) {
   const LightPaths::Path& path = (*paths_)(from, to);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platforms/channel_table.hpp"
+#include "platforms/pictures/fabric_picture.hpp"
 
 namespace weft {
 namespace {
@@ -85,16 +86,18 @@ std::vector<Detail> ChannelMeter::details(Moment moment, const Census& census) c
   const Ratio offered = std::min(1.0, census.offered.load.value);
   if (span == 0) return {{tables::bottleneck, census.offered.busiest, "utilisation", Unit::ratio, offered}};
 
-  const auto utilisation = [&](ChannelId channel) { return utilisation_of(channel, moment); };
+  std::vector<Ratio> shares;
+  for (ChannelId channel = 0; channel < fabric_->channels.size(); ++channel)
+    shares.push_back(utilisation_of(channel, moment));
   ChannelTable table(fabric_->groups);
   for (ChannelId channel = 0; channel < fabric_->channels.size(); ++channel)
-    table.add(fabric_->channels[channel].group, 1, utilisation(channel),
+    table.add(fabric_->channels[channel].group, 1, shares[channel],
               static_cast<double>(usage_since(at_restart_, channel, moment.now).messages) / span);
   std::vector<Detail> result = table.details();
-  const bool is_cause = !census.offered.can_block || offered >= nearly * utilisation(busiest_);
+  const bool is_cause = !census.offered.can_block || offered >= nearly * shares[busiest_];
   const ChannelId bottleneck = is_cause ? census.busiest : busiest_;
-  result.push_back(
-      {tables::bottleneck, fabric_->label(bottleneck), "utilisation", Unit::ratio, utilisation(bottleneck)});
+  result.push_back({tables::bottleneck, fabric_->label(bottleneck), "utilisation", Unit::ratio, shares[bottleneck]});
+  std::ranges::copy(picture_of(*fabric_, shares).details(), std::back_inserter(result));
   return result;
 }
 

@@ -28,7 +28,7 @@ class ChannelMeter {
 
   /// The channel with the longest relaxation time, by at least the later half of the run.
   [[nodiscard]] Station slowest(Moment moment) const;
-  /// Utilisation and holding time by class of channel, and the bottleneck.
+  /// Utilisation and holding time by class of channel, the bottleneck, and the picture.
   [[nodiscard]] std::vector<Detail> details(Moment moment, const Census& census) const;
   /// The table `utilisation`, with a row for every channel.
   [[nodiscard]] std::vector<Detail> utilisations(Moment moment) const;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "platforms/channel_table.hpp"
+#include "platforms/pictures/fabric_picture.hpp"
 #include "sim/messages/census.hpp"
 #include "sim/messages/driver.hpp"
 #include "sim/stats/replications.hpp"
@@ -71,6 +72,7 @@ class ApplicationMeter final : public MessageObserver {
     for (const ChannelId id : busiest) add(tables::busiest, fabric.label(id), id);
     if (!busiest.empty()) add(tables::bottleneck, fabric.label(busiest.front()), busiest.front());
     for (ChannelId id = 0; id < shares.size() && lists_channels; ++id) add("utilisation", fabric.channels[id].name, id);
+    std::ranges::copy(picture_of(fabric, shares).details(), std::back_inserter(rows));
     return rows;
   }
 

@@ -177,7 +177,9 @@ Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSetti
   start_processors(machine, *protocol,
                    drawn ? drawn_states(machine, *protocol, random) : random_addresses(machine, random), random,
                    [&](const Access& access, Seconds private_work) {
+                     const bool was_warming_up = measurement.warming_up();
                      measurement.add(sampler(access, private_work));
+                     if (was_warming_up && !measurement.warming_up()) machine.fibres.restart();
                      if (measurement.done()) machine.agenda.stop();
                    });
   machine.agenda.run();
@@ -186,6 +188,7 @@ Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSetti
       parameters, machine.paths, [&](const Mean& mean) { return measurement.estimate(mean); },
       measurement.percentile(0.99));
   result.details.push_back(measurement.warm_up());
+  std::ranges::copy(machine.fibres.picture().details(), std::back_inserter(result.details));
   return result;
 }
 
@@ -199,6 +202,7 @@ class TraceRun {
     while (!replays_.done()) {
       Machine machine(parameters, fabric, engine);
       replay(machine, trace, random);
+      if (picture_.arrows.empty()) picture_ = machine.fibres.picture();
     }
   }
 
@@ -219,6 +223,7 @@ class TraceRun {
     }
     if (has_fixed_counts(parameters)) fixed.push_back("hit_ratio");
     for (const char* name : fixed) result.metrics[name].status = Status::exact;
+    std::ranges::copy(picture_.details(), std::back_inserter(result.details));
     return result;
   }
 
@@ -242,6 +247,7 @@ class TraceRun {
   RunSettings settings_;
   Replications replays_;
   Histogram times_;
+  Picture picture_;  ///< Of the first replay.
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "study/optimise/screening.hpp"
 #include "study/optimise/survey.hpp"
 #include "study/study.hpp"
+#include "validate/pictured_points.hpp"
 
 namespace weft {
 namespace {
@@ -61,6 +62,7 @@ class Optimiser {
     }
     if (!search_.best) search_.nearest = nearest();
     search_.margins = screening.margins();
+    drop_other_pictures(search_.results);
     return std::move(search_);
   }
 

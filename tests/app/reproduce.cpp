@@ -21,9 +21,9 @@ TEST_CASE("reproduce judges every claim of the five papers") {
                                        "fails/fails", "fails/fails"});
   CHECK(verdicts["zhao"] == Words{"holds/fails", "untestable/untestable", "untestable/untestable", "fails/holds",
                                   "fails/fails", "fails/fails", "/fails", "/untestable"});
-  CHECK(verdicts["techopitayakul"] == Words{"untestable/untestable", "untestable/untestable", "fails/fails",
-                                            "fails/fails", "untestable/untestable", "untestable/untestable",
-                                            "untestable/untestable", "/untestable", "/untestable", "/untestable"});
+  CHECK(verdicts["techopitayakul"] == Words{"holds/untestable", "holds/untestable", "fails/fails", "fails/fails",
+                                            "untestable/untestable", "untestable/untestable", "untestable/untestable",
+                                            "/untestable", "/untestable", "/untestable"});
 
   const std::string report = here.read("out/report.html");
   const std::string manual = read_file(source("docs/findings.md"));

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/plot_script.hpp"
+
+namespace weft {
+
+/// Draws a plot's picture of the fabric.
+[[nodiscard]] PlotScript picture_script(const Plot& plot);
+
+}  // namespace weft

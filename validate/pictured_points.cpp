@@ -1,0 +1,42 @@
+#include "validate/pictured_points.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "core/picture.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t most_pictures = 6;
+
+bool is_of_picture(const Detail& row) { return row.table == Picture::table; }
+
+}  // namespace
+
+std::vector<const PointResult*> pictured_points(const Results& results) {
+  const auto axis = results.x_axis();
+  std::vector<const PointResult*> chosen;
+  for (PointCurve& curve : curves_of(results)) {
+    auto& points = curve.points;
+    std::erase_if(
+        points, [](const PointResult* point) { return std::ranges::none_of(point->simulated.details, is_of_picture); });
+    if (points.empty()) continue;
+    if (axis && !std::holds_alternative<double>(points.front()->coordinates[*axis])) {
+      chosen.insert(chosen.end(), points.begin(), points.end());
+    } else {
+      const auto stable = std::find_if_not(points.rbegin(), points.rend(), std::mem_fn(&PointResult::is_saturated));
+      chosen.push_back(stable != points.rend() ? *stable : points.front());
+    }
+  }
+  chosen.resize(std::min(chosen.size(), most_pictures));
+  return chosen;
+}
+
+void drop_other_pictures(Results& results) {
+  const std::vector<const PointResult*> kept = pictured_points(results);
+  for (PointResult& point : results.points)
+    if (std::ranges::find(kept, &point) == kept.end()) std::erase_if(point.simulated.details, is_of_picture);
+}
+
+}  // namespace weft

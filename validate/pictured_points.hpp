@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "validate/results.hpp"
+
+namespace weft {
+
+/// The few points whose fabric the report draws. Along a numeric axis that is each curve's last point short of
+/// saturation, and along any other axis every point.
+[[nodiscard]] std::vector<const PointResult*> pictured_points(const Results& results);
+
+/// A picture has far more rows than all of a point's other details, so only those points keep theirs.
+void drop_other_pictures(Results& results);
+
+}  // namespace weft
