@@ -122,7 +122,8 @@ std::optional<double> crossover(const PointCurve& a, const PointCurve& b, const 
   return {};
 }
 
-/// For two ways to do the same work, along its size.
+}  // namespace
+
 std::string crossover_sentence(const Results& results, const std::vector<PointCurve>& curves) {
   if (curves.size() != 2 || results.metric("completion_time") == nullptr ||
       results.axes[*results.x_axis()].key != results.system.load)
@@ -139,8 +140,6 @@ std::string crossover_sentence(const Results& results, const std::vector<PointCu
   return fmt::format("The two curves cross at a {} of about {}{}.", results.system.load, listed(found, "and"),
                      without.empty() ? "" : fmt::format(", and nowhere by {}", listed(without)));
 }
-
-}  // namespace
 
 std::vector<std::string> findings(const Results& results) {
   std::vector<std::string> sentences;

@@ -7,6 +7,9 @@ namespace weft {
 /// What the results show, in plain sentences: the limit, how far each model holds, and which term is to blame.
 [[nodiscard]] std::vector<std::string> findings(const Results& results);
 
+/// For two ways to do the same work, the size at which the other one becomes faster. Empty if there is none.
+[[nodiscard]] std::string crossover_sentence(const Results& results, const std::vector<PointCurve>& curves);
+
 /// A note to print on a figure if its numbers are synthetic or a reconstruction. Otherwise empty.
 [[nodiscard]] std::string caveat(const Results& results, const std::string& metric);
 

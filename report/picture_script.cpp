@@ -46,17 +46,35 @@ std::string label(const std::string& text, Position at, std::string_view placing
   return fmt::format("set label {} at {:.0f},{:.0f} {} front font ',12'\n", gnuplot_string(text), at.x, at.y, placing);
 }
 
+bool ends_at_a_dot(const Picture& picture, const Arrow& arrow) {
+  return std::ranges::find(picture.dots, arrow.to, &Picture::Dot::at) != picture.dots.end();
+}
+
+/// A class that slants would cross the labels of others. So it stands upright under its upper dot.
+Arrow upright(const Picture& picture, Arrow arrow) {
+  if (!ends_at_a_dot(picture, arrow)) return arrow;
+  if (arrow.from.y < arrow.to.y) arrow.from.x = arrow.to.x;
+  if (arrow.to.y < arrow.from.y) arrow.to.x = arrow.from.x;
+  return arrow;
+}
+
+std::string dotted_line(Position from, Position to) {
+  if (from == to) return "";
+  return fmt::format("set arrow from {},{} to {},{} nohead dt 3 lc rgb '#1c2430'\n", from.x, from.y, to.x, to.y);
+}
+
 std::string class_labels(const Picture& picture) {
   constexpr std::string_view on_the_right = "left offset 1,0";
   std::string text;
   for (const Arrow& arrow : picture.arrows) {
     const std::string words =
         fmt::format("{}: {} ({})", arrow.name, percent(arrow.utilisation), percent(arrow.highest.value_or(0)));
-    const bool goes_up = arrow.to.y > arrow.from.y;
-    if (std::ranges::find(picture.dots, arrow.to, &Picture::Dot::at) == picture.dots.end())
-      text += label(words, arrow.to, on_the_right);
+    const Arrow drawn = upright(picture, arrow);
+    text += dotted_line(arrow.from, drawn.from) + dotted_line(arrow.to, drawn.to);
+    if (ends_at_a_dot(picture, arrow))
+      text += label(words, along(drawn, 0.62), arrow.to.y > arrow.from.y ? on_the_right : "right offset -1,0");
     else
-      text += label(words, along(arrow, 0.62), goes_up ? on_the_right : "right offset -1,0");
+      text += label(words, arrow.to, on_the_right);
   }
   for (const auto& [name, at, count] : picture.dots) {
     const char* plural = name.ends_with("ch") ? "es" : "s";
@@ -92,12 +110,13 @@ std::string data_of(const std::vector<Arrow>& arrows) {
 
 PlotScript picture_script(const Plot& plot) {
   const bool is_by_class = plot.picture.is_by_class();
-  // The busiest are drawn last, on top of the others.
   std::vector<Arrow> arrows = plot.picture.arrows;
+  for (Arrow& arrow : arrows) arrow = upright(plot.picture, arrow);
+  // The busiest are drawn last, on top of the others.
   std::ranges::stable_sort(arrows, {}, &Arrow::utilisation);
   Frame frame;
   for (const Arrow& arrow : arrows)
-    for (const Position at : {arrow.from, along(arrow, 0.5), arrow.to}) frame.include(at, is_by_class ? 380 : 0);
+    for (const Position at : {arrow.from, along(arrow, 0.5), arrow.to}) frame.include(at, is_by_class ? 480 : 0);
 
   const Ratio shape = std::clamp(frame.height() / frame.width(), 0.3, 1.3);
   PlotScript script{preamble(plot, static_cast<std::size_t>(shape * (size_of(plot).width - 110)) + 2 * line_height),

@@ -51,7 +51,8 @@ std::vector<Plot> fabric_figure(const Results& results, const PointResult& point
             .note = point.is_saturated() ? "saturated" : ""};
   plot.caption = plot.picture.is_by_class()
                      ? "The fabric by class, as it is too large to draw whole. An arrow stands for all channels of a "
-                       "class, and has their mean simulated utilisation, with the highest in brackets."
+                       "class, and has their mean simulated utilisation, with the highest in brackets. A short "
+                       "run overstates the highest. A dotted line joins two drawings of the same hosts or switches."
                      : "Every channel, coloured by its simulated utilisation. A channel bends to the right of its "
                        "direction. Dots are switches, or hosts where they end a single link.";
   return without_empty({plot});

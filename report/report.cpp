@@ -9,6 +9,7 @@
 #include "report/findings.hpp"
 #include "report/overlay.hpp"
 #include "report/point_figures.hpp"
+#include "report/summary.hpp"
 #include "validate/pictured_points.hpp"
 #include "validate/validity.hpp"
 
@@ -59,16 +60,6 @@ std::vector<Metric> main_metrics(const Results& results) {
   for (const std::string& name : results.plots.list("metrics").value_or(std::vector<std::string>()))
     if (const Metric* metric = results.metric(name)) metrics.push_back(*metric);
   return metrics.empty() ? results.headlines() : metrics;
-}
-
-/// The first sentence of each of the first findings.
-std::string summary_of(const Results& results) {
-  constexpr std::size_t most_sentences = 3;
-  std::vector<std::string> sentences = findings(results);
-  sentences.resize(std::min(sentences.size(), most_sentences));
-  for (std::string& sentence : sentences)
-    if (const std::size_t end = sentence.find(". "); end != std::string::npos) sentence.resize(end + 1);
-  return fmt::format("{}", fmt::join(sentences, " "));
 }
 
 void add_metric(Page& page, const Results& results, const Metric& metric, std::vector<Plot> plots, bool with_maps) {
@@ -122,7 +113,7 @@ Page report_of(const Results& results) {
   const Figures figures(results);
   const std::vector<Metric> metrics = main_metrics(results);
   Page page(results.title, results.plots);
-  page.paragraph(summary_of(results));
+  page.paragraph(summary_of(results, metrics.front()));
   page.plots(figures.values(metrics.front()));
   page.heading("Findings");
   page.paragraph(fmt::format("{}: {}.{}", results.system.name, results.system.summary,

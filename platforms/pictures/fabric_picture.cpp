@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
+#include <tuple>
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <boost/range/adaptor/transformed.hpp>
@@ -16,20 +18,49 @@ namespace {
 constexpr std::size_t most_classes_drawn = 60;
 // The distances between the dots of a picture by class.
 constexpr double level_height = 190;
-constexpr double column_width = 500;
+constexpr double column_width = 560;
 
 auto connections_of(const Wiring& wiring) {
   return boost::make_iterator_range(edges(wiring.graph())) |
          boost::adaptors::transformed([&](const auto edge) { return wiring.graph()[edge]; });
 }
 
+/// The wiring of a platform file has a switch beside each host that passes messages on, and both share their channels.
+/// Here the two are one.
+Wiring with_relaying_hosts(const Wiring& wiring) {
+  const auto is_host = [&](SwitchId at) { return std::ranges::binary_search(wiring.hosts(), at); };
+  std::map<std::pair<ChannelId, SwitchId>, std::set<SwitchId>> starts;
+  for (const Wiring::Connection connection : connections_of(wiring))
+    starts[{connection.channel, connection.to}].insert(connection.from);
+  Neighbours twins(num_vertices(wiring.graph()));
+  for (const auto& [way, places] : starts)
+    if (places.size() == 2 && is_host(*places.begin()) != is_host(*places.rbegin()))
+      twins.join(*places.begin(), *places.rbegin());
+  const auto merged = [&](SwitchId at) {
+    return !is_host(at) && twins.of(at).size() == 1 ? *twins.of(at).begin() : at;
+  };
+  std::set<std::tuple<ChannelId, SwitchId, SwitchId>> seen;
+  std::vector<Wiring::Connection> connections;
+  for (const Wiring::Connection connection : connections_of(wiring)) {
+    const SwitchId from = merged(connection.from);
+    const SwitchId to = merged(connection.to);
+    if (from != to && seen.emplace(connection.channel, from, to).second)
+      connections.push_back({from, to, connection.channel});
+  }
+  return {twins.size(), wiring.hosts(), std::move(connections)};
+}
+
+/// Empty if the channels could not be told apart.
 Picture by_channel(const Fabric& fabric, std::span<const Ratio> utilisations) {
-  const std::vector<Picture::Position> positions = lay_out(fabric);
+  if (fabric.nodes.size() > most_hosts_drawn) return {};
+  const Wiring wiring = with_relaying_hosts(*fabric.wiring);
+  if (num_edges(wiring.graph()) > most_arrows_drawn) return {};
+  const std::vector<Picture::Position> positions = lay_out(wiring, fabric.layout);
+  if (positions.empty()) return {};
   Picture picture;
-  for (const Wiring::Connection connection : connections_of(*fabric.wiring))
-    if (!positions.empty() && connection.from != connection.to)
-      picture.arrows.push_back({fabric.label(connection.channel), positions[connection.from], positions[connection.to],
-                                utilisations[connection.channel]});
+  for (const Wiring::Connection connection : connections_of(wiring))
+    picture.arrows.push_back({fabric.label(connection.channel), positions[connection.from], positions[connection.to],
+                              utilisations[connection.channel]});
   return picture;
 }
 
@@ -119,8 +150,7 @@ class ClassGraph {
 
 Picture picture_of(const Fabric& fabric, std::span<const Ratio> utilisations) {
   if (!fabric.wiring || utilisations.empty()) return {};
-  if (fabric.nodes.size() <= most_hosts_drawn && num_edges(fabric.wiring->graph()) <= most_arrows_drawn)
-    if (Picture picture = by_channel(fabric, utilisations); !picture.arrows.empty()) return picture;
+  if (Picture picture = by_channel(fabric, utilisations); !picture.arrows.empty()) return picture;
   const bool has_classes = fabric.groups.size() <= most_classes_drawn && fabric.groups.size() < fabric.channels.size();
   return has_classes ? ClassGraph(fabric, utilisations).picture() : Picture();
 }

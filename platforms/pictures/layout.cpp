@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <utility>
 
 #include "platforms/pictures/neighbours.hpp"
 
@@ -22,13 +23,10 @@ double real(std::size_t count) { return static_cast<double>(count); }
 
 class Layout {
  public:
-  explicit Layout(const Fabric& fabric)
-      : shape_(fabric.layout),
-        all_(num_vertices(fabric.wiring->graph())),
-        hosts_(fabric.wiring->hosts()),
-        positions_(all_.size()) {
+  Layout(const Wiring& wiring, HostLayout shape)
+      : shape_(std::move(shape)), all_(num_vertices(wiring.graph())), hosts_(wiring.hosts()), positions_(all_.size()) {
     for (SwitchId at = 0; at < all_.size(); ++at)
-      for (const Wiring::Connection& output : fabric.wiring->outputs(at)) all_.join(at, output.to);
+      for (const Wiring::Connection& output : wiring.outputs(at)) all_.join(at, output.to);
     for (const SwitchId host : hosts_)
       if (all_.of(host).size() == 1 && !std::ranges::binary_search(hosts_, switch_of(host)))
         hosts_on_[switch_of(host)].push_back(host);
@@ -38,10 +36,10 @@ class Layout {
 
   Positions positions() {
     if (shape_.grid.size() > 3) return {};
-    const bool is_round = shape_.grid.size() == 1 || shape_.hosts_per_group > 0;
-    if (shape_.grid.size() > 1)
-      place_on_named_grid();
-    else if (is_round || (!place_in_levels() && !place_on_found_grid()))
+    const GridSize grid = shape_.grid.empty() ? found_grid() : shape_.grid;
+    if (grid.size() > 1)
+      place_on_grid(grid);
+    else if (grid.size() == 1 || shape_.hosts_per_group > 0 || (!place_in_levels() && !place_by_corners()))
       place_round_a_circle();
     return positions_;
   }
@@ -61,17 +59,47 @@ class Layout {
           moved(positions_[at], direction + angle * ((real(i) + 0.5) / real(hosts.size()) - 0.5), distance);
   }
 
+  /// Whether each link joins next neighbours of a mesh or torus of this size, with the switches numbered row by row.
+  [[nodiscard]] bool fits(const GridSize& grid) const {
+    const auto steps_between = [&](std::size_t a, std::size_t b) {
+      std::size_t steps = 0;
+      for (const std::size_t length : grid) {
+        const std::size_t ahead = (a % length + length - b % length) % length;
+        steps += std::min(ahead, length - ahead);
+        a /= length;
+        b /= length;
+      }
+      return steps;
+    };
+    for (std::size_t a = 0; a < switches_.size(); ++a)
+      for (std::size_t b = 0; b < a; ++b)
+        if (all_.of(switches_[a]).contains(switches_[b]) && steps_between(a, b) != 1) return false;
+    return true;
+  }
+
+  /// The size of a mesh or torus that has no name. Empty for any other fabric.
+  [[nodiscard]] GridSize found_grid() const {
+    const auto has_host = [&](SwitchId at) { return hosts_on_.contains(at) || std::ranges::binary_search(hosts_, at); };
+    if (shape_.hosts_per_group > 0 || !std::ranges::all_of(switches_, has_host)) return {};
+    const auto cells = static_cast<NodeId>(switches_.size());
+    for (NodeId planes = 1; planes <= cells / 4; ++planes) {
+      for (NodeId width = 2; 2 * width * planes <= cells; ++width) {
+        GridSize grid{width, cells / planes / width};
+        if (planes > 1) grid.push_back(planes);
+        if (cells % (width * planes) == 0 && fits(grid)) return grid;
+      }
+    }
+    return {};
+  }
+
   /// A third dimension runs up and to the right.
-  void place_on_named_grid() {
-    const GridSize& grid = shape_.grid;
+  void place_on_grid(const GridSize& grid) {
     const double planes = grid.size() == 3 ? grid[2] : 1;
-    for (const auto& [at, hosts] : hosts_on_) {
-      const auto node = std::ranges::lower_bound(hosts_, hosts.front()) - hosts_.begin();
-      const NodeId cell = static_cast<NodeId>(node) / shape_.hosts_per_cell;
+    for (NodeId cell = 0; cell < switches_.size(); ++cell) {
       const NodeId row = cell / grid[0];
       const NodeId plane = row / grid[1];
-      positions_[at] = {cell % grid[0] + 0.8 * plane / planes, row % grid[1] + 0.6 * plane / planes};
-      fan_out_hosts(at, 0.375 * full_turn, 0.2 * full_turn, 0.4 / std::sqrt(planes));
+      positions_[switches_[cell]] = {cell % grid[0] + 0.8 * plane / planes, row % grid[1] + 0.6 * plane / planes};
+      fan_out_hosts(switches_[cell], 0.375 * full_turn, 0.2 * full_turn, 0.4 / std::sqrt(planes));
     }
   }
 
@@ -101,8 +129,8 @@ class Layout {
     return true;
   }
 
-  /// For a mesh that has no name. The distances from two neighbouring corners give a switch's coordinates.
-  bool place_on_found_grid() {
+  /// For a mesh that is numbered otherwise. The distances from two neighbouring corners give a switch's coordinates.
+  bool place_by_corners() {
     const auto links_of = [&](SwitchId at) { return all_.of(at).size() - hosts_on_[at].size(); };
     std::vector<SwitchId> corners;
     std::ranges::copy_if(switches_, std::back_inserter(corners), [&](SwitchId at) { return links_of(at) == 2; });
@@ -149,8 +177,8 @@ class Layout {
 
 }  // namespace
 
-std::vector<Position> lay_out(const Fabric& fabric) {
-  Positions positions = Layout(fabric).positions();
+std::vector<Position> lay_out(const Wiring& wiring, const HostLayout& shape) {
+  Positions positions = Layout(wiring, shape).positions();
   if (positions.empty()) return positions;
   const auto [left, right] = std::ranges::minmax(positions, {}, &Position::x);
   const auto [bottom, top] = std::ranges::minmax(positions, {}, &Position::y);

@@ -9,7 +9,7 @@ namespace {
 Picture picture_at(const PointResult& point) { return Picture::from(point.table(simulation, Picture::table)); }
 
 Picture picture_of_network(const std::string& parameters) {
-  return picture_at(run("{system: network, run.precision: 2%, parameters: {" + parameters + "}}").points.at(0));
+  return picture_at(run("{system: network, run: {precision: 2%}, parameters: {" + parameters + "}}").points.at(0));
 }
 
 const Picture::Arrow& arrow_named(const Picture& picture, const std::string& name) {
@@ -50,6 +50,16 @@ TEST_CASE("no two hosts or switches are drawn in one place") {
   }
 }
 
+TEST_CASE("a platform file's torus is drawn on its grid, with each channel once") {
+  const Picture picture = picture_at(
+      run(fmt::format("{{system: network, run: {{precision: 5%}}, platform: {}, parameters: {{rate: 10 k/s}}}}",
+                      source("scenarios/network/torus.xml").string()))
+          .points.at(0));
+  CHECK(picture.arrows.size() == 4 * 64);
+  CHECK(ends_of(picture).size() == 64);
+  for (const Picture::Arrow& arrow : picture.arrows) CHECK((arrow.from.x == arrow.to.x || arrow.from.y == arrow.to.y));
+}
+
 TEST_CASE("a large fabric is drawn by class") {
   const Picture picture = picture_of_network("topology: {kind: fat-tree, ports: 16, levels: 3}, load: 0.4");
   std::map<double, double> counts_by_height;
@@ -76,13 +86,19 @@ TEST_CASE("the fibres in a picture carry what shared memory sends") {
   CHECK(std::ranges::count_if(ring.arrows, [](const Picture::Arrow& arrow) { return arrow.utilisation > 0; }) == 6);
 }
 
+TEST_CASE("a grid of fibres is drawn as one, though its nodes are numbered along the ring") {
+  const Picture picture = picture_at(run("{system: shared-memory, parameters: {layout: grid}}").points.at(0));
+  CHECK(picture.arrows.size() == 2 * 24);
+  for (const Picture::Arrow& arrow : picture.arrows) CHECK((arrow.from.x == arrow.to.x || arrow.from.y == arrow.to.y));
+}
+
 TEST_CASE("the report draws the last point short of saturation, and the others keep no picture") {
   const Workspace here;
-  const std::string scenario = R"({system: network, run.precision: 5%, sweep: {load: [0.1, 0.4, 0.95]},
+  const std::string scenario = R"({system: network, run: {precision: 5%}, sweep: {load: [0.1, 0.4, 0.95]},
                                    parameters: {topology: {kind: mesh, size: 6x6}}})";
   REQUIRE(here.command("run", scenario).succeeded());
   CHECK_THAT(here.read("out/report.html"), has("<figure id=\"fabric\"") && has("<title>x+ (switch 2,0 x+): "));
-  CHECK_THAT(here.read("out/plots/fabric.gp"), has("load = 40%"));
+  CHECK_THAT(here.read("out/plots/fabric.gp"), has("load = 0.4"));
   const Results results = here.run(scenario);
   CHECK(picture_at(results.points[0]).arrows.empty());
   CHECK(picture_at(results.points[2]).arrows.empty());

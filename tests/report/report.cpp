@@ -91,12 +91,25 @@ TEST_CASE("the report tells how far a model holds, and which term is to blame") 
   const Ending ending =
       here.command("run", "system: wormhole-clusters\nsweep: {heterogeneity: [0, 0.1], rate: [200, 400, 700, 1100]}");
   const std::string report = here.read("out/report.html");
-  CHECK_THAT(report.substr(0, report.find("<svg")), has("published is within 5% up to rate = 400 /s"));
   for (const std::string& text : {ending.output, report})
     CHECK_THAT(text, has("published is within 5% up to rate = 400 /s, which is 42% of saturation") &&
                          has("most of all in the term concentrator wait"));
   for (const char* plot : {"latency-map-published", "terms-published", "throughput", "percentiles", "channels"})
     CHECK(exists(here / "out/plots" / (plot + std::string(".svg"))));
+}
+
+TEST_CASE("a report opens with what all of its curves show") {
+  const Workspace here;
+  const auto opening = [&](const std::string& services) {
+    const std::string sweep = "sweep: {service: " + services + ", rate: [200, 500, 1500]}";
+    REQUIRE(here.command("run", "system: queue\nparameters: {service_time: 1 ms}\n" + sweep).succeeded());
+    const std::string report = here.read("out/report.html");
+    return report.substr(0, report.find("<svg"));
+  };
+  CHECK_THAT(opening("[constant]"), has("exact is within 5% up to rate = 500 /s"));
+  CHECK_THAT(opening("[exponential, constant]"),
+             has("At rate = 500 /s, the simulated wait ranges from ") && has("(service = constant) to ") &&
+                 has("saturates at 2 of the 6 points") && has("exact is within 5% at 4 of 4 points"));
 }
 
 TEST_CASE("runs of different systems are overlaid") {
