@@ -35,6 +35,17 @@ Trace front_of(std::vector<Trace::Point> points, const DesignSearch& search, boo
   return front;
 }
 
+void add_front_and_bound(Plot& plot, const DesignSearch& search, const DesignSearch::Constraint& constraint,
+                         double bound, const std::vector<Trace::Point>& designs) {
+  const auto [left, right] = std::ranges::minmax(designs, {}, &Trace::Point::x);
+  plot.x.logarithmic = left.x > 0 && bound > 0 && right.x > 20 * left.x;
+  plot.traces.push_back(front_of(designs, search, constraint.is_upper_bound));
+  Trace& limit = plot.traces.emplace_back(Trace{.pattern = 1, .label = constraint.text});
+  const auto [low, high] = std::ranges::minmax(designs, {}, [](const Trace::Point& point) { return point.y.value; });
+  limit.add(bound, low.y.value);
+  limit.add(bound, high.y.value);
+}
+
 }  // namespace
 
 Plot designs_figure(const DesignSearch& search) {
@@ -67,15 +78,7 @@ Plot designs_figure(const DesignSearch& search) {
     if (search.best == i) best.points.push_back(all.back());
   }
   plot.traces = {predicted, simulated, best};
-  if (bound) {
-    const auto [left, right] = std::ranges::minmax(all, {}, &Trace::Point::x);
-    plot.x.logarithmic = left.x > 0 && *bound > 0 && right.x > 20 * left.x;
-    plot.traces.push_back(front_of(all, search, search.constraints[binding].is_upper_bound));
-    Trace& limit = plot.traces.emplace_back(Trace{.pattern = 1, .label = search.constraints[binding].text});
-    const auto [low, high] = std::ranges::minmax(all, {}, [](const Trace::Point& point) { return point.y.value; });
-    limit.add(*bound, low.y.value);
-    limit.add(*bound, high.y.value);
-  }
+  if (bound) add_front_and_bound(plot, search, search.constraints[binding], *bound, all);
   std::erase_if(plot.traces, [](const Trace& trace) { return trace.points.empty(); });
   return plot;
 }

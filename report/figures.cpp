@@ -50,6 +50,15 @@ class Legend {
   std::set<std::size_t> named_;  ///< The curves in the legend, where they come first.
 };
 
+/// Infinite where only one of model and simulation saturates.
+std::optional<Ratio> error_at(const Results& results, const PointResult& point, const std::string& model,
+                              const std::string& metric) {
+  const Comparison found = compare(results, point, model, metric);
+  if (found.error) return found.error->value;
+  if (found.verdict != Verdict::fails || found.note.empty()) return {};
+  return point.interval(metric) ? infinity : -infinity;
+}
+
 }  // namespace
 
 Figures::Figures(const Results& results) : results_(&results), axis_(results.x_axis()) {
@@ -118,6 +127,13 @@ Trace Figures::simulated(const PointCurve& curve, const std::string& metric, Sty
   return trace;
 }
 
+Trace Figures::predicted(const PointCurve& curve, const std::string& metric, const std::string& model) const {
+  Trace trace{Style::line};
+  for (const PointResult* point : curve.points)
+    if (const auto value = point->predicted(model, metric)) trace.add(x_of(*point), *value);
+  return trace;
+}
+
 Trace Figures::stuck(const PointCurve& curve, const std::string& metric, Status status) const {
   Trace trace{status == Status::saturated ? Style::saturated : Style::deadlocked};
   for (const PointResult* point : curve.points)
@@ -141,11 +157,7 @@ std::vector<Plot> Figures::values(const Metric& metric) const {
       legend.add(simulated(part[curve], metric.name, style), curve, 0, "simulated");
       for (std::size_t model = 0; model < results_->models.size(); ++model) {
         const std::string& name = results_->models[model].name;
-        if (!draws(name, metric.name)) continue;
-        Trace predicted{Style::line};
-        for (const PointResult* point : part[curve].points)
-          if (const auto value = point->predicted(name, metric.name)) predicted.add(x_of(*point), *value);
-        legend.add(predicted, curve, model + 1, name);
+        if (draws(name, metric.name)) legend.add(predicted(part[curve], metric.name, name), curve, model + 1, name);
       }
       for (const Status status : {Status::saturated, Status::deadlocked})
         legend.add(stuck(part[curve], metric.name, status), curve, 0, std::string(name_of(status)));
@@ -189,12 +201,8 @@ std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
                                     model, metric.name)});
     for (std::size_t row = 0; row < curves.size(); ++row) {
       for (std::size_t column = 0; column < std::min(curves[row].points.size(), columns.categories.size()); ++column) {
-        const PointResult& point = *curves[row].points[column];
-        const Comparison found = compare(*results_, point, model, metric.name);
-        if (found.error)
-          plot.cells.push_back({column, row, found.error->value});
-        else if (found.verdict == Verdict::fails && !found.note.empty())
-          plot.cells.push_back({column, row, point.interval(metric.name) ? infinity : -infinity});
+        if (const auto error = error_at(*results_, *curves[row].points[column], model, metric.name))
+          plot.cells.push_back({column, row, *error});
       }
     }
   }

@@ -34,6 +34,7 @@ class Figures {
   void go_by_share_of_saturation(const std::vector<PointCurve>& curves);
   [[nodiscard]] double x_of(const PointResult& point) const;
   [[nodiscard]] Trace simulated(const PointCurve& curve, const std::string& metric, Trace::Style style) const;
+  [[nodiscard]] Trace predicted(const PointCurve& curve, const std::string& metric, const std::string& model) const;
   [[nodiscard]] Trace stuck(const PointCurve& curve, const std::string& metric, Status status) const;
   [[nodiscard]] bool draws(const std::string& model, const std::string& metric) const;
   [[nodiscard]] Plot blank(const std::string& name, const Part& part, PlotAxis y, std::string caption) const;

@@ -217,7 +217,8 @@ std::vector<PlotScript::Hint> hints_of(const Plot& plot, const FittedAxis& x, co
     for (const auto& [at, value] : trace.points) {
       const Ratio across = x.place_of(at);
       const Ratio up = y.place_of(value.value);
-      if (!(across >= 0 && across <= 1 && up >= 0 && up <= 1) || hints.size() == most_hints) continue;
+      const bool is_in_view = across >= 0 && across <= 1 && up >= 0 && up <= 1;
+      if (!is_in_view || hints.size() == most_hints) continue;
       std::string text =
           fmt::format("{}: {}; {}: {}", plot.x.label, x.in_words(at), plot.y.label, y.in_words(value.value));
       if (value.low < value.high) text += fmt::format(" ({} to {})", y.in_words(value.low), y.in_words(value.high));

@@ -30,7 +30,7 @@ Interval where_highest(const std::vector<Sample>& samples) {
   return place_of_peak(samples, best.x, best.value);
 }
 
-std::optional<Interval> read(const Reading& reading, const Results& results, bool simulated) {
+std::vector<Sample> samples_of(const Reading& reading, const Results& results, bool simulated) {
   std::vector<Sample> samples;
   for (const PointResult& point : results.points) {
     if (!std::ranges::all_of(reading.at, [&](const auto& at) { return matches(results, point, at.first, at.second); }))
@@ -49,6 +49,11 @@ std::optional<Interval> read(const Reading& reading, const Results& results, boo
     else if (predicted)
       samples.push_back({place, {*predicted, *predicted, *predicted}});
   }
+  return samples;
+}
+
+std::optional<Interval> read(const Reading& reading, const Results& results, bool simulated) {
+  const std::vector<Sample> samples = samples_of(reading, results, simulated);
   if (samples.empty()) return {};
   const auto by_value = [](const Sample& sample) { return sample.value.value; };
   switch (reading.take) {
@@ -112,7 +117,7 @@ std::string explanation(const Claim& claim, const std::map<std::string, Results>
     const Unit unit = results.metric(reading.metric)->unit;
     for (const bool simulated : {true, false}) {
       const auto found = read(reading, results, simulated);
-      text = replaced(text, '{' + name + (simulated ? "}" : ".formula}"),
+      text = replaced(text, fmt::format("{{{}{}}}", name, simulated ? "" : ".formula"),
                       found ? format_quantity(found->value, unit, 3) : "unknown");
     }
   }

@@ -25,8 +25,10 @@ std::vector<const PointResult*> pictured_points(const Results& results) {
     if (axis && !std::holds_alternative<double>(points.front()->coordinates[*axis])) {
       chosen.insert(chosen.end(), points.begin(), points.end());
     } else {
-      const auto stable = std::find_if_not(points.rbegin(), points.rend(), std::mem_fn(&PointResult::is_saturated));
-      chosen.push_back(stable != points.rend() ? *stable : points.front());
+      const PointResult* last_stable = points.front();
+      for (const PointResult* point : points)
+        if (!point->is_saturated()) last_stable = point;
+      chosen.push_back(last_stable);
     }
   }
   chosen.resize(std::min(chosen.size(), most_pictures));

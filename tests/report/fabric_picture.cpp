@@ -28,7 +28,7 @@ std::set<Picture::Position> ends_of(const Picture& picture) {
 
 TEST_CASE("a mesh is drawn on its grid, with each channel's own utilisation") {
   const Picture picture = picture_of_network("topology: {kind: mesh, size: 4x4}, load: 0.3");
-  CHECK(picture.arrows.size() == 2 * (24 + 16));
+  CHECK(picture.arrows.size() == 80);  // Both ways over 24 links between switches, and 16 to hosts.
   const Picture::Arrow& middle = arrow_named(picture, "x+ (switch 1,0 x+)");
   const Picture::Arrow& edge = arrow_named(picture, "x+ (switch 0,0 x+)");
   CHECK(edge.to == middle.from);
@@ -55,7 +55,7 @@ TEST_CASE("a platform file's torus is drawn on its grid, with each channel once"
       run(fmt::format("{{system: network, run: {{precision: 5%}}, platform: {}, parameters: {{rate: 10 k/s}}}}",
                       source("scenarios/network/torus.xml").string()))
           .points.at(0));
-  CHECK(picture.arrows.size() == 4 * 64);
+  CHECK(picture.arrows.size() == 256);
   CHECK(ends_of(picture).size() == 64);
   for (const Picture::Arrow& arrow : picture.arrows) CHECK((arrow.from.x == arrow.to.x || arrow.from.y == arrow.to.y));
 }
@@ -88,7 +88,7 @@ TEST_CASE("the fibres in a picture carry what shared memory sends") {
 
 TEST_CASE("a grid of fibres is drawn as one, though its nodes are numbered along the ring") {
   const Picture picture = picture_at(run("{system: shared-memory, parameters: {layout: grid}}").points.at(0));
-  CHECK(picture.arrows.size() == 2 * 24);
+  CHECK(picture.arrows.size() == 48);
   for (const Picture::Arrow& arrow : picture.arrows) CHECK((arrow.from.x == arrow.to.x || arrow.from.y == arrow.to.y));
 }
 

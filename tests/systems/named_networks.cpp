@@ -56,7 +56,8 @@ TEST_CASE("load stands in place of rate") {
 
   CHECK(Workspace().predict(network(mesh + ", load: 0.1"), {"--set", "rate=7"}).points[0].load == 7);
   CHECK_THAT(refusal(network(mesh + ", rate: 5, load: 0.1")), has("s.yaml:2: load: stands in place of rate"));
-  CHECK_THAT(refusal(network(mesh, "cases: {a: {rate: 5}, b: {load: 0.1}}")), has("give all points the same kind of load"));
+  CHECK_THAT(refusal(network(mesh, "cases: {a: {rate: 5}, b: {load: 0.1}}")),
+             has("give all points the same kind of load"));
 }
 
 TEST_CASE("a dragonfly's worst pattern fills one global link, unless packets take detours") {
