@@ -38,6 +38,13 @@ struct Frame {
     low = {std::min(low.x, at.x - margin - side_margin), std::min(low.y, at.y - margin)};
     high = {std::max(high.x, at.x + margin + side_margin), std::max(high.y, at.y + margin)};
   }
+  /// Adds room, so that the height over the width lies within these limits and nothing need be stretched.
+  void pad_to_shape(Ratio flattest, Ratio tallest) {
+    const double sideways = std::max(0.0, height() / tallest - width()) / 2;
+    const double upwards = std::max(0.0, width() * flattest - height()) / 2;
+    low = {low.x - sideways, low.y - upwards};
+    high = {high.x + sideways, high.y + upwards};
+  }
   [[nodiscard]] double width() const { return high.x - low.x; }
   [[nodiscard]] double height() const { return high.y - low.y; }
 };
@@ -117,8 +124,9 @@ PlotScript picture_script(const Plot& plot) {
   Frame frame;
   for (const Arrow& arrow : arrows)
     for (const Position at : {arrow.from, along(arrow, 0.5), arrow.to}) frame.include(at, is_by_class ? 480 : 0);
+  frame.pad_to_shape(0.3, 1);
 
-  const Ratio shape = std::clamp(frame.height() / frame.width(), 0.3, 1.3);
+  const Ratio shape = frame.height() / frame.width();
   PlotScript script{preamble(plot, static_cast<std::size_t>(shape * (size_of(plot).width - 110)) + 2 * line_height),
                     data_of(arrows),
                     {}};
