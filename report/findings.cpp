@@ -20,11 +20,6 @@ std::string x_of(const Results& results, const PointResult* point) {
   return point == nullptr || !axis ? "" : format_value(point->coordinates[*axis], results.axes[*axis].unit);
 }
 
-std::string place_of(const Results& results, const PointResult* point) {
-  const auto axis = results.x_axis();
-  return axis ? fmt::format("{} = {}", results.axes[*axis].key, x_of(results, point)) : "this point";
-}
-
 std::string limit_sentence(const Results& results, const PointCurve& curve) {
   if (const PointResult* peak = peak_of(results, curve))
     return fmt::format("The simulated {} is highest at {}{}.", results.system.limit.metric, place_of(results, peak),
@@ -33,8 +28,7 @@ std::string limit_sentence(const Results& results, const PointCurve& curve) {
   std::string text;
   const auto first = std::ranges::find_if(curve.points, &PointResult::is_saturated);
   if (first != curve.points.end()) {
-    const Estimate* headline = (*first)->estimate(results.headlines().front().name);
-    const bool deadlocks = headline != nullptr && headline->status == Status::deadlocked;
+    const bool deadlocks = results.deadlocks_at(**first);
     text = fmt::format("The simulation is {} at {}", deadlocks ? "deadlocked" : "saturated", place_of(results, *first));
     if (first != curve.points.begin()) text += fmt::format(", and stable at {}", x_of(results, *std::prev(first)));
     for (const Detail& busiest : (*first)->table(simulation, tables::bottleneck))
@@ -123,6 +117,11 @@ std::optional<double> crossover(const PointCurve& a, const PointCurve& b, const 
 }
 
 }  // namespace
+
+std::string place_of(const Results& results, const PointResult* point) {
+  const auto axis = results.x_axis();
+  return axis ? fmt::format("{} = {}", results.axes[*axis].key, x_of(results, point)) : "this point";
+}
 
 std::string crossover_sentence(const Results& results, const std::vector<PointCurve>& curves) {
   if (curves.size() != 2 || results.metric("completion_time") == nullptr ||

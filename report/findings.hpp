@@ -7,6 +7,9 @@ namespace weft {
 /// What the results show, in plain sentences: the limit, how far each model holds, and which term is to blame.
 [[nodiscard]] std::vector<std::string> findings(const Results& results);
 
+/// "rate = 200 /s", on the x axis.
+[[nodiscard]] std::string place_of(const Results& results, const PointResult* point);
+
 /// For two ways to do the same work, the size at which the other one becomes faster. Empty if there is none.
 [[nodiscard]] std::string crossover_sentence(const Results& results, const std::vector<PointCurve>& curves);
 

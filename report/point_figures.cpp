@@ -7,11 +7,19 @@
 #include "report/findings.hpp"
 
 namespace weft {
+namespace {
+
+std::string title_at(const Results& results, const PointResult& point) {
+  const std::string where = results.label(point);
+  return where.empty() ? results.title : where;
+}
+
+}  // namespace
 
 std::vector<Plot> breakdown_figure(const Results& results, const PointResult& point, const std::string& table) {
   constexpr std::ptrdiff_t most_bars = 20;
   const std::string where = results.label(point);
-  Plot plot{.name = table, .title = where.empty() ? results.title : where};
+  Plot plot{.name = table, .title = title_at(results, point)};
   std::vector<std::string>& items = plot.y.categories;
   const std::vector<std::string> sources = results.sources();
   for (std::size_t source = 0; source < sources.size(); ++source) {
@@ -43,9 +51,8 @@ std::vector<Plot> breakdown_figure(const Results& results, const PointResult& po
 }
 
 std::vector<Plot> fabric_figure(const Results& results, const PointResult& point) {
-  const std::string where = results.label(point);
   Plot plot{.name = "fabric",
-            .title = where.empty() ? results.title : where,
+            .title = title_at(results, point),
             .y = {"utilisation"},
             .picture = Picture::from(point.table(simulation, Picture::table)),
             .note = point.is_saturated() ? "saturated" : ""};
@@ -59,9 +66,8 @@ std::vector<Plot> fabric_figure(const Results& results, const PointResult& point
 }
 
 std::vector<Plot> series_figure(const Results& results, const PointResult& point) {
-  const std::string where = results.label(point);
   Plot plot{.name = tables::series,
-            .title = where.empty() ? results.title : where,
+            .title = title_at(results, point),
             .x = {"time", Unit::seconds},
             .y = {"machines"},
             .from_zero = true,
@@ -77,9 +83,8 @@ std::vector<Plot> series_figure(const Results& results, const PointResult& point
 }
 
 std::vector<Plot> timeline_figure(const Results& results, const PointResult& point) {
-  const std::string where = results.label(point);
   Plot plot{.name = tables::timeline,
-            .title = where.empty() ? results.title : where,
+            .title = title_at(results, point),
             .x = {"time", Unit::seconds},
             .caption = "What each rank does, from the start of the workload to its end."};
   for (const auto& [colour, activity] : {std::pair{2U, "computing"}, {0U, "sending"}, {4U, "waiting"}})

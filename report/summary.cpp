@@ -38,8 +38,7 @@ std::string values_sentence(const Results& results, const std::vector<PointCurve
         by_place[point->coordinates[x]].push_back({curve.label, simulated->value});
   for (const PointResult* point : curves.front().points | std::views::reverse)
     if (const auto& values = by_place[point->coordinates[x]]; values.size() == curves.size())
-      return fmt::format("At {} = {}, the simulated {} {}.", results.axes[x].key,
-                         format_value(point->coordinates[x], results.axes[x].unit), metric.name,
+      return fmt::format("At {}, the simulated {} {}.", place_of(results, point), metric.name,
                          range_in_words(values, metric.unit));
   return "";
 }
@@ -52,13 +51,13 @@ std::string limits_sentence(const Results& results, const std::vector<PointCurve
   if (searched.size() == curves.size())
     return fmt::format("The simulated limit of the {} {}.", results.system.load,
                        range_in_words(searched, results.load_unit));
-  std::map<Status, std::size_t> points;
+  std::size_t saturated = 0;
+  std::size_t deadlocked = 0;
   for (const PointResult& point : results.points)
-    if (const Estimate* headline = point.estimate(results.headlines().front().name))
-      ++points[point.is_saturated() && headline->status != Status::deadlocked ? Status::saturated : headline->status];
+    if (point.is_saturated()) ++(results.deadlocks_at(point) ? deadlocked : saturated);
   Sentences counts;
-  if (points[Status::saturated] > 0) counts.push_back(fmt::format("saturates at {}", points[Status::saturated]));
-  if (points[Status::deadlocked] > 0) counts.push_back(fmt::format("deadlocks at {}", points[Status::deadlocked]));
+  if (saturated > 0) counts.push_back(fmt::format("saturates at {}", saturated));
+  if (deadlocked > 0) counts.push_back(fmt::format("deadlocks at {}", deadlocked));
   if (counts.empty()) return "";
   return fmt::format("The simulation {} of the {} points.", listed(counts, "and"), results.points.size());
 }

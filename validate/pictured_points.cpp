@@ -1,7 +1,6 @@
 #include "validate/pictured_points.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "core/picture.hpp"
 

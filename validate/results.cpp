@@ -70,6 +70,11 @@ std::vector<Metric> Results::headlines() const {
   return found;
 }
 
+bool Results::deadlocks_at(const PointResult& point) const {
+  const Estimate* headline = point.estimate(headlines().front().name);
+  return headline != nullptr && headline->status == Status::deadlocked;
+}
+
 const Metric* Results::metric(std::string_view name) const {
   const auto found =
       std::ranges::find_if(system.metrics, [&](const Metric& known) { return same_name(known.name, name); });

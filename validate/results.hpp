@@ -80,6 +80,7 @@ struct Results {
   PlotSettings plots{};
 
   [[nodiscard]] std::vector<Metric> headlines() const;
+  [[nodiscard]] bool deadlocks_at(const PointResult& point) const;
   /// Null if the system has no such metric.
   [[nodiscard]] const Metric* metric(std::string_view name) const;
   /// The models that say something of a metric at any point.

@@ -15,6 +15,7 @@
 namespace weft {
 namespace {
 
+constexpr std::size_t most_arrows_drawn = 1600;
 constexpr std::size_t most_classes_drawn = 60;
 // The distances between the dots of a picture by class.
 constexpr double level_height = 190;

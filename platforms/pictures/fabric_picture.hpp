@@ -9,7 +9,6 @@ namespace weft {
 
 /// More could not be told apart on a page.
 inline constexpr std::size_t most_hosts_drawn = 256;
-inline constexpr std::size_t most_arrows_drawn = 1600;
 
 /// Every channel of a small fabric, and the classes of channel of a large one. A large platform file has no classes,
 /// and gets an empty picture. `utilisations` goes by channel.
