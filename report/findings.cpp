@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "validate/comparison.hpp"
+#include "validate/found_limit.hpp"
 #include "validate/validity.hpp"
 
 namespace weft {
@@ -20,6 +21,18 @@ std::string x_of(const Results& results, const PointResult* point) {
   return point == nullptr || !axis ? "" : format_value(point->coordinates[*axis], results.axes[*axis].unit);
 }
 
+/// The limits along the load that a curve's points hold, by each source.
+std::vector<std::string> limits_by_source(const Results& results, const PointResult& point) {
+  std::vector<std::string> limits;
+  if (const Bracket bracket = Bracket::among(point.simulated.details); bracket.has_an_end())
+    limits.push_back(bracket.in_words(results.load_unit) + " by simulation");
+  for (const std::string& source : results.sources())
+    for (const Detail& limit : point.table(source, tables::saturation))
+      limits.push_back(fmt::format("{} by {}{}", format_quantity(limit.value, results.load_unit), source,
+                                   point.table(source, counted_table).empty() ? "" : " (counted)"));
+  return limits;
+}
+
 std::string limit_sentence(const Results& results, const PointCurve& curve) {
   if (const PointResult* peak = peak_of(results, curve))
     return fmt::format("The simulated {} is highest at {}{}.", results.system.limit.metric, place_of(results, peak),
@@ -30,7 +43,8 @@ std::string limit_sentence(const Results& results, const PointCurve& curve) {
   if (first != curve.points.end()) {
     const bool deadlocks = results.deadlocks_at(**first);
     text = fmt::format("The simulation is {} at {}", deadlocks ? "deadlocked" : "saturated", place_of(results, *first));
-    if (first != curve.points.begin()) text += fmt::format(", and stable at {}", x_of(results, *std::prev(first)));
+    if (first != curve.points.begin() && is_stable(results, **std::prev(first)))
+      text += fmt::format(", and stable at {}", x_of(results, *std::prev(first)));
     for (const Detail& busiest : (*first)->table(simulation, tables::bottleneck))
       text += fmt::format(". The bottleneck is {}", busiest.item);
     text += ". ";
@@ -38,9 +52,7 @@ std::string limit_sentence(const Results& results, const PointCurve& curve) {
   const auto axis = results.x_axis();
   std::vector<std::string> limits;
   if (!axis || results.axes[*axis].key == results.system.load)
-    for (const std::string& source : results.sources())
-      for (const Detail& limit : curve.points.front()->table(source, tables::saturation))
-        limits.push_back(fmt::format("{} by {}", format_quantity(limit.value, results.load_unit), source));
+    limits = limits_by_source(results, *curve.points.front());
   if (!limits.empty())
     text += fmt::format("The {} at which {} is {}.", results.system.load,
                         halves ? results.system.limit.metric + " halves" : "it saturates", listed(limits, "and"));
@@ -86,7 +98,10 @@ std::string search_sentence(const Results& results, const PointResult& point) {
   const Metric& metric = results.system.metrics.front();
   std::vector<std::string> limits;
   if (const auto found = point.interval(limit_metric))
-    limits.push_back(fmt::format("{} by simulation", format_quantity(found->value, metric.unit)));
+    limits.push_back(fmt::format("{} by simulation{}", format_quantity(found->value, metric.unit),
+                                 is_counted(*point.estimate(limit_metric)) ? " (counted)" : ""));
+  if (const Bracket bracket = Bracket::among(point.simulated.details); bracket.has_an_end())
+    limits.push_back(bracket.in_words(metric.unit) + " by simulation");
   for (const ModelSummary& model : results.models)
     if (const auto found = point.predicted(model.name, limit_metric))
       limits.push_back(fmt::format("{} by {}", format_quantity(*found, metric.unit, 5), model.name));
@@ -95,6 +110,21 @@ std::string search_sentence(const Results& results, const PointResult& point) {
   for (const Detail& busiest : point.table(simulation, tables::bottleneck))
     text += fmt::format(" The bottleneck is {}.", busiest.item);
   return text;
+}
+
+/// The limit by one source, and its interval.
+std::pair<std::string, std::string> limit_cells(const PointResult& point, const std::string& source, Unit unit) {
+  if (source != simulation) {
+    if (const auto value = point.predicted(source, limit_metric)) return {format_quantity(*value, unit, 5), ""};
+    return {point.predictions.contains(source) ? "none" : "not searched", ""};
+  }
+  const Estimate* found = point.estimate(limit_metric);
+  if (found == nullptr) return {"not searched", ""};
+  if (!found->interval)
+    return {is_open(*found) ? "open" : "none", Bracket::among(point.simulated.details).in_words(unit)};
+  const auto [value, low, high] = *found->interval;
+  return {format_quantity(value, unit) + (is_counted(*found) ? " (counted)" : ""),
+          fmt::format("{} to {}", format_quantity(low, unit), format_quantity(high, unit))};
 }
 
 /// Where the second curve first passes the first, by a straight line between the two points round it.
@@ -165,6 +195,9 @@ std::vector<std::string> findings(const Results& results) {
 }
 
 std::string caveat(const Results& results, const std::string& metric) {
+  for (const PointResult& point : results.points)
+    if (const Estimate* estimate = point.estimate(metric); estimate != nullptr && is_counted(*estimate))
+      return "Where nothing blocks, the simulated limit is counted, and is no evidence for a model";
   std::vector<std::string> notes;
   const PointResult& point = results.points.front();
   if (const Estimate* estimate = point.estimate(metric)) notes.push_back(estimate->note);
@@ -195,15 +228,10 @@ Table limit_table(const Results& results) {
   Table table{{"at", "source", results.system.load, "interval", "bottleneck"}};
   for (const PointResult& point : results.points) {
     for (const std::string& source : results.sources()) {
-      const auto interval = source == simulation ? point.interval(limit_metric) : std::nullopt;
-      const auto value = interval ? interval->value : point.predicted(source, limit_metric);
+      const auto [value, interval] = limit_cells(point, source, unit);
       const auto busiest = point.table(source, tables::bottleneck);
       table.rows.push_back(
-          {results.label(point), source, value ? format_quantity(*value, unit, interval ? 4 : 5) : "none",
-           interval
-               ? fmt::format("{} to {}", format_quantity(interval->low, unit), format_quantity(interval->high, unit))
-               : "",
-           busiest.empty() ? "" : busiest.front().item});
+          {results.label(point), source, value, interval, busiest.empty() ? "" : busiest.front().item});
     }
   }
   return table.without_empty_columns();

@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "report/findings.hpp"
+#include "validate/found_limit.hpp"
 #include "validate/validity.hpp"
 
 namespace weft {
@@ -48,8 +49,10 @@ std::string limits_sentence(const Results& results, const std::vector<PointCurve
   for (const PointCurve& curve : curves)
     for (const Detail& limit : curve.points.front()->table(simulation, tables::saturation))
       searched.push_back({curve.label, limit.value});
+  const bool is_counted = std::ranges::any_of(
+      results.points, [](const PointResult& point) { return !point.table(simulation, counted_table).empty(); });
   if (searched.size() == curves.size())
-    return fmt::format("The simulated limit of the {} {}.", results.system.load,
+    return fmt::format("The simulated {}limit of the {} {}.", is_counted ? "or counted " : "", results.system.load,
                        range_in_words(searched, results.load_unit));
   std::size_t saturated = 0;
   std::size_t deadlocked = 0;

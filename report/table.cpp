@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "validate/comparison.hpp"
+#include "validate/found_limit.hpp"
 
 namespace weft {
 namespace {
@@ -84,6 +85,7 @@ std::string format_estimate(const Estimate& estimate, Unit unit) {
   if (!estimate.interval) return std::string(name_of(estimate.status));
   const Interval& interval = *estimate.interval;
   if (estimate.status == Status::exact) return format_quantity(interval.value, unit, 7);
+  if (is_counted(estimate)) return format_quantity(interval.value, unit) + " (counted)";
   const Scale scale = scale_for(interval.value, unit);
   const double value = interval.value / scale.factor;
   const double margin = interval.half_width() / scale.factor;

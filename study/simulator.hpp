@@ -15,7 +15,11 @@ struct SimulatorOptions {
 class Simulator {
  public:
   Simulator(const Scenario& scenario, const Folder& folder, SimulatorOptions options)
-      : scenario_(&scenario), platforms_(scenario, folder), store_(scenario, folder), options_(options) {}
+      : scenario_(&scenario),
+        platforms_(scenario, folder),
+        store_(scenario, folder),
+        records_(folder.records()),
+        options_(options) {}
 
   /// A job whose worker dies has every metric `failed`. One that was stopped by the observer has no metrics.
   [[nodiscard]] std::vector<Estimates> run(const std::vector<Job>& jobs, Observer& observer);
@@ -23,6 +27,8 @@ class Simulator {
   /// For when other processes, such as Slurm's tasks, have done the forced simulations.
   void stop_forcing() { options_.force = false; }
   [[nodiscard]] std::size_t count_missing(const std::vector<Job>& jobs) const;
+  /// Where the results folder keeps weft's own files.
+  [[nodiscard]] const Path& records() const { return records_; }
 
  private:
   [[nodiscard]] bool is_stored(const std::string& key) const { return !options_.force && store_.find(key).has_value(); }
@@ -30,6 +36,7 @@ class Simulator {
   const Scenario* scenario_;
   PlatformFiles platforms_;
   Store store_;
+  Path records_;
   SimulatorOptions options_;
 };
 

@@ -13,6 +13,7 @@
 #include "study/predictions.hpp"
 #include "study/scenario/faults.hpp"
 #include "study/search/parallel_search.hpp"
+#include "validate/found_limit.hpp"
 #include "validate/pictured_points.hpp"
 
 namespace weft {
@@ -27,12 +28,33 @@ std::optional<double> limit_in(const Estimates& estimates) {
   return found->second.interval->value;
 }
 
-/// The simulation's limit, or else that of the system's last model that has one.
-std::optional<double> best_limit(const Limits& found, std::size_t own_models) {
+/// What `auto` goes by: the simulation's limit, or else that of the system's last model that has one inside the
+/// simulation's open bracket, or else the lower end of that bracket.
+std::optional<double> load_to_go_by(const Limits& found, std::size_t own_models) {
   if (const auto limit = limit_in(found.simulated)) return limit;
+  const Bracket bracket = Bracket::among(found.simulated.details);
   for (const Estimates& predicted : found.predicted | std::views::take(own_models) | std::views::reverse)
-    if (const auto limit = limit_in(predicted)) return limit;
-  return {};
+    if (const auto limit = limit_in(predicted); limit && bracket.contains(*limit)) return limit;
+  return bracket.low ? bracket.low : bracket.high;
+}
+
+/// What the search by simulation knows of a curve's limit, for each of the curve's points.
+std::vector<Detail> limit_details(const Estimates& searched, const Parameter& load) {
+  const auto limit = limit_in(searched);
+  if (!limit) return Bracket::among(searched.details).details(load.key, load.unit);
+  std::vector<Detail> rows{{tables::saturation, load.key, "limit", load.unit, *limit}};
+  if (is_counted(searched.metrics.at(limit_metric)))
+    rows.push_back({counted_table, load.key, "limit", load.unit, *limit});
+  return rows;
+}
+
+std::set<std::string> open_brackets(const std::vector<Job>& starts, const std::vector<Limits>& found) {
+  std::set<std::string> notes;
+  for (std::size_t i = 0; i < found.size(); ++i)
+    if (Bracket::among(found[i].simulated.details).has_an_end())
+      notes.insert(fmt::format("{}: {}", starts[i].label.empty() ? "auto" : starts[i].label,
+                               found[i].simulated.metrics.at(limit_metric).note));
+  return notes;
 }
 
 /// One that the system does not object to, of each group of points that agree on the parameters that `counts` picks.
@@ -174,6 +196,7 @@ void Study::place_points(Simulator* simulator, std::size_t workers, Observer& ob
     if (const auto [curve, is_new] = curves.emplace(start_of(points_[i].values), starts.size()); is_new)
       starts.push_back({&curve->first, settings, results_.label(results_.points[i], axis)});
   const auto found = search_limits(scenario_, starts, {&results_.system, &load, &load}, simulator, workers, observer);
+  if (const auto notes = open_brackets(starts, found); !notes.empty()) observer.cautioned(notes);
   if (observer.wants_to_stop()) {
     points_.clear();
     return;
@@ -183,7 +206,7 @@ void Study::place_points(Simulator* simulator, std::size_t workers, Observer& ob
   std::set<Values> taken;
   for (Point& point : points_) {
     const std::size_t curve = curves.at(start_of(point.values));
-    const auto limit = best_limit(found[curve], scenario_.system->models.size());
+    const auto limit = load_to_go_by(found[curve], scenario_.system->models.size());
     if (!limit && load.range.high == infinity)
       refuse("{}: {}: `auto` finds no limit to go by; list the values", sweep->place, load.key);
     const double share = std::get<double>(point.values.at(load.key));
@@ -193,8 +216,7 @@ void Study::place_points(Simulator* simulator, std::size_t workers, Observer& ob
     point.coordinates[axis] = placed_load;
     if (!taken.insert(point.values).second) continue;
     placed.push_back(point);
-    if (simulator != nullptr)
-      searched_limits_.push_back({tables::saturation, load.key, "limit", load.unit, limit.value_or(infinity)});
+    searched_limits_.push_back(limit_details(found[curve].simulated, load));
   }
   points_ = std::move(placed);
   list_points();
@@ -220,8 +242,8 @@ void Study::simulate(Simulator& simulator, Observer& observer, Shard shard) {
   std::vector<Estimates> estimates = simulator.run(share, observer);
   for (std::size_t n = 0; n < share.size(); ++n) {
     const std::size_t point = shard.point(n);
-    if (point < searched_limits_.size() && searched_limits_[point].value < infinity)
-      estimates[n].details.push_back(searched_limits_[point]);
+    if (point < searched_limits_.size())
+      std::ranges::copy(searched_limits_[point], std::back_inserter(estimates[n].details));
     results_.points[point].simulated = std::move(estimates[n]);
   }
   drop_other_pictures(results_);

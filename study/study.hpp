@@ -48,7 +48,8 @@ class Study {
   std::set<std::string> cautions_;
   std::set<std::string> files_read_;
   Results results_;
-  std::vector<Detail> searched_limits_;  ///< By point: its curve's limit, if `auto` found that by simulation.
+  /// By point: what `auto` found of its curve's limit by simulation.
+  std::vector<std::vector<Detail>> searched_limits_;
 };
 
 }  // namespace weft

@@ -38,6 +38,8 @@ struct Parts {
   Part<Fabric> named_fabric{};  ///< For a point that has no value for the key `platform`. `platform` exports it.
   Part<Fit, const Fabric&> fit{};
   Part<Values, const Fabric&> implied_values{};  ///< Of keys that were left out, for a user's formulas.
+  /// Of keys that take their value from others when they are left out. A search along one starts there.
+  Part<Values, const Fabric&> derived_values{};
   Part<std::map<std::string, double>, const Fabric&> exact_metrics{};
   Part<void, const Fabric&> check_routes{};
   Part<std::string, const Fabric&> caution{};

@@ -66,6 +66,7 @@ System assemble(const Parts<Parameters>& parts) {
                  .named_fabric = over_values(parts.named_fabric),
                  .fit = over_values(parts.fit),
                  .implied_values = over_values(parts.implied_values),
+                 .derived_values = over_values(parts.derived_values),
                  .exact_metrics = over_values(parts.exact_metrics),
                  .check_routes = over_values(parts.check_routes),
                  .caution = over_values(parts.caution)},
@@ -100,6 +101,10 @@ const std::vector<System>& all_systems() {
               [](const auto& parameters, const Fabric& fabric) {
                 return wormhole_clusters::turns_of(parameters, fabric).used(fabric.channels.size());
               },
+          .derived_values =
+              [](const auto& parameters, const Fabric& /*fabric*/) {
+                return Values{{"traffic.share", parameters.traffic.share()}};
+              },
       }),
       assemble<multicore_clusters::Parameters>({
           .description = multicore_clusters::description(),
@@ -113,6 +118,11 @@ const std::vector<System>& all_systems() {
           .used_channels =
               [](const auto& parameters, const Fabric& fabric) {
                 return multicore_clusters::turns_of(parameters, fabric).used(fabric.channels.size());
+              },
+          .derived_values =
+              [](const auto& parameters, const Fabric& /*fabric*/) {
+                return Values{{"traffic.share", parameters.traffic.share()},
+                              {"locality", multicore_clusters::traffic(parameters).inside_share}};
               },
       }),
       assemble<shared_memory::Parameters>({
@@ -138,6 +148,11 @@ const std::vector<System>& all_systems() {
           .platform = optical_switch::platform,
           .fabric = optical_switch::fabric,
           .used_channels = optical_switch::used_channels,
+          .derived_values =
+              [](const auto& parameters, const Fabric& /*fabric*/) {
+                return Values{{"loop_delay", parameters.loop_delay},
+                              {"wavelengths", static_cast<double>(parameters.wavelengths)}};
+              },
       }),
       assemble<dynamic_table::Parameters>({
           .description = dynamic_table::description(),
@@ -172,6 +187,7 @@ const std::vector<System>& all_systems() {
               },
           .implied_values = [](const auto& parameters,
                                const Fabric& fabric) { return network::implied_values(parameters, fabric.hosts()); },
+          .derived_values = network::derived_values,
           .exact_metrics = [](const auto& /*parameters*/,
                               const Fabric& fabric) { return network::exact_metrics(fabric); },
           .check_routes = network::check_routes,

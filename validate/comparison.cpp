@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "validate/found_limit.hpp"
+
 namespace weft {
 namespace {
 
@@ -43,6 +45,7 @@ std::string_view name_of(Verdict verdict) {
 Comparison compare(const Estimate* simulated, std::optional<double> predicted, Ratio tolerance) {
   if (!predicted) return {.note = "no prediction"};
   if (simulated == nullptr) return {.note = "not simulated"};
+  if (is_counted(*simulated)) return {.note = "a counted value is no evidence for a model"};
   const bool model_saturated = std::isinf(*predicted);
   if (simulated->status == Status::saturated && (model_saturated || !simulated->interval))
     return model_saturated ? Comparison{.verdict = Verdict::holds, .note = "both are saturated"}

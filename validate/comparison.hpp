@@ -20,7 +20,7 @@ struct Comparison {
 };
 
 /// `holds` if the error is within tolerance for every value in the interval, `fails` if for none. A tentative
-/// estimate leaves it `unclear`, unless both say 0.
+/// estimate leaves it `unclear`, unless both say 0. A counted one gives no error and no verdict.
 [[nodiscard]] Comparison compare(const Estimate* simulated, std::optional<double> predicted, Ratio tolerance);
 
 [[nodiscard]] Comparison compare(const Results& results, const PointResult& point, std::string_view model,

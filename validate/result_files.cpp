@@ -10,6 +10,7 @@
 #include "validate/comparison.hpp"
 #include "validate/file_lock.hpp"
 #include "validate/first_format.hpp"
+#include "validate/found_limit.hpp"
 #include "validate/manifest.hpp"
 #include "validate/user_predictions.hpp"
 #include "validate/validity.hpp"
@@ -114,7 +115,10 @@ std::string model_note(const Prediction& prediction, const Metric& metric) {
   return metric.headline ? prediction.refusal : "";
 }
 
-Cells simulated_cells(const Metric& metric, const Estimate* estimate) {
+std::string exact_or_empty(std::optional<double> value) { return value ? format_exact(*value) : ""; }
+
+Cells simulated_cells(const Metric& metric, const PointResult& point) {
+  const Estimate* estimate = point.estimate(metric.name);
   Cells cells(column_count);
   cells[metric_name] = metric.name;
   cells[unit] = symbol(metric.unit);
@@ -126,12 +130,16 @@ Cells simulated_cells(const Metric& metric, const Estimate* estimate) {
     cells[simulated] = format_exact(interval->value);
     cells[ci_low] = format_exact(interval->low);
     cells[ci_high] = format_exact(interval->high);
+  } else if (metric.name == limit_metric) {
+    const Bracket bracket = Bracket::among(point.simulated.details);
+    cells[ci_low] = exact_or_empty(bracket.low);
+    cells[ci_high] = exact_or_empty(bracket.high);
   }
   return cells;
 }
 
 std::vector<Cells> rows_of(const Results& results, const PointResult& point, const Metric& metric) {
-  const Cells base = simulated_cells(metric, point.estimate(metric.name));
+  const Cells base = simulated_cells(metric, point);
   std::vector<Cells> rows;
   for (const auto& [name, summary] : results.models) {
     const auto prediction = point.predictions.find(name);
@@ -175,8 +183,6 @@ CsvTable details_csv(const Results& results) {
   return table;
 }
 
-std::string exact_or_empty(std::optional<double> value) { return value ? format_exact(*value) : ""; }
-
 std::string validity_csv(const Results& results) {
   const auto x = results.x_axis();
   Cells header;
@@ -210,10 +216,9 @@ Cells limit_cells(const PointResult& point, const std::string& source) {
   if (source != simulation) {
     cells[0] = cells[1] = cells[2] = exact_or_empty(point.predicted(source, limit_metric));
     if (point.predictions.contains(source)) cells[4] = point.predictions.at(source).refusal;
-  } else if (const Estimate* found = point.estimate(limit_metric)) {
-    if (const auto& interval = found->interval)
-      cells = {format_exact(interval->value), format_exact(interval->low), format_exact(interval->high), cells[3], ""};
-    cells[4] = found->note;
+  } else {
+    const Cells own = simulated_cells({limit_metric}, point);
+    cells = {own[simulated], own[ci_low], own[ci_high], cells[3], own[note]};
   }
   return cells;
 }

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "validate/comparison.hpp"
+#include "validate/found_limit.hpp"
 
 namespace weft {
 namespace {
@@ -30,19 +31,25 @@ Validity follow(const Results& results, Validity validity) {
 
 }  // namespace
 
+bool is_stable(const Results& results, const PointResult& point) {
+  const Estimate* headline = point.estimate(results.headlines().front().name);
+  return headline != nullptr && headline->interval && !headline->is_tentative() && !point.is_saturated();
+}
+
 std::optional<KnownLimit> limit_of(const Results& results, const PointCurve& curve) {
   const auto axis = results.x_axis();
   if (axis && results.axes[*axis].key != results.system.load) return {};
   const PointResult& first = *curve.points.front();
   if (const auto searched = first.table(simulation, tables::saturation); !searched.empty())
     return KnownLimit{searched.front().value, simulation};
+  if (Bracket::among(first.simulated.details).has_an_end()) return {};
   if (const PointResult* peak = peak_of(results, curve)) return KnownLimit{peak->load, simulation};
 
   Range bracket;
   for (const PointResult* point : curve.points) {
     if (point->is_saturated())
       bracket.high = std::min(bracket.high, point->load);
-    else if (results.system.limit.kind == Limit::Kind::saturation && !point->simulated.metrics.empty() &&
+    else if (results.system.limit.kind == Limit::Kind::saturation && is_stable(results, *point) &&
              bracket.high == infinity)
       bracket.low = point->load;
   }
@@ -52,7 +59,7 @@ std::optional<KnownLimit> limit_of(const Results& results, const PointCurve& cur
       const auto limit = first.table(model.name, tables::saturation);
       if (limit.empty() || (needs_terms && first.table(model.name, tables::terms).empty())) continue;
       if (bracket.contains(limit.front().value)) return KnownLimit{limit.front().value, model.name};
-      if (bracket.high == infinity || bracket.low == 0) return {};
+      if (bracket.high == infinity || Bracket{bracket.low, bracket.high}.is_open()) return {};
       return KnownLimit{(bracket.low + bracket.high) / 2, simulation};
     }
   }

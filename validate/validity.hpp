@@ -9,8 +9,12 @@ struct KnownLimit {
   std::string source;
 };
 
+/// Whether a run was long enough to show it. One that was not is evidence for neither side.
+[[nodiscard]] bool is_stable(const Results& results, const PointResult& point);
+
 /// The best that the results say of a curve's limit: the simulation's own search, or else the last model that agrees
-/// with which points saturate, or else the middle of those points. Nothing unless the curve runs along the load.
+/// with which points saturate, or else the middle of those points. Nothing if the search or those points leave an open
+/// bracket, nor unless the curve runs along the load.
 [[nodiscard]] std::optional<KnownLimit> limit_of(const Results& results, const PointCurve& curve);
 
 /// How far along one curve a model can be trusted on one metric.

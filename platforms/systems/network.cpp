@@ -112,6 +112,25 @@ Objections switching_misfits(const Parameters& parameters, const Fabric& fabric)
   return {};
 }
 
+Values derived_values(const Parameters& parameters, const Fabric& fabric) {
+  const TopologySettings& topology = parameters.topology;
+  const std::size_t ranks = fabric.nodes.size() / parameters.workload.collective.groups;
+  Bytes buffer = 0;
+  for (const Channel& channel : fabric.channels)
+    if (channel.is_cable()) buffer = std::max(buffer, parameters.cut_through.room(channel.bandwidth, channel.delay, 1));
+  return {{"host_link.bandwidth", topology.host_link.bandwidth},
+          {"host_link.latency", topology.host_link.latency},
+          {"global_link.bandwidth", topology.global_link.bandwidth},
+          {"global_link.latency", topology.global_link.latency},
+          {"topology.pods", static_cast<double>(topology.pods())},
+          {"topology.groups", static_cast<double>(topology.groups())},
+          {"virtual_channels", static_cast<double>(virtual_channels(parameters, equipped(parameters, fabric)))},
+          {"buffer_size", buffer},
+          {"load", parameters.load.value_or(0)},
+          {"traffic.share", parameters.traffic.share()},
+          {"collective.ranks", static_cast<double>(ranks)}};
+}
+
 std::map<std::string, double> exact_metrics(const Fabric& fabric) {
   std::map<std::string, double> metrics{{"hosts", fabric.nodes.size()}};
   if (const auto& counts = fabric.counts)

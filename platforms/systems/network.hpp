@@ -22,6 +22,8 @@ namespace weft::network {
 [[nodiscard]] bool sprays(const Parameters& parameters);
 /// Why the switching rule cannot run on this fabric.
 [[nodiscard]] Objections switching_misfits(const Parameters& parameters, const Fabric& fabric);
+/// The values in force of keys that may be left out. A buffer's is the largest of any channel.
+[[nodiscard]] Values derived_values(const Parameters& parameters, const Fabric& fabric);
 /// `hosts`, and of a named topology `switches`, `cables` and `diameter`.
 [[nodiscard]] std::map<std::string, double> exact_metrics(const Fabric& fabric);
 

@@ -4,6 +4,7 @@
 #include "core/errors.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "platforms/topologies/disconnected.hpp"
 #include "platforms/topologies/irregular.hpp"
 
 namespace weft {
@@ -47,7 +48,7 @@ std::size_t remove_cables(SwitchGraph& graph, const TopologySettings& settings) 
   for (ChannelId channel = 2 * graph.hosts(); channel < graph.channels(); channel += 2) cables.push_back(channel);
   const auto all = static_cast<double>(cables.size());
   const double count = settings.failed_links < 1 ? std::round(settings.failed_links * all) : settings.failed_links;
-  if (count > all) refuse("there are only {} links between switches", cables.size());
+  if (count > all) throw Disconnected(fmt::format("there are only {} links between switches", cables.size()));
   Random random(settings.failure_seed);
   const auto failed = static_cast<std::size_t>(count);
   for (std::size_t i = 0; i < failed; ++i) {
@@ -69,10 +70,10 @@ std::unique_ptr<NamedTopology> with_failures(std::unique_ptr<NamedTopology> whol
   const std::vector<SwitchId> order = search_order(*rest);
   for (SwitchId at = 0; at < rest->switches(); ++at)
     if (order[at] == unreached && !rest->hosts_on(at).empty())
-      refuse(
+      throw Disconnected(fmt::format(
           "with {} failed link{} the fabric falls apart: there is no way from {} to {}; take fewer, or another "
           "failures.seed",
-          failed, failed == 1 ? "" : "s", rest->name_of(rest->switch_of(0)), rest->name_of(at));
+          failed, failed == 1 ? "" : "s", rest->name_of(rest->switch_of(0)), rest->name_of(at)));
 
   std::vector<DistanceTable::Length> lengths;
   for (ChannelId channel = 0; channel < rest->channels(); ++channel) lengths.push_back(whole->length_of(channel));

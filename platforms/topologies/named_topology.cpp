@@ -30,6 +30,8 @@ std::unique_ptr<NamedTopology> named_topology(const TopologySettings& settings) 
   if (settings.failed_links == 0) return whole;
   try {
     return with_failures(std::move(whole), settings);
+  } catch (const Misfit&) {
+    throw;
   } catch (const InputError& error) {
     throw Misfit("failures.links", error.what());
   }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/random.hpp"
+#include "sim/messages/cut.hpp"
 
 namespace weft {
 namespace {
@@ -21,6 +22,10 @@ constexpr double routes_per_sample = 4;
 constexpr double rare_sizes_weight = 4;
 constexpr std::uint64_t census_stream = 1;
 constexpr Effort counting_effort{.without_symmetry = 1e6, .most = 4e7, .may_be_rough = false};
+/// The hosts times the channels of the largest fabric on which a cut is sought.
+constexpr double most_cut_steps = 1e7;
+/// The channels that carry this share of the highest load in an empty fabric make up the cut.
+constexpr Ratio nearly_busiest = 0.99;
 
 /// Follows routes, and keeps the longest time that a lone message takes on any of them.
 class Walker {
@@ -191,6 +196,11 @@ class Count {
         .can_block = knows_only_hosts_,
         .filling = {"the longest trip", fabric_->is_named() ? longest_sampled_trip(*timing_) : walker_.longest_trip()},
         .rare_hop = rare_hop()};
+    if (cut_.load > offered.load.value * (1 + 1e-9)) {
+      busiest = cut_.channel;
+      offered.busiest = "the cut through " + fabric_->label(busiest);
+      offered.load = Interval::around(cut_.load, 0);
+    }
     if (traffic_->bursts) {
       const auto [messages, duty] = *traffic_->bursts;
       offered.dispersion = 1 + 2 * messages * (1 - duty) * (1 - duty);
@@ -221,13 +231,34 @@ class Count {
       counted_ = flows->by_channel(counted_.size());
       return;
     }
-    // Every routing crosses the hosts' own channels. How the others fare, only the run can tell.
+    // Every routing crosses the hosts' own channels. Of the others, a cut gives a bound, and only the run tells more.
     const auto totals = demand.totals(traffic_->senders());
     for (NodeId host = 0; host < totals.size(); ++host) {
       const Route own = fabric_->route(host, host);
       counted_[own.front()] = totals[host].sent;
       counted_[own.back()] = totals[host].received;
     }
+    if (!routing.is_oblivious() && static_cast<double>(totals.size() * counted_.size()) <= most_cut_steps)
+      find_cut(demand);
+  }
+
+  /// Takes the channels that are busiest in an empty fabric, and counts what no routing can keep off them.
+  void find_cut(const Demand& demand) {
+    const auto flows = fabric_->routing->count_flows(demand, counting_effort);
+    if (!flows) return;
+    std::vector<double> loads = flows->by_channel(counted_.size());
+    for (ChannelId channel = 0; channel < loads.size(); ++channel)
+      loads[channel] *= counted_[channel] > 0 ? 0 : holding(channel);
+    const auto busiest = std::ranges::max_element(loads);
+    if (*busiest == 0) return;
+    std::vector<bool> is_in_cut(loads.size());
+    PerSecond capacity = 0;
+    for (ChannelId channel = 0; channel < loads.size(); ++channel) {
+      is_in_cut[channel] = loads[channel] >= nearly_busiest * *busiest;
+      if (is_in_cut[channel]) capacity += 1 / holding(channel);
+    }
+    cut_ = {static_cast<ChannelId>(busiest - loads.begin()),
+            rate_ * least_flow_over(is_in_cut, *fabric_, demand) / capacity};
   }
 
   /// Up to this many in all. Returns whether any are left.
@@ -303,6 +334,12 @@ class Count {
     return {};
   }
 
+  /// Channels of which one at least is offered this load, under any routing.
+  struct Cut {
+    ChannelId channel = 0;  ///< One of them.
+    Ratio load = 0;
+  };
+
   const Fabric* fabric_;
   const Timing* timing_;
   const Traffic* traffic_;
@@ -311,6 +348,7 @@ class Count {
   Walker walker_;
   std::vector<double> counted_;  ///< Each channel's flow but for `spreads_`, in multiples of the rate.
   std::vector<Spread> spreads_;
+  Cut cut_;
   double routes_ = 0;
   bool knows_only_hosts_ = false;
 };

@@ -13,8 +13,11 @@ constexpr std::array step_factors{2.0, 4.0, 16.0, 128.0, 4096.0, 1e6, 1e9, 1e12,
 /// Along other keys than the load, extremes are costly and mean little.
 constexpr std::size_t steps_in_both_directions = 6;
 constexpr int most_halvings = 80;
-constexpr int most_edge_probes = 3;
+/// In one direction, or at one end of the bracket. Undecided runs are the longest of all.
+constexpr int most_undecided = 4;
 constexpr int most_retreats = 4;
+/// Of whole numbers in a row that cannot be tried.
+constexpr int most_skipped = 256;
 
 /// The geometric mean of ends that are far apart, or else the midpoint.
 double between(double a, double b) {
@@ -22,52 +25,56 @@ double between(double a, double b) {
   return low > 0 && high > 2 * low ? std::sqrt(low * high) : (low + high) / 2;
 }
 
-/// A library's bisection would not do: answers may be unsure or missing, and values may have to be whole numbers.
+bool lies_between(double value, double a, double b) { return value > std::min(a, b) && value < std::max(a, b); }
+
+/// A library's bisection would not do: answers may be undecided or missing, and values may have to be whole numbers.
 class CrossingSearch {
  public:
-  CrossingSearch(const SearchSpace& space, const std::function<std::optional<Side>(double)>& side_of)
-      : space_(&space), side_of_(&side_of) {}
+  CrossingSearch(const SearchSpace& space, const SideOf& side_of,
+                 const std::function<void(const SearchResult&)>& progress)
+      : space_(&space), side_of_(&side_of), progress_(&progress) {}
 
   SearchResult find() {
     const auto first = probe(space_->start);
-    if (!first) return {.within = space_->start, .past = space_->start};
-    if (!bracket(*first)) return {{}, sides_.begin()->first, sides_.rbegin()->first, sides_.at(*first).is_past};
-    for (int i = 0; i < most_halvings && !is_narrow(within_, past_); ++i) {
-      const auto middle = probe_between(within_, past_);
-      if (!middle) break;
-      if (sides_.at(*middle).is_past)
-        past_ = *middle;
-      else
-        within_ = *middle;
+    if (!first) return {.lowest = space_->start, .highest = space_->start};
+    step_outward(*first);
+    // Closing in from one end may move the other.
+    for (std::size_t known = 0; known < sides_.size();) {
+      known = sides_.size();
+      close_in(Side::within);
+      close_in(Side::past);
     }
-    const double sure_within = sure_edge(within_, false);
-    double sure_past = sure_edge(past_, true);
-    if (space_->is_integer) {
-      // The limit is the last whole number that is not past, so the interval ends one step sooner.
-      const double step_back = past_ > within_ ? -1 : 1;
-      sure_past = sure_past == past_ ? within_ : sure_past + step_back;
-    }
-    const auto [low, high] = std::minmax(sure_within, sure_past);
-    return {Interval{space_->is_integer ? within_ : (within_ + past_) / 2, low, high}, within_, past_};
+    return result(true);
   }
 
  private:
+  std::optional<double>& end_of(Side side) { return side == Side::past ? past_ : within_; }
+
   std::optional<double> probe(double wanted) {
     const auto value = space_->nearest_allowed(wanted);
     if (!value || sides_.contains(*value)) return value;
     const auto side = (*side_of_)(*value);
     if (!side) return {};
-    sides_.emplace(*value, *side);
+    record(*value, *side);
     return value;
   }
 
-  std::optional<double> probe_between(double a, double b) {
-    const auto middle = probe(between(a, b));
-    return middle && *middle > std::min(a, b) && *middle < std::max(a, b) ? middle : std::nullopt;
+  void record(double value, Side side) {
+    sides_.emplace(value, side);
+    if (side != Side::undecided) {
+      auto& other = end_of(side == Side::past ? Side::within : Side::past);
+      // Stepping both ways may have found several values on the other side.
+      if (other && !end_of(side)) other = nearest_decided(value);
+      end_of(side) = value;
+    }
+    (*progress_)(result(false));
   }
 
-  [[nodiscard]] bool is_narrow(double a, double b) const {
-    return std::abs(a - b) <= (space_->is_integer ? 1 : space_->tolerance * std::max(std::abs(a), std::abs(b)));
+  [[nodiscard]] double nearest_decided(double to) const {
+    double nearest = infinity;
+    for (const auto& [value, side] : sides_)
+      if (side != Side::undecided && value != to && std::abs(value - to) < std::abs(nearest - to)) nearest = value;
+    return nearest;
   }
 
   [[nodiscard]] double step_from(double start, bool up, double factor) const {
@@ -79,77 +86,123 @@ class CrossingSearch {
     return space_->range.high <= 1 ? factor / 16 : 1e-10 * factor * factor;
   }
 
-  /// Steps outward until the side changes. Returns whether it did.
-  bool bracket(double start) {
-    struct Direction {
-      bool up;
-      bool is_open;  ///< Whether to go further this way.
-      double reached;
-    };
-    const bool starts_past = sides_.at(start).is_past;
-    std::array directions{Direction{true, !space_->only_rises || !starts_past, start},
-                          Direction{false, !space_->only_rises || starts_past, start}};
+  struct Direction {
+    bool up;
+    double reached;
+    bool is_blocked = false;
+    int undecided = 0;
+  };
+
+  /// Until a value on each side is known.
+  void step_outward(double start) {
+    std::array directions{Direction{true, start}, Direction{false, start}};
     const std::size_t steps = space_->only_rises ? step_factors.size() : steps_in_both_directions;
     for (std::size_t step = 0; step < steps; ++step) {
       for (Direction& direction : directions) {
-        if (!direction.is_open) continue;
-        const double wanted = step_from(start, direction.up, step_factors[step]);
-        auto value = probe(wanted);
-        direction.is_open = value.has_value();
-        if (!value) value = probe_short_of(wanted, direction.reached);
-        if (!value) continue;
-        if (sides_.at(*value).is_past != starts_past) {
-          within_ = direction.reached;
-          past_ = *value;
-          if (starts_past) std::swap(within_, past_);
-          return true;
-        }
-        direction.reached = *value;
+        if (within_ && past_) return;
+        if (!space_->only_rises || !(direction.up ? past_ : within_))
+          take_step(direction, step_from(start, direction.up, step_factors[step]));
       }
     }
-    return false;
   }
 
-  /// Retreats from a value that cannot be tried toward one that could.
-  std::optional<double> probe_short_of(double wanted, double reached) {
-    for (int retreat = 0; retreat < most_retreats; ++retreat) {
-      wanted = between(reached, wanted);
-      if (const auto value = probe(wanted)) return value;
+  void take_step(Direction& direction, double wanted) {
+    if (direction.is_blocked || direction.undecided == most_undecided) return;
+    auto value = probe(wanted);
+    direction.is_blocked = !value;
+    // Retreats from a value that cannot be tried toward one that could.
+    for (int retreat = 0; !value && retreat < most_retreats; ++retreat) {
+      wanted = between(direction.reached, wanted);
+      value = probe(wanted);
     }
+    if (!value) return;
+    direction.reached = *value;
+    if (sides_.at(*value) == Side::undecided) ++direction.undecided;
+  }
+
+  /// Moves one end toward the other, up to the nearest undecided value between them.
+  void close_in(Side side) {
+    int& undecided = side == Side::past ? undecided_near_past_ : undecided_near_within_;
+    for (; within_ && past_ && halvings_ < most_halvings && undecided < most_undecided; ++halvings_) {
+      const double end = *end_of(side);
+      const auto at = sides_.find(end);
+      const double next = (end == std::min(*within_, *past_) ? std::next(at) : std::prev(at))->first;
+      const auto middle = is_narrow(end, next) ? std::nullopt : allowed_between(end, next);
+      if (!middle) return;
+      const Side found = (*side_of_)(*middle).value_or(Side::undecided);
+      record(*middle, found);
+      if (found == Side::undecided) ++undecided;
+    }
+  }
+
+  [[nodiscard]] bool is_narrow(double a, double b) const {
+    return std::abs(a - b) <= (space_->is_integer ? 1 : space_->tolerance * std::max(std::abs(a), std::abs(b)));
+  }
+
+  [[nodiscard]] std::optional<double> allowed_between(double a, double b) const {
+    const double middle = between(a, b);
+    if (const auto value = space_->nearest_allowed(middle); value && lies_between(*value, a, b)) return value;
+    if (!space_->is_integer) return {};
+    for (const double end : {a, b})
+      if (const double value = next_allowed(std::round(middle), end); value != end && space_->allows(value))
+        return value;
     return {};
   }
 
-  /// The nearest value, from the bracket's end outward, that is surely on that end's side.
-  double sure_edge(double end, bool is_past) {
-    const double outward = (past_ > within_) == is_past ? 1 : -1;
-    for (int probes = 0;; ++probes) {
-      std::map<double, Side> beyond;
-      for (const auto& [value, side] : sides_)
-        if ((value - end) * outward >= 0) beyond.emplace(value * outward, side);
-      const auto sure = std::ranges::find_if(
-          beyond, [&](const auto& entry) { return entry.second.is_sure && entry.second.is_past == is_past; });
-      if (sure == beyond.begin()) return end;
-      const double doubtful = std::prev(sure)->first * outward;
-      if (sure == beyond.end()) {
-        if (probes >= most_edge_probes || !probe(doubtful * std::pow(1.25, outward))) return doubtful;
-      } else if (const double edge = sure->first * outward;
-                 probes >= most_edge_probes || is_narrow(doubtful, edge) || !probe_between(doubtful, edge)) {
-        return edge;
-      }
+  /// The next whole number toward `end` that can be tried, or that at which the search for it gave up.
+  [[nodiscard]] double next_allowed(double value, double end) const {
+    for (int skipped = 0; value != end && skipped < most_skipped; ++skipped) {
+      value += end > value ? 1 : -1;
+      if (space_->allows(value)) break;
     }
+    return value;
+  }
+
+  [[nodiscard]] SearchResult result(bool has_ended) const {
+    SearchResult found{
+        .within = within_, .past = past_, .lowest = sides_.begin()->first, .highest = sides_.rbegin()->first};
+    if (within_ && past_) {
+      // The limit is the last whole number that is not past, so the bracket ends a step sooner.
+      const double far = space_->is_integer ? next_allowed(*past_, *within_) : *past_;
+      found.bracket = Bracket{std::min(*within_, far), std::max(*within_, far)};
+      found.value = space_->is_integer ? *within_ : (*within_ + *past_) / 2;
+    } else {
+      found.bracket = half_bracket(has_ended);
+    }
+    return found;
+  }
+
+  /// With values on one side at most. Nothing if the search has ended, and the whole range is on that side.
+  [[nodiscard]] std::optional<Bracket> half_bracket(bool has_ended) const {
+    if (!within_ && !past_) return Bracket{};
+    const auto is_decided = [](const auto& entry) { return entry.second != Side::undecided; };
+    const double first = std::ranges::find_if(sides_, is_decided)->first;
+    const double last = std::find_if(sides_.rbegin(), sides_.rend(), is_decided)->first;
+    const bool may_be_below = (!has_ended || first != sides_.begin()->first) && !(space_->only_rises && within_);
+    const bool may_be_above = (!has_ended || last != sides_.rbegin()->first) && !(space_->only_rises && past_);
+    if (may_be_below && may_be_above) return Bracket{};
+    if (may_be_above) return Bracket{.low = last};
+    if (may_be_below) return Bracket{.high = first};
+    return {};
   }
 
   const SearchSpace* space_;
-  const std::function<std::optional<Side>(double)>* side_of_;
+  const SideOf* side_of_;
+  const std::function<void(const SearchResult&)>* progress_;
   std::map<double, Side> sides_;
-  double within_ = 0;
-  double past_ = 0;
+  // Once both are known, only undecided values lie between them.
+  std::optional<double> within_;
+  std::optional<double> past_;
+  int halvings_ = 0;
+  int undecided_near_within_ = 0;
+  int undecided_near_past_ = 0;
 };
 
 }  // namespace
 
-SearchResult find_crossing(const SearchSpace& space, const std::function<std::optional<Side>(double)>& side_of) {
-  return CrossingSearch(space, side_of).find();
+SearchResult find_crossing(const SearchSpace& space, const SideOf& side_of,
+                           const std::function<void(const SearchResult&)>& progress) {
+  return CrossingSearch(space, side_of, progress).find();
 }
 
 }  // namespace weft

@@ -4,15 +4,15 @@
 
 namespace weft {
 
-/// On which side of the limit a value lies. A simulation may be too noisy to be sure.
-struct Side {
-  bool is_past;
-  bool is_sure = true;
-};
+/// On which side of the limit a value lies. A run that is too short or too noisy is evidence for neither.
+enum class Side { within, past, undecided };
 
-/// Finds where `side_of` changes, by bracketing and then bisecting. `side_of` gives nothing for a value that cannot be
-/// tried. For whole numbers the limit is the last that is not past. Its interval reaches to the nearest sure answers.
-[[nodiscard]] SearchResult find_crossing(const SearchSpace& space,
-                                         const std::function<std::optional<Side>(double)>& side_of);
+/// Gives nothing for a value that cannot be tried.
+using SideOf = std::function<std::optional<Side>(double)>;
+
+/// Finds where `side_of` changes, by bracketing and then bisecting. For whole numbers the limit is the last that is not
+/// past. `progress` is told of the bracket after each probe.
+[[nodiscard]] SearchResult find_crossing(const SearchSpace& space, const SideOf& side_of,
+                                         const std::function<void(const SearchResult&)>& progress);
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "study/search/crossing.hpp"
 #include "study/search/peak.hpp"
@@ -17,6 +18,7 @@ constexpr Ratio false_alarm_margin = 0.005;
 constexpr Ratio rounding = 2e-9;
 /// A model that refuses a point is treated as a simulation in which a metric of this name has failed.
 constexpr const char* refusal_metric = "refusal";
+constexpr const char* falls_apart = "the fabric falls apart";
 
 /// The highest load that a simulation found offered to any channel.
 std::optional<Interval> offered_load(const Estimates& estimates) {
@@ -26,9 +28,10 @@ std::optional<Interval> offered_load(const Estimates& estimates) {
   return rows.size() == 3 ? std::optional(Interval{rows[0], rows[1], rows[2]}) : std::nullopt;
 }
 
-/// Whether the offered load alone told on which side a point lies, so that no message had to be simulated.
-bool needed_no_run(const Estimates& estimates) {
-  return offered_load(estimates) && estimates.metrics.begin()->second.samples == 0;
+std::uint64_t samples_of(const Estimates& estimates) {
+  std::uint64_t most = 0;
+  for (const auto& [name, estimate] : estimates.metrics) most = std::max(most, estimate.samples);
+  return most;
 }
 
 const Estimate* first_with(const Estimates& estimates, std::initializer_list<Status> statuses) {
@@ -42,35 +45,81 @@ class LimitSearch {
   LimitSearch(const Goal& goal, const Values& start, const Evaluator& evaluate, Ratio precision)
       : goal_(&goal), start_(&start), evaluate_(&evaluate), precision_(precision) {}
 
-  Estimates find(const std::function<bool(const Values&)>& admits) {
+  Estimates find(const SearchHooks& hooks) {
     const Parameter& along = *goal_->along;
-    const Limit::Kind kind = goal_->system->limit.kind;
-    const auto* given = std::get_if<double>(&start_->at(along.key));
-    SearchSpace space{given != nullptr ? *given : std::clamp(1.0, along.range.low, along.range.high), along.range,
-                      along.kind == Kind::integer, precision_, &along == goal_->load && !goal_->until};
-    if (admits) space.admits = [&](double value) { return admits(at(value)); };
+    const bool only_rises = !goal_->until && (&along == goal_->load || along.is_share_or_count);
+    SearchSpace space{std::get<double>(start_->at(along.key)), along.range, along.kind == Kind::integer, precision_,
+                      only_rises};
+    if (hooks.admits) space.admits = [&](double value) { return hooks.admits(at(value)); };
     const auto height_at = [&](double value) {
       return interval_of(ask(value, {precision_}), goal_->system->limit.metric);
     };
     const auto side_at = [&](double value) { return side_of(value); };
-    SearchResult found = goal_->is_peak() ? find_peak(space, height_at) : find_crossing(space, side_at);
+    const auto progress = [&](const SearchResult& so_far) {
+      if (hooks.progress)
+        hooks.progress(open(bracket_of(so_far), "the search was interrupted; to close it, run the command again"));
+    };
+    const SearchResult found = goal_->is_peak() ? find_peak(space, height_at) : find_crossing(space, side_at, progress);
     if (!answered_) return {{{limit_metric, {.note = refusal_.empty() ? "it gives no value to search on" : refusal_}}}};
-    if (!found.limit) return {{{limit_metric, {Status::imprecise, samples_, {}, no_limit(found)}}}};
-
-    if (!goal_->until && kind == Limit::Kind::saturation && !space.is_integer && offered_load(seen_.at(found.within)))
-      found.limit = saturation_limit(found);
-    const Status status =
-        found.limit->half_width() <= 2 * precision_ * found.limit->value ? Status::converged : Status::imprecise;
-    return {{{limit_metric, {status, samples_, found.limit}}}, bottleneck(found)};
+    if (!found.bracket) return {{{limit_metric, {Status::imprecise, samples_, {}, no_limit(found)}}}};
+    const Bracket bracket = bracket_of(found);
+    if (!found.within || !found.past || bracket.is_open(precision_)) return open(bracket, why_open(bracket));
+    return closed(found, bracket);
   }
 
  private:
+  [[nodiscard]] Estimates open(const Bracket& bracket, const std::string& why) const {
+    const Parameter& along = *goal_->along;
+    const std::string place = bracket.has_an_end() ? bracket.in_words(along.unit) : "not known";
+    const std::string note = fmt::format("{}the limit is {}, as {}", open_mark, place, why);
+    return {{{limit_metric, {Status::imprecise, samples_, {}, note}}}, bracket.details(along.key, along.unit)};
+  }
+
+  [[nodiscard]] std::string why_open(const Bracket& bracket) const {
+    std::uint64_t longest = 0;
+    for (const auto& [value, estimates] : seen_) {
+      if (!bracket.contains(value)) continue;
+      if (const Estimate* failed = first_with(estimates, {Status::failed}))
+        return fmt::format("nothing is known at {}: {}", format_quantity(value, goal_->along->unit), failed->note);
+      longest = std::max(longest, samples_of(estimates));
+    }
+    if (longest == 0) return "the values there cannot be told apart, or cannot be tried";
+    return fmt::format(
+        "runs of up to {} samples could tell no more; to close it, raise run.max_samples or, if they stopped short of "
+        "that, lower run.precision",
+        longest);
+  }
+
+  [[nodiscard]] Estimates closed(const SearchResult& found, const Bracket& bracket) const {
+    Interval limit{found.value, bracket.low.value(), bracket.high.value()};
+    const bool counted = comes_from_counting(found);
+    if (const auto most = capacity(); most && counted)
+      limit.value = most->value;
+    else if (!limit.contains(limit.value))
+      limit.value = (limit.low + limit.high) / 2;
+    std::vector<std::string> notes;
+    if (counted) notes.push_back(counted_mark + std::string("the offered load sets this limit, with no message moved"));
+    const bool is_apart = std::ranges::any_of(seen_.at(found.past.value()).metrics,
+                                              [](const auto& entry) { return entry.second.note == falls_apart; });
+    if (is_apart)
+      notes.push_back(fmt::format("at {} {}", format_quantity(*found.past, goal_->along->unit), falls_apart));
+    const Status status = limit.half_width() <= 2 * precision_ * limit.value ? Status::converged : Status::imprecise;
+    return {{{limit_metric, {status, samples_, limit, fmt::format("{}", fmt::join(notes, "; "))}}},
+            is_apart ? std::vector<Detail>() : bottleneck(found)};
+  }
+
+  /// Whether a simulation told the side of both ends without moving a message.
+  [[nodiscard]] bool comes_from_counting(const SearchResult& found) const {
+    return goal_->is_stability() && found.within && found.past && offered_load(seen_.at(*found.within)) &&
+           samples_of(seen_.at(*found.within)) == 0 && samples_of(seen_.at(*found.past)) == 0;
+  }
+
   /// The load at which the busiest channel is offered all that it can carry, by the probe that counted most closely.
   [[nodiscard]] std::optional<Interval> capacity() const {
     std::optional<Interval> best;
     for (const auto& [value, estimates] : seen_) {
       const auto load = offered_load(estimates);
-      if (!load || load->low == 0 || goal_->along != goal_->load) continue;
+      if (!load || load->low == 0 || goal_->along != goal_->load || !goal_->is_stability()) continue;
       const Interval found{value / load->value, value / load->high * (1 - rounding),
                            value / load->low * (1 + rounding)};
       if (!best || found.half_width() < best->half_width()) best = found;
@@ -78,20 +127,20 @@ class LimitSearch {
     return best;
   }
 
-  /// The limit of a simulated system's stability, from the bracket round it.
-  [[nodiscard]] Interval saturation_limit(const SearchResult& found) const {
-    Interval limit = *found.limit;
+  /// The probes' bracket, with what else a simulation knows of its stability.
+  [[nodiscard]] Bracket bracket_of(const SearchResult& found) const {
+    Bracket bracket = found.bracket.value_or(Bracket{});
     const auto most = capacity();
-    if (needed_no_run(seen_.at(found.within)) && needed_no_run(seen_.at(found.past)) && most) return *most;
-    if (!needed_no_run(seen_.at(found.past))) {
-      if (found.within < found.past)
-        limit.high = std::min(goal_->along->range.high, limit.high * (1 + false_alarm_margin));
-      else
-        limit.low *= 1 - false_alarm_margin;
+    if (most && comes_from_counting(found)) return {most->low, most->high};
+    if (goal_->is_stability() && goal_->along->kind != Kind::integer && found.past &&
+        samples_of(seen_.at(*found.past)) > 0) {
+      if (bracket.high == found.past)
+        bracket.high = std::min(goal_->along->range.high, *found.past * (1 + false_alarm_margin));
+      else if (bracket.low == found.past)
+        bracket.low = *found.past * (1 - false_alarm_margin);
     }
-    if (most) limit.high = std::clamp(most->high, limit.low, limit.high);
-    if (!is_decided(seen_.at(found.within)) || limit.value > limit.high) limit.value = (limit.low + limit.high) / 2;
-    return limit;
+    if (most) bracket.high = std::clamp(most->high, bracket.low.value_or(0), bracket.high.value_or(infinity));
+    return bracket;
   }
 
   [[nodiscard]] Values at(double value) const {
@@ -104,7 +153,7 @@ class LimitSearch {
     seen_[value] = (*evaluate_)(at(value), probe);
     const Estimates& estimates = seen_[value];
     if (const Estimate* failed = first_with(estimates, {Status::failed})) refusal_ = failed->note;
-    if (!estimates.metrics.empty()) samples_ += estimates.metrics.begin()->second.samples;
+    samples_ += samples_of(estimates);
     return estimates;
   }
 
@@ -140,54 +189,53 @@ class LimitSearch {
     const Estimates& estimates = ask(value, {.precision = precision_, .stability_only = true});
     if (estimates.metrics.empty() || first_with(estimates, {Status::failed}) != nullptr) return {};
     answered_ = true;
-    const bool is_past = first_with(estimates, {Status::saturated, Status::deadlocked}) != nullptr;
-    return Side{is_past, is_past || is_decided(estimates)};
+    if (first_with(estimates, {Status::saturated, Status::deadlocked}) != nullptr) return Side::past;
+    return is_decided(estimates) ? Side::within : Side::undecided;
   }
 
   /// Asks for more precision only while the target lies inside the interval.
   std::optional<Side> side_of(double value, const std::string& metric, double target, bool more_is_better) {
-    std::optional<Side> side;
     for (const double factor : {8.0, 2.0, 0.5}) {
       const Estimates& estimates = ask(value, {std::min(0.5, factor * precision_)});
       const auto interval = interval_of(estimates, metric);
       if (!interval) return {};
-      side = {more_is_better ? interval->value < target : interval->value > target,
-              interval->low == interval->high || !interval->contains(target)};
       // Asking again would only repeat a run that used up its samples.
-      if (is_too_short(*goal_->system, estimates)) return Side{side->is_past, false};
-      if (side->is_sure) break;
+      if (is_too_short(*goal_->system, estimates)) break;
+      if (interval->low == interval->high || !interval->contains(target))
+        return (more_is_better ? interval->value < target : interval->value > target) ? Side::past : Side::within;
     }
-    return side;
+    return Side::undecided;
   }
 
   [[nodiscard]] std::string no_limit(const SearchResult& found) const {
     const Parameter& along = *goal_->along;
-    const std::string range = fmt::format("{} from {} to {}", along.key, format_quantity(found.within, along.unit),
-                                          format_quantity(found.past, along.unit));
+    const std::string range = fmt::format("{} from {} to {}", along.key, format_quantity(found.lowest, along.unit),
+                                          format_quantity(found.highest, along.unit));
+    const bool all_past = !found.within;
     const Limit& limit = goal_->system->limit;
     if (goal_->until)
-      return fmt::format("no limit in the range: the target is {} for {}",
-                         found.all_past ? "never met" : "met throughout", range);
+      return fmt::format("no limit in the range: the target is {} for {}", all_past ? "never met" : "met throughout",
+                         range);
     if (limit.kind == Limit::Kind::peak)
-      return fmt::format("no limit in the range: {} {} for {}", limit.metric,
-                         found.all_past ? "only falls" : "does not fall", range);
+      return fmt::format("no limit in the range: {} {} for {}", limit.metric, all_past ? "only falls" : "does not fall",
+                         range);
     if (limit.kind == Limit::Kind::halving)
-      return fmt::format("no limit in the range: {} stays {} half for {}", limit.metric,
-                         found.all_past ? "under" : "above", range);
-    return fmt::format("{} for {}", found.all_past ? "saturated throughout" : "no limit in the range: stable", range);
+      return fmt::format("no limit in the range: {} stays {} half for {}", limit.metric, all_past ? "under" : "above",
+                         range);
+    return fmt::format("{} for {}", all_past ? "saturated throughout" : "no limit in the range: stable", range);
   }
 
   /// The busiest resource at the limit, or else the largest term, or else the metric that runs away.
   [[nodiscard]] std::vector<Detail> bottleneck(const SearchResult& found) const {
     for (const char* table : {tables::bottleneck, tables::terms}) {
-      for (const double value : {found.past, found.within}) {
+      for (const double value : {found.past.value(), found.within.value()}) {
         std::vector<Detail> rows;
         std::ranges::copy_if(seen_.at(value).details, std::back_inserter(rows),
                              [&](const Detail& row) { return row.table == table; });
         if (!rows.empty()) return {with_bottleneck(rows).back()};
       }
     }
-    for (const auto& [name, estimate] : seen_.at(found.past).metrics)
+    for (const auto& [name, estimate] : seen_.at(found.past.value()).metrics)
       if (is_stuck(estimate.status)) return {{tables::bottleneck, name, "utilisation", Unit::ratio, 1}};
     return {};
   }
@@ -229,6 +277,13 @@ Estimates as_estimates(const Prediction& prediction) {
   return result;
 }
 
+Estimates fallen_apart(const Description& system) {
+  Estimates result;
+  for (const Metric& metric : system.metrics)
+    result.metrics[metric.name] = {.status = Status::saturated, .note = falls_apart};
+  return result;
+}
+
 bool is_too_short(const Description& system, const Estimates& estimates) {
   return std::ranges::any_of(system.metrics, [&](const Metric& metric) {
     const auto found = estimates.metrics.find(metric.name);
@@ -237,8 +292,8 @@ bool is_too_short(const Description& system, const Estimates& estimates) {
 }
 
 Estimates find_limit(const Goal& goal, const Values& start, const Evaluator& evaluate, Ratio precision,
-                     const std::function<bool(const Values&)>& admits) {
-  return LimitSearch(goal, start, evaluate, precision).find(admits);
+                     const SearchHooks& hooks) {
+  return LimitSearch(goal, start, evaluate, precision).find(hooks);
 }
 
 }  // namespace weft

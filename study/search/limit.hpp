@@ -19,6 +19,7 @@ struct Goal {
   const Parameter* along;
   std::optional<Target> until{};
 
+  [[nodiscard]] bool is_stability() const { return !until && system->limit.kind == Limit::Kind::saturation; }
   [[nodiscard]] bool is_peak() const { return !until && system->limit.kind == Limit::Kind::peak; }
   /// "last stable rate"
   [[nodiscard]] std::string in_words() const;
@@ -39,8 +40,18 @@ using Evaluator = std::function<Estimates(const Values&, Probe)>;
 /// Whether a headline metric is tentative.
 [[nodiscard]] bool is_too_short(const Description& system, const Estimates& estimates);
 
-/// The estimate `limit`, and the table `bottleneck`. Where there is no limit, its note says why.
+/// Stands for a point whose fabric has fallen apart, which is past any limit.
+[[nodiscard]] Estimates fallen_apart(const Description& system);
+
+struct SearchHooks {
+  std::function<bool(const Values&)> admits{};  ///< Whether a point can be tried. If empty, all can.
+  /// Is told after each probe what the result would be if the search were interrupted there.
+  std::function<void(const Estimates&)> progress{};
+};
+
+/// The estimate `limit`, and the table `bottleneck`. An open bracket has neither a value nor a bottleneck, but the
+/// table `bracket`. Where there is no value, the note says why.
 [[nodiscard]] Estimates find_limit(const Goal& goal, const Values& start, const Evaluator& evaluate, Ratio precision,
-                                   const std::function<bool(const Values&)>& admits = {});
+                                   const SearchHooks& hooks = {});
 
 }  // namespace weft

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 
+#include "platforms/topologies/disconnected.hpp"
 #include "sim/engine.hpp"
 #include "study/encoding.hpp"
 #include "study/predictions.hpp"
+#include "study/search/start.hpp"
 #include "study/workers.hpp"
 
 namespace weft {
@@ -34,20 +37,53 @@ Estimates simulate_probe(const Description& system, Simulator& simulator, const 
   return run();
 }
 
-/// The simulation's limit, and then each model's.
-std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, const Goal& goal, Simulator* simulator) {
-  const System& system = *scenario.system;
-  const auto admits = [&](const Values& values) { return system.objections(values).empty(); };
+/// Whether the value of the searched key can leave a point unfit for its fabric.
+bool needs_fit(const Scenario& scenario, const Goal& goal) {
+  return scenario.system->fit && (goal.along->role == Role::shape || goal.along->role == Role::checked);
+}
+
+bool can_be_tried(const Scenario& scenario, const Goal& goal, const Values& values) {
+  if (!scenario.system->objections(values).empty()) return false;
+  try {
+    return !needs_fit(scenario, goal) ||
+           scenario.system->fit(values, *scenario.fabric(values, nullptr)).misfits.empty();
+  } catch (const Disconnected&) {
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// Answers for `evaluate` where the fabric has fallen apart.
+Evaluator unless_apart(const Scenario& scenario, const Goal& goal, Evaluator evaluate) {
+  if (!needs_fit(scenario, goal)) return evaluate;
+  return [&scenario, &goal, evaluate = std::move(evaluate)](const Values& values, Probe probe) {
+    try {
+      static_cast<void>(scenario.fabric(values, nullptr));
+    } catch (const Disconnected&) {
+      return fallen_apart(*goal.system);
+    }
+    return evaluate(values, probe);
+  };
+}
+
+/// The simulation's limit, and then each model's. `keep` is given the former as far as it is known.
+std::vector<Estimates> search_from(const Scenario& scenario, const Job& job, const Goal& goal, Simulator* simulator,
+                                   const std::function<void(const Estimates&)>& keep) {
+  Values start = *job.values;
+  start[goal.along->key] = start_along(*goal.along, scenario, start);
+  const auto admits = [&](const Values& values) { return can_be_tried(scenario, goal, values); };
   const bool seeks_peak = goal.is_peak();
   std::vector<Estimates> found(1);
   if (simulator != nullptr) {
     // One seed for all probes, so that neighbours differ by their values more than by chance.
-    RunSettings whole = start.settings;
-    whole.seed = seed_of(scenario, *start.values);
-    const Evaluator simulated = [&](const Values& values, Probe probe) {
+    RunSettings whole = job.settings;
+    whole.seed = seed_of(scenario, *job.values);
+    const Evaluator simulated = unless_apart(scenario, goal, [&](const Values& values, Probe probe) {
       return simulate_probe(*goal.system, *simulator, values, whole, probe, seeks_peak);
-    };
-    found[0] = find_limit(goal, *start.values, simulated, whole.precision, admits);
+    });
+    found[0] = find_limit(goal, start, simulated, whole.precision, {admits, keep});
+    keep(found[0]);
   }
 
   // The models come last, because a process that has an engine cannot fork a worker that needs its own.
@@ -55,11 +91,10 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
       scenario.edits_links() ? std::make_unique<Engine>(scenario.loaded_platform().loadable()) : nullptr;
   Predictor predictor(scenario, engine.get());
   for (std::size_t model = 0; model < scenario.models.size(); ++model) {
-    const Evaluator predicted = [&](const Values& values, Probe wanted) {
+    const Evaluator predicted = unless_apart(scenario, goal, [&](const Values& values, Probe wanted) {
       return as_estimates(predictor.predict(model, {values, nullptr, wanted.stability_only}));
-    };
-    found.push_back(
-        find_limit(goal, *start.values, predicted, seeks_peak ? model_peak_precision : model_precision, admits));
+    });
+    found.push_back(find_limit(goal, start, predicted, seeks_peak ? model_peak_precision : model_precision, {admits}));
   }
   return found;
 }
@@ -69,7 +104,13 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& start, c
 std::vector<Limits> search_limits(const Scenario& scenario, const std::vector<Job>& starts, const Goal& goal,
                                   Simulator* simulator, std::size_t workers, Observer& observer) {
   std::vector<Limits> found(starts.size(), Limits{{}, std::vector<Estimates>(scenario.models.size())});
-  const auto search = [&](std::size_t i) { return encode(search_from(scenario, starts[i], goal, simulator)); };
+  // An interruption kills the workers, so each keeps what it knows in a file.
+  const auto progress = simulator != nullptr ? std::make_unique<ScratchFolder>(simulator->records()) : nullptr;
+  const auto file_of = [&](std::size_t i) { return *progress / std::to_string(i); };
+  const auto search = [&](std::size_t i) {
+    const auto keep = [&](const Estimates& so_far) { write_file(file_of(i), encode(so_far)); };
+    return encode(search_from(scenario, starts[i], goal, simulator, keep));
+  };
   const auto finished = [&](std::size_t i, const WorkerResult& result) {
     if (result.output) {
       const std::vector<Estimates> by_source = decode_estimates_list(*result.output);
@@ -80,6 +121,9 @@ std::vector<Limits> search_limits(const Scenario& scenario, const std::vector<Jo
     observer.searched(starts[i], goal.in_words());
   };
   run_workers(starts.size(), workers, search, finished, observer);
+  for (std::size_t i = 0; progress && i < found.size(); ++i)
+    if (found[i].simulated.metrics.empty() && exists(file_of(i)))
+      found[i].simulated = decode_estimates(read_file(file_of(i)));
   return found;
 }
 

@@ -5,7 +5,8 @@
 
 namespace weft {
 
-/// What the searches from one start found, each as `find_limit` gives it. One that was not done has no metrics.
+/// What the searches from one start found, each as `find_limit` gives it. One that was not done has no metrics,
+/// but an interrupted simulation has the bracket that it had reached.
 struct Limits {
   Estimates simulated;
   std::vector<Estimates> predicted;  ///< In the order of the scenario's models.

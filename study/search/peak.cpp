@@ -41,16 +41,19 @@ SearchResult find_peak(const SearchSpace& space, const std::function<std::option
       if (!value || heights.contains(*value)) continue;
       if (const auto height = height_of(*value)) heights.emplace(*value, *height);
     }
-    if (heights.empty()) return {.within = low, .past = high};
+    if (heights.empty()) return {.lowest = low, .highest = high};
     best = highest(heights);
     low = best == heights.begin() ? best->first : std::prev(best)->first;
     high = std::next(best) == heights.end() ? best->first : std::next(best)->first;
   }
-  if (best == heights.begin() || std::next(best) == heights.end())
-    return {{}, heights.begin()->first, heights.rbegin()->first, best == heights.begin()};
-  Interval limit = place_of_peak(heights, best->first, best->second);
-  if (!space.is_integer) limit.high = std::max(limit.high, high);
-  return {limit, best->first, high};
+  SearchResult found{.lowest = heights.begin()->first, .highest = heights.rbegin()->first};
+  if (best != heights.begin()) found.within = best->first;
+  if (std::next(best) != heights.end()) found.past = high;
+  if (!found.within || !found.past) return found;
+  const Interval limit = place_of_peak(heights, best->first, best->second);
+  found.bracket = Bracket{limit.low, space.is_integer ? limit.high : std::max(limit.high, high)};
+  found.value = limit.value;
+  return found;
 }
 
 }  // namespace weft

@@ -64,6 +64,20 @@ std::optional<Range> stop_sweeping(Scenario& scenario, const std::string& key) {
   return numbers.size() > 1 ? std::optional(Range{numbers.front(), numbers.back()}) : std::nullopt;
 }
 
+/// A key that takes a share or a count is searched as a count, from none on.
+Parameter as_count(Parameter key, Scenario& scenario) {
+  scenario.forget(key.key);
+  key.kind = Kind::integer;
+  key.unit = Unit::none;
+  return key;
+}
+
+void refuse_if_idle(const Parameter& along, const std::vector<Point>& points) {
+  if (std::ranges::none_of(points, [&](const Point& point) { return along.applies_among(point.values); }))
+    refuse("--along: {} has no effect unless {} is {}", along.key, along.only_under.front(),
+           listed({along.only_under.begin() + 1, along.only_under.end()}));
+}
+
 Prediction as_prediction(Estimates found) {
   const Estimate& limit = found.metrics.at(limit_metric);
   if (!limit.interval) return {.refusal = limit.note};
@@ -72,11 +86,11 @@ Prediction as_prediction(Estimates found) {
 
 void note_if_outside(Estimate& limit, const Range& swept, const Goal& goal) {
   if (!limit.interval || (limit.interval->high >= swept.low && limit.interval->low <= swept.high)) return;
-  const bool saturated = !goal.until && goal.along == goal.load && goal.system->limit.kind == Limit::Kind::saturation &&
-                         limit.interval->high < swept.low;
-  limit.note = fmt::format("the swept range from {} to {} {}, so the search went beyond it",
-                           format_quantity(swept.low, goal.along->unit), format_quantity(swept.high, goal.along->unit),
-                           saturated ? "is saturated throughout" : "has no limit in it");
+  const bool saturated = goal.is_stability() && goal.along == goal.load && limit.interval->high < swept.low;
+  if (!limit.note.empty()) limit.note += "; ";
+  limit.note += fmt::format("the swept range from {} to {} {}, so the search went beyond it",
+                            format_quantity(swept.low, goal.along->unit), format_quantity(swept.high, goal.along->unit),
+                            saturated ? "is saturated throughout" : "has no limit in it");
 }
 
 }  // namespace
@@ -84,11 +98,14 @@ void note_if_outside(Estimate& limit, const Range& swept, const Goal& goal) {
 Results saturate(Scenario scenario, const SearchRequest& request, const Folder& folder, SimulatorOptions options,
                  Observer& observer) {
   const Description about = scenario.system->description_among(points_of(scenario).front().values);
-  const Goal goal = goal_of(scenario, about, request);
+  Goal goal = goal_of(scenario, about, request);
+  std::optional<Parameter> count;
+  if (goal.along->is_share_or_count) goal.along = &count.emplace(as_count(*goal.along, scenario));
   const auto swept = stop_sweeping(scenario, goal.along->key);
   if (goal.along == goal.load && !scenario.gives(goal.load->key) && goal.load->preset.empty())
     scenario.parameters[goal.load->key] = {usual_load(*goal.load), "--along"};
   Study study(std::move(scenario));
+  refuse_if_idle(*goal.along, study.points());
   study.introduce_to(observer);
   Simulator simulator = study.make_simulator(folder, options);
   auto found = search_limits(study.scenario(), study.jobs(), goal, &simulator, options.workers, observer);

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "core/errors.hpp"
+
+namespace weft {
+
+/// So many links have failed that no fabric is left. To a search, that is past the limit.
+class Disconnected : public Misfit {
+ public:
+  explicit Disconnected(const std::string& reason) : Misfit("failures.links", reason) {}
+};
+
+}  // namespace weft
