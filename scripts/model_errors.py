@@ -23,6 +23,7 @@ SHARES = (0.25, 0.5, 0.75, 0.9)
 METRICS = ("latency", "latency_p50", "latency_p99")
 RULES = ("store-and-forward", "wormhole", "router", "cut-through")
 PLAIN_KINDS = (*RULES, "wormhole-clusters", "multicore-clusters")
+KINDS = (*PLAIN_KINDS, "bursts", "small buffers")
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def draw_fabric(draw: random.Random, kind: str) -> Fabric:
 
 def population(seed: int, each: int) -> list[Fabric]:
     draw = random.Random(seed)
-    return [draw_fabric(draw, kind) for _ in range(each) for kind in (*PLAIN_KINDS, "bursts", "small buffers")]
+    return [draw_fabric(draw, kind) for _ in range(each) for kind in KINDS]
 
 
 class Trial:
@@ -102,10 +103,10 @@ class Trial:
         self.folder = folder
         folder.mkdir(parents=True, exist_ok=True)
         kept = folder / "simulated.json"
-        if not kept.exists() or json.loads(kept.read_text())["keys"] != fabric.keys:
-            kept.write_text(json.dumps({"keys": fabric.keys, "values": self.simulate()}))
+        if not kept.exists() or json.loads(kept.read_text()).get("fabric") != fabric.keys:
+            kept.write_text(json.dumps({"fabric": fabric.keys, "values": self.simulate()}))
         self.simulated: Values = json.loads(kept.read_text())["values"]
-        self.predicted = self.predict()
+        self.predicted = self.predict() if self.simulated else {}
 
     def weft(self, command: str, more: dict[str, object]) -> list[dict[str, str]]:
         scenario = self.folder / "scenario.yaml"
@@ -120,19 +121,24 @@ class Trial:
         return {f"{row['metric']} {SHARES[int(row['point'])]}": float(row[column] or "inf") for row in wanted}
 
     def simulate(self) -> Values:
+        """Empty if the search leaves an open bracket. A counted limit places the loads, but judges no model."""
         samples = 200_000 if self.fabric.keys.get("switching") in ("router", "cut-through") else 600_000
-        limit = float(self.weft("saturate", {"run": {"precision": 0.02, "max_samples": samples}})[0]["value"])
-        return {"limit": limit} | self.along_shares("run", limit, "simulated", {"max_samples": 2 * samples})
+        found = self.weft("saturate", {"run": {"precision": 0.02, "max_samples": samples}})[0]
+        if not found["value"]:
+            return {}
+        limit = float(found["value"])
+        values = {"full load": limit} | self.along_shares("run", limit, "simulated", {"max_samples": 2 * samples})
+        return values if found["note"].startswith("counted") else values | {"limit": limit}
 
     def predict(self) -> Values:
-        values = self.along_shares("predict", self.simulated["limit"], "predicted", {})
+        values = self.along_shares("predict", self.simulated["full load"], "predicted", {})
         rows = read_rows(self.folder / "predict" / "details.csv")
         limits = [float(row["value"]) for row in rows if row["table"] == "saturation" and row["source"] == "refined"]
         return values | {"limit": limits[0] if limits else math.inf}
 
     def error(self, name: str) -> float | None:
         """Infinite where the model is saturated or silent. None where the simulation has no value."""
-        if not math.isfinite(self.simulated[name]):
+        if not math.isfinite(self.simulated.get(name, math.inf)):
             return None
         return 100 * (self.predicted.get(name, math.inf) / self.simulated[name] - 1)
 
@@ -145,15 +151,13 @@ def read_rows(file: Path) -> list[dict[str, str]]:
 def summary(trials: list[Trial], name: str) -> str:
     sizes = sorted(abs(error) for trial in trials if (error := trial.error(name)) is not None)
     if not sizes:
-        return ""
+        return "counted" if name == "limit" and any(trial.simulated for trial in trials) else ""
     figures = statistics.median(sizes), sizes[math.ceil(0.95 * len(sizes)) - 1]
     return ", ".join(f"{figure:.{1 if figure < 9.95 else 0}f}".replace("inf", "∞") for figure in figures)
 
 
 def print_tables(trials: list[Trial]) -> None:
-    groups = {kind: [trial for trial in trials if trial.fabric.kind == kind] for kind in PLAIN_KINDS}
-    groups["all of those"] = [trial for trial in trials if trial.fabric.kind in PLAIN_KINDS]
-    groups |= {kind: [trial for trial in trials if trial.fabric.kind == kind] for kind in ("bursts", "small buffers")}
+    groups = {kind: [trial for trial in trials if trial.fabric.kind == kind] for kind in KINDS}
     for metric in METRICS:
         columns = {f"{share:.0%}": f"{metric} {share}" for share in SHARES}
         if metric == "latency":
@@ -162,6 +166,9 @@ def print_tables(trials: list[Trial]) -> None:
         for label, members in groups.items():
             print(f"| {label} | {' | '.join(summary(members, name) for name in columns.values())} |")
         print()
+    for kind, members in groups.items():
+        if left_out := sum(not trial.simulated for trial in members):
+            print(f"{kind}: {left_out} of {len(members)} are left out, as the search left an open bracket")
 
 
 def main() -> None:
