@@ -17,6 +17,7 @@
 #include "report/report.hpp"
 #include "study/booksim/import.hpp"
 #include "study/optimise/optimise.hpp"
+#include "study/optimise/survey.hpp"
 #include "study/scenario/plots.hpp"
 #include "study/scenario/reader.hpp"
 #include "study/study.hpp"
@@ -149,11 +150,18 @@ Exit run_command(const Options& options) {
 
 Exit predict_command(const Options& options) {
   const Stopwatch watch;
-  Study study = study_of(options);
+  Scenario scenario = read_scenario(options.scenario, options.settings);
+  const Folder folder = claimed_folder(folder_of(options), options);
+  // The folder's points are found only under the seeds that they were simulated with.
+  if (scenario.goal && folder.has_written(designs_file)) prefer_common_random_numbers(scenario);
+  Study study(std::move(scenario));
   ConsoleObserver console;
   study.introduce_to(console);
-  const Folder folder = claimed_folder(folder_of(options), options);
-  study.place_points(nullptr, options.simulation.workers, console);
+  const std::optional<Results> earlier = results_in(folder);
+  if (!earlier || !study.resume_from(*earlier, folder)) {
+    study.place_points(nullptr, options.simulation.workers, console);
+    study.take_stored(folder);
+  }
   study.predict();
   save(study.results(), options, folder, watch);
   return publish(study.results(), options, folder, folder / "results.csv");
@@ -170,7 +178,7 @@ Exit saturate_command(const Options& options) {
   Results results = saturate(std::move(scenario), options.search, folder, options.simulation, console);
   results.validation.require.clear();
   stamp(results, options, watch);
-  write_search(results, folder);
+  tell_of_earlier(write_search(results, folder));
   return publish(results, options, inner, folder / "saturation.csv");
 }
 
@@ -184,8 +192,8 @@ Exit optimise_command(const Options& options) {
   DesignSearch search = optimise(std::move(scenario), folder, options.simulation, console);
   if (interrupted()) return verdict_on(search.results);
   search.results.validation.require.clear();
-  save(search.results, options, folder, watch);
-  folder.write(designs_file, designs_csv(search));
+  stamp(search.results, options, watch);
+  tell_of_earlier(write_results(search.results, folder, designs_csv(search)));
   if (options.json) {
     show(json_of(search, folder));
   } else {
@@ -206,7 +214,9 @@ Exit validate_command(const Options& options) {
   }
   for (const std::string& setting : options.settings) read_at("--set", [&] { judge_by(results, setting); });
   const Folder folder = claimed_folder(options.output.empty() ? stored : options.output, options);
-  write_results(results, folder);
+  // Judging the models anew changes nothing of what `optimise` found in these results.
+  const bool has_designs = Folder(stored).has_written(designs_file);
+  tell_of_earlier(write_results(results, folder, has_designs ? read_file(stored / designs_file) : ""));
   return publish(results, options, folder, folder / "results.csv");
 }
 
@@ -229,6 +239,7 @@ Exit check_command(const Options& options) {
   Scenario scenario = read_scenario(options.scenario, options.settings);
   const Misfits misfits = scenario.goal ? Misfits::keep : Misfits::refuse;
   const Study study(std::move(scenario), misfits);
+  if (study.scenario().goal) check_goal(study.scenario(), study.points());
   const std::size_t count = study.points().size();
   show("{}: {}, {} point{} of {}\n", options.scenario.string(), study.cautions().empty() ? "fine" : "can run", count,
        count == 1 ? "" : "s", study.scenario().system->description.name);

@@ -27,9 +27,13 @@ void stamp(Results& results, const Options& options, const Stopwatch& watch) {
   results.provenance.wall_time = watch.elapsed();
 }
 
+void tell_of_earlier(const std::optional<Path>& kept) {
+  if (kept) log::info(fmt::format("The folder's earlier results are kept in {}.", kept->string()));
+}
+
 void save(Results& results, const Options& options, const Folder& folder, const Stopwatch& watch) {
   stamp(results, options, watch);
-  write_results(results, folder);
+  tell_of_earlier(write_results(results, folder));
 }
 
 void print(const Results& results) {
@@ -59,7 +63,7 @@ Exit write_report(const std::function<Page()>& page, const Options& options, con
   Exit exit = Exit::done;
   try {
     // The page is made under the lock, so the last report to be drawn is of the last results to be written.
-    const FileLock lock(folder.records() / "report.lock", FileLock::Use::writing);
+    const FileLock lock(report_lock_of(folder), FileLock::Use::writing);
     page().write(folder, options.formats, run_gnuplot);
   } catch (const GnuplotMissing& error) {
     log::warn(error.what());

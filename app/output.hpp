@@ -15,6 +15,9 @@ namespace weft {
 /// Notes the command and its time.
 void stamp(Results& results, const Options& options, const Stopwatch& watch);
 
+/// Tells where the results that a folder had before have gone, if they were kept.
+void tell_of_earlier(const std::optional<Path>& kept);
+
 /// Stamps the results, and writes their files.
 void save(Results& results, const Options& options, const Folder& folder, const Stopwatch& watch);
 

@@ -40,6 +40,8 @@ Store::Store(const Scenario& scenario, const Folder& folder)
     platform_digests_[file] = digest_of_file(loaded->loadable());
 }
 
+bool Store::is_in(const Folder& folder) { return exists(folder.records() / "points"); }
+
 std::string Store::key_of(const Values& values, const RunSettings& settings) const {
   const System& system = *scenario_->system;
   std::string text = fingerprint(

@@ -11,6 +11,9 @@ class Store {
   /// A key covers the contents of the files that the scenario names, as they are now.
   Store(const Scenario& scenario, const Folder& folder);
 
+  /// Whether the folder has stored any point.
+  [[nodiscard]] static bool is_in(const Folder& folder);
+
   [[nodiscard]] std::string key_of(const Values& values, const RunSettings& settings) const;
 
   /// Nothing if the entry is absent or damaged.

@@ -162,9 +162,13 @@ void Study::introduce_to(Observer& observer) const {
   observer.cautioned(cautions_);
 }
 
-Simulator Study::make_simulator(const Folder& folder, SimulatorOptions options) {
+void Study::take_snapshots() {
   for (const Path& file : scenario_.parameter_files()) scenario_.snapshots.add(file, file);
   redirect_to_snapshots();
+}
+
+Simulator Study::make_simulator(const Folder& folder, SimulatorOptions options) {
+  take_snapshots();
   return {scenario_, folder, options};
 }
 
@@ -247,6 +251,57 @@ void Study::simulate(Simulator& simulator, Observer& observer, Shard shard) {
     results_.points[point].simulated = std::move(estimates[n]);
   }
   drop_other_pictures(results_);
+}
+
+Store Study::open_store(const Folder& folder) {
+  take_snapshots();
+  return {scenario_, folder};
+}
+
+void Study::take_stored(const Folder& folder) {
+  if (!Store::is_in(folder)) return;
+  const Store store = open_store(folder);
+  for (std::size_t point = 0; point < points_.size(); ++point)
+    if (auto found = store.find(store.key_of(points_[point].values, job(point).settings)))
+      results_.points[point].simulated = std::move(*found);
+  drop_other_pictures(results_);
+}
+
+bool Study::resume_from(const Results& earlier, const Folder& folder) {
+  const auto sweep = std::ranges::find_if(scenario_.sweeps, &Sweep::automatic);
+  const auto has_searched_limit = [](const PointResult& point) {
+    return !point.table(simulation, tables::saturation).empty();
+  };
+  if (sweep == scenario_.sweeps.end() || !Store::is_in(folder) ||
+      std::ranges::none_of(earlier.points, has_searched_limit) ||
+      !std::ranges::equal(earlier.axes, results_.axes, {}, &Axis::key, &Axis::key))
+    return false;
+  const Store store = open_store(folder);
+  const auto axis =
+      static_cast<std::size_t>(std::ranges::find(results_.axes, sweep->key, &Axis::key) - results_.axes.begin());
+  const auto curve_at = [&](std::vector<Value> coordinates) {
+    coordinates[axis] = {};
+    return coordinates;
+  };
+  std::map<std::vector<Value>, const Point*> curves;
+  for (const Point& point : points_) curves[curve_at(point.coordinates)] = &point;
+  std::set<const Point*> found;
+  std::vector<Point> placed;
+  RunSettings settings = scenario_.run_settings();
+  for (const PointResult& old : earlier.points) {
+    const auto curve = curves.find(curve_at(old.coordinates));
+    if (curve == curves.end()) return false;
+    found.insert(curve->second);
+    Values& values = placed.emplace_back(Point{curve->second->values, old.coordinates}).values;
+    values[sweep->key] = old.load;
+    settings.seed = seed_of(scenario_, values);
+    if (!store.find(store.key_of(values, settings))) return false;
+  }
+  if (found.size() < curves.size()) return false;
+  points_ = std::move(placed);
+  list_points();
+  for (std::size_t i = 0; i < points_.size(); ++i) results_.points[i].simulated = earlier.points[i].simulated;
+  return true;
 }
 
 void Study::predict() {

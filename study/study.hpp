@@ -34,6 +34,11 @@ class Study {
   [[nodiscard]] Job job(std::size_t point) const;
   [[nodiscard]] std::vector<Job> jobs() const;
   void simulate(Simulator& simulator, Observer& observer, Shard shard = {});
+  /// Takes the estimates of those points that the folder has stored, and simulates nothing.
+  void take_stored(const Folder& folder);
+  /// For a sweep that is `auto`: takes the points and estimates of the folder's results. False, with nothing changed,
+  /// unless a run of these very curves gave them.
+  [[nodiscard]] bool resume_from(const Results& earlier, const Folder& folder);
   void predict();
 
  private:
@@ -41,7 +46,9 @@ class Study {
   void load_platforms();
   void check_fabrics(const std::vector<const Point*>& kinds);
   void redirect_to_snapshots();
+  void take_snapshots();
   void list_points();
+  [[nodiscard]] Store open_store(const Folder& folder);
 
   Scenario scenario_;
   std::vector<Point> points_;

@@ -4,6 +4,16 @@
 #include "core/text.hpp"
 
 namespace weft {
+namespace {
+
+void keep_as_edited(const Path& file) {
+  Path kept;
+  for (int number = 1; kept.empty() || exists(kept); ++number)
+    kept = Path(file).replace_extension(fmt::format("edited-{}{}", number, file.extension().string()));
+  rename(file, kept);
+}
+
+}  // namespace
 
 // A receipt is made before its file and never removed, so a crash or a second process cannot find a file without one.
 Path Folder::receipt(const Path& name) const {
@@ -23,6 +33,10 @@ void Folder::claim(const std::vector<Path>& names) const {
              (path_ / name).string());
 }
 
+bool Folder::has_written(const Path& name) const {
+  return is_regular_file(symlink_status(path_ / name)) && exists(receipt(name));
+}
+
 bool Folder::is_unedited(const Path& name) const {
   return exists(receipt(name, read_file(path_ / name, std::string::npos)));
 }
@@ -31,18 +45,21 @@ void Folder::write(const Path& name, std::string_view content) const {
   if (auto next = draft(name, content)) next->commit();
 }
 
+void Folder::remove(const Path& name) const {
+  if (!has_written(name)) return;
+  if (is_unedited(name))
+    std::filesystem::remove(path_ / name);
+  else
+    keep_as_edited(path_ / name);
+}
+
 std::optional<Draft> Folder::draft(const Path& name, std::string_view content) const {
   const Path file = path_ / name;
   const bool is_there = is_regular_file(file);
   const std::string old = is_there ? read_file(file, std::string::npos) : "";
   if (is_there && old == content) return {};
   claim({name});
-  if (is_there && !exists(receipt(name, old))) {
-    Path kept;
-    for (int number = 1; kept.empty() || exists(kept); ++number)
-      kept = Path(file).replace_extension(fmt::format("edited-{}{}", number, file.extension().string()));
-    rename(file, kept);
-  }
+  if (is_there && !exists(receipt(name, old))) keep_as_edited(file);
   write_file(receipt(name), "");
   write_file(receipt(name, content), "");
   return Draft(file, content, records());

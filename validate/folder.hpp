@@ -29,6 +29,12 @@ class Folder {
   /// The same, but for the last step. Nothing if the file has this content already.
   [[nodiscard]] std::optional<Draft> draft(const Path& name, std::string_view content) const;
 
+  /// Removes a file if weft wrote it. One that has been edited since is kept, as `write` keeps it.
+  void remove(const Path& name) const;
+
+  /// Whether the file is there, and is weft's.
+  [[nodiscard]] bool has_written(const Path& name) const;
+
   /// Whether the records show that weft wrote this file just as it is.
   [[nodiscard]] bool is_unedited(const Path& name) const;
 

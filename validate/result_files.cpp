@@ -8,6 +8,8 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "validate/comparison.hpp"
+#include "validate/designs.hpp"
+#include "validate/earlier_results.hpp"
 #include "validate/file_lock.hpp"
 #include "validate/first_format.hpp"
 #include "validate/found_limit.hpp"
@@ -241,25 +243,6 @@ CsvTable saturation_csv(const Results& results) {
 
 Path lock_of(const Folder& folder) { return folder.records() / "results.lock"; }
 
-/// `outer` is the folder that gets `saturation.csv`, if any.
-void write_set(const Results& results, const Folder& folder, const Folder* outer) {
-  const CsvTable rows = results_csv(results);
-  const CsvTable details = details_csv(results);
-  const Checksums checksums{{results_file, rows.sum().checksum()}, {details_file, details.sum().checksum()}};
-  claim_results(folder);
-  const FileLock lock(lock_of(folder), FileLock::Use::writing);
-  // All are drafted before any is replaced, so a full disk leaves the old set whole. run.json goes in first, so that
-  // its checksums show up what a crash leaves half done, even over a folder of format 1.
-  std::vector<std::optional<Draft>> drafts;
-  drafts.push_back(folder.draft("run.json", manifest_of(results, checksums)));
-  drafts.push_back(folder.draft("validity.csv", validity_csv(results)));
-  drafts.push_back(folder.draft(results_file, rows.text()));
-  drafts.push_back(folder.draft(details_file, details.text()));
-  if (outer != nullptr) drafts.push_back(outer->draft(limits_file, saturation_csv(results).text()));
-  for (std::optional<Draft>& draft : drafts)
-    if (draft) draft->commit();
-}
-
 double number_in(const std::string& cell) {
   if (cell == "inf") return infinity;
   const auto number = parse_number(cell);
@@ -356,22 +339,8 @@ void check_limits_beside(const Path& folder, const Results& results) {
   found.check(saturation_csv(results).sum(), outer / limits_file);
 }
 
-}  // namespace
-
-void claim_results(const Folder& folder) { folder.claim({results_file, details_file, "validity.csv", "run.json"}); }
-
-void write_results(const Results& results, const Folder& folder) { write_set(results, folder, nullptr); }
-
-void write_search(const Results& results, const Folder& folder) {
-  write_set(results, Folder(folder / search_folder), &folder);
-}
-
-std::string results_text(const Results& results) { return results_csv(results).text(); }
-std::string saturation_text(const Results& results) { return saturation_csv(results).text(); }
-
-Results read_results(const Path& folder) {
-  if (!exists(folder / "run.json")) refuse("{}: is not a results folder, as it has no run.json", folder.string());
-  const FileLock lock(lock_of(Folder(folder)), FileLock::Use::reading);
+/// The caller holds the lock.
+Results read_set(const Path& folder) {
   Manifest manifest = read_manifest(folder / "run.json");
   Results& results = manifest.results;
   const TableSum rows = read_rows(folder, results_layout, results, [&](std::size_t point, auto row) {
@@ -385,8 +354,78 @@ Results read_results(const Path& folder) {
     rows.check(manifest.checksums.at(results_file), folder / results_file);
     details.check(manifest.checksums.at(details_file), folder / details_file);
   }
-  check_limits_beside(folder, results);
   return std::move(results);
 }
+
+std::optional<Results> whole_set_in(const Folder& folder) {
+  try {
+    return read_set(folder.path());
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+/// `outer` is the folder that gets `saturation.csv`, if any.
+std::optional<Path> write_set(const Results& results, const Folder& folder, std::string_view designs,
+                              const Folder* outer) {
+  const CsvTable rows = results_csv(results);
+  const CsvTable details = details_csv(results);
+  const Checksums checksums{{results_file, rows.sum().checksum()}, {details_file, details.sum().checksum()}};
+  claim_results(folder);
+  const FileLock report_lock(report_lock_of(folder), FileLock::Use::writing);
+  const FileLock lock(lock_of(folder), FileLock::Use::writing);
+  const std::optional<Results> earlier = whole_set_in(folder);
+  const bool drops_designs = designs.empty() && folder.has_written(designs_file);
+  std::optional<Path> kept;
+  if (earlier && (drops_designs || !has_all_simulated(results, *earlier))) kept = keep_earlier_results(folder);
+
+  // All are drafted before any is replaced, so a full disk leaves the old set whole. run.json goes in first, so that
+  // its checksums show up what a crash leaves half done, even over a folder of format 1.
+  std::vector<std::optional<Draft>> drafts;
+  drafts.push_back(folder.draft("run.json", manifest_of(results, checksums)));
+  drafts.push_back(folder.draft("validity.csv", validity_csv(results)));
+  drafts.push_back(folder.draft(results_file, rows.text()));
+  drafts.push_back(folder.draft(details_file, details.text()));
+  if (!designs.empty()) drafts.push_back(folder.draft(designs_file, designs));
+  if (outer != nullptr) drafts.push_back(outer->draft(limits_file, saturation_csv(results).text()));
+  const bool has_new_table =
+      std::any_of(drafts.begin() + 1, drafts.end(), [](const auto& draft) { return draft.has_value(); });
+  if (has_new_table || drops_designs || !earlier || earlier->provenance.scenario != results.provenance.scenario)
+    remove_report(folder);
+  if (drops_designs) folder.remove(designs_file);
+  for (std::optional<Draft>& draft : drafts)
+    if (draft) draft->commit();
+  return kept;
+}
+
+}  // namespace
+
+void claim_results(const Folder& folder) { folder.claim({results_file, details_file, "validity.csv", "run.json"}); }
+
+std::optional<Path> write_results(const Results& results, const Folder& folder, std::string_view designs) {
+  return write_set(results, folder, designs, nullptr);
+}
+
+std::optional<Path> write_search(const Results& results, const Folder& folder) {
+  return write_set(results, Folder(folder / search_folder), "", &folder);
+}
+
+std::string results_text(const Results& results) { return results_csv(results).text(); }
+std::string saturation_text(const Results& results) { return saturation_csv(results).text(); }
+
+Results read_results(const Path& folder) {
+  if (!exists(folder / "run.json")) refuse("{}: is not a results folder, as it has no run.json", folder.string());
+  const FileLock lock(lock_of(Folder(folder)), FileLock::Use::reading);
+  Results results = read_set(folder);
+  check_limits_beside(folder, results);
+  return results;
+}
+
+std::optional<Results> results_in(const Folder& folder) {
+  const FileLock lock(lock_of(folder), FileLock::Use::reading);
+  return whole_set_in(folder);
+}
+
+Path report_lock_of(const Folder& folder) { return folder.records() / "report.lock"; }
 
 }  // namespace weft
