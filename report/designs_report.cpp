@@ -46,12 +46,17 @@ bool may_beat_the_best(const DesignSearch& search, const Design& design) {
          search.may_be_better(*design.objective, search.designs[*search.best].objective.value().value);
 }
 
+bool lacks_a_value(const Design& design) {
+  return std::ranges::any_of(design.constraints,
+                             [](const ConstraintCheck& check) { return !check.quantity || !check.bound; });
+}
+
 std::string answer(const DesignSearch& search, bool has_undecided) {
   if (search.best)
     return fmt::format("The best design is {}. {}", label_of(search, *search.best), values_of(search, *search.best));
   if (!search.nearest) return "No design can be built.";
   if (search.designs[*search.nearest].feasible == Feasible::yes)
-    return "No design is best, as the objective has no value. It may name a key or a metric that these designs lack.";
+    return "No design is best, as the objective has no value at any that is feasible.";
   return fmt::format("No design is {}feasible. The nearest is {}. {}", has_undecided ? "known to be " : "",
                      label_of(search, *search.nearest), values_of(search, *search.nearest));
 }
@@ -67,27 +72,37 @@ std::string tally(const DesignSearch& search) {
       all, simulated, all - exact - simulated, exact - unbuilt, unbuilt);
 }
 
+std::string margins_in_words(const std::vector<Ratio>& by_family) {
+  std::vector<Ratio> trusted = by_family;
+  const std::size_t distrusted = std::erase(trusted, infinity);
+  if (trusted.empty()) return "it was not trusted";
+  const auto [least, most] = std::ranges::minmax(trusted);
+  if (by_family.size() == 1) return fmt::format("it had a margin of {:.0f}%", 100 * least);
+  return fmt::format("it had a margin of {:.0f}%{} in {} of the {} families compared", 100 * least,
+                     most > least ? fmt::format(" to {:.0f}%", 100 * most) : "",
+                     distrusted == 0 ? "each" : std::to_string(trusted.size()), by_family.size());
+}
+
 std::string trust_in(const DesignSearch::Margin& found) {
   const std::string error =
       std::isinf(found.largest_error) ? "far" : fmt::format("at most {:.1f}%", 100 * found.largest_error);
-  return fmt::format(
-      "The model {} was {} off on {} in {} comparison{}, so {}.", found.model, error, found.metric, found.compared,
-      found.compared == 1 ? "" : "s",
-      std::isinf(found.margin) ? "it was not trusted" : fmt::format("it had a margin of {:.0f}%", 100 * found.margin));
+  return fmt::format("The model {} was {} off on {} in {} comparison{}, so {}.", found.model, error, found.metric,
+                     found.compared, found.compared == 1 ? "" : "s", margins_in_words(found.by_family));
 }
 
 }  // namespace
 
 std::vector<std::string> findings(const DesignSearch& search) {
-  const auto rivals = [&](Feasible feasible) {
+  const auto rivals = [&](Feasible feasible, bool lacks_value = false) {
     return count(search, [&](const Design& design) {
       const bool is_best = search.best && &design == &search.designs[*search.best];
       return !is_best && design.judged_by == simulation && design.feasible == feasible &&
-             may_beat_the_best(search, design);
+             may_beat_the_best(search, design) && lacks_a_value(design) == lacks_value;
     });
   };
   const std::size_t undecided = rivals(Feasible::unclear);
-  std::vector<std::string> sentences{answer(search, undecided > 0)};
+  const std::size_t unmeasured = rivals(Feasible::unclear, true);
+  std::vector<std::string> sentences{answer(search, undecided + unmeasured > 0)};
   if (const std::size_t ties = rivals(Feasible::yes); search.best && ties > 0)
     sentences.push_back(fmt::format("The objective of {} more cannot be told from it.", ties));
   if (undecided > 0)
@@ -95,6 +110,10 @@ std::vector<std::string> findings(const DesignSearch& search) {
         fmt::format("For {} that might win, the simulation cannot tell whether the constraints hold. "
                     "A higher run.max_samples may decide.",
                     undecided));
+  if (unmeasured > 0)
+    sentences.push_back(fmt::format(
+        "For {} that might win, the simulation gave no value for a constraint. The notes in results.csv say why.",
+        unmeasured));
   sentences.push_back(tally(search));
   for (const auto& margin : search.margins) sentences.push_back(trust_in(margin));
   return sentences;

@@ -47,9 +47,9 @@ struct DesignSearch {
   struct Margin {
     std::string model;
     std::string metric;
-    std::size_t compared;
-    Ratio largest_error;
-    Ratio margin;
+    std::size_t compared = 0;
+    Ratio largest_error = 0;
+    std::vector<Ratio> by_family{};  ///< The margin in each family of designs on which it was compared.
   };
 
   Results results;

@@ -22,6 +22,7 @@ constexpr std::uint64_t growth_per_run = 4;
 /// A design that can be built, and that meets its exact constraints.
 struct Candidate {
   std::size_t point;
+  Family family;
   Quantities exact;
   bool has_exact_objective;
   bool was_forecast = false;
@@ -89,7 +90,8 @@ class Optimiser {
       Design& design = search_.designs[i];
       design = obstacle.empty() ? judge(*goal_, exact, Feasible::unclear, exact_judge)
                                 : Design{.feasible = Feasible::no, .shortfall = infinity, .obstacle = obstacle};
-      if (design.feasible != Feasible::no) candidates_.push_back({i, exact, design.objective.has_value()});
+      if (design.feasible != Feasible::no)
+        candidates_.push_back({i, family_of(search_.results.points[i]), exact, design.objective.has_value()});
     }
   }
 
@@ -110,7 +112,7 @@ class Optimiser {
     Quantities known = candidate.exact;
     for (const auto& [metric, range] : candidate.forecast->metrics) known[metric] = Interval::around(range.value, 0);
     const Forecast& forecast = *candidate.forecast;
-    design_of(candidate) = judge(*goal_, known, forecast.is_saturated ? Feasible::no : Feasible::yes, forecast.model);
+    design_of(candidate) = judge(*goal_, known, forecast.is_saturated() ? Feasible::no : Feasible::yes, forecast.model);
     search_.results.points[candidate.point].predictions[forecast.model] = forecast.prediction;
   }
 
@@ -171,28 +173,39 @@ class Optimiser {
     return batch;
   }
 
-  [[nodiscard]] bool is_out_by_margin(const Candidate& candidate, const Screening& screening) const {
-    auto known = candidate.forecast ? screening.with_margins(*candidate.forecast) : std::nullopt;
+  [[nodiscard]] bool is_out_by_model(const Candidate& candidate, const Screening& screening) const {
+    if (!candidate.forecast) return false;
+    if (screening.is_surely_saturated(*candidate.forecast, candidate.family)) return true;
+    auto known = screening.with_margins(*candidate.forecast, candidate.family);
     if (!known) return false;
     known->insert(candidate.exact.begin(), candidate.exact.end());
-    return !may_win(
-        judge(*goal_, *known, candidate.forecast->is_saturated_when_lighter ? Feasible::no : Feasible::yes, ""));
+    return !may_win(judge(*goal_, *known, Feasible::yes, ""));
   }
 
-  /// Those that a model rejects most narrowly. The first such batch is simulated whatever the margins say, as a check.
+  /// By how much a model has a design lose: first by its load, and then by its constraints or its objective.
+  [[nodiscard]] std::pair<int, Ratio> predicted_loss(const Candidate& candidate) const {
+    const Design& design = search_.designs[candidate.point];
+    const bool is_worse =
+        search_.best && design.objective && !search_.is_better(design.objective->value, best_objective());
+    return {candidate.forecast ? candidate.forecast->overload : 0,
+            std::max(design.shortfall, is_worse ? relative_gap(design.objective->value, best_objective()) : 0)};
+  }
+
+  /// Those of each family that a model rejects most narrowly. The first such batch is simulated whatever the margins
+  /// say, as a check.
   Batch rejects(const Screening& screening, bool trusts_margins) {
-    Batch batch;
+    std::map<Family, Batch> families;
     for (Candidate& candidate : candidates_)
       if (candidate.runs == 0 && !is_out_by_exact_objective(candidate) &&
-          !(trusts_margins && is_out_by_margin(candidate, screening)))
-        batch.push_back(&candidate);
-    std::ranges::stable_sort(batch, {}, [&](const Candidate* candidate) {
-      const Design& design = design_of(*candidate);
-      const bool is_worse =
-          search_.best && design.objective && !search_.is_better(design.objective->value, best_objective());
-      return std::max(design.shortfall, is_worse ? relative_gap(design.objective->value, best_objective()) : 0);
-    });
-    batch.resize(std::min(batch.size(), trusts_margins ? batch_size() : least_batch / 2));
+          !(trusts_margins && is_out_by_model(candidate, screening)))
+        families[candidate.family].push_back(&candidate);
+    const std::size_t size = trusts_margins ? batch_size() : least_batch / 2;
+    Batch batch;
+    for (auto& [family, members] : families) {
+      std::ranges::stable_sort(members, {}, [&](const Candidate* member) { return predicted_loss(*member); });
+      members.resize(std::clamp<std::size_t>(size / families.size(), 1, members.size()));
+      batch.insert(batch.end(), members.begin(), members.end());
+    }
     return batch;
   }
 
@@ -241,14 +254,19 @@ class Optimiser {
 
 }  // namespace
 
+void prefer_common_random_numbers(Scenario& scenario) {
+  scenario.controls.try_emplace(common_random_numbers_key, Setting{"true", ""});
+}
+
 DesignSearch optimise(Scenario scenario, const Folder& folder, SimulatorOptions options, Observer& observer) {
   if (!scenario.goal)
     refuse("{}:1: optimise: is missing; add a section such as `optimise: {{minimise: latency}}`",
            scenario.file.string());
   if (const auto sweep = std::ranges::find_if(scenario.sweeps, &Sweep::automatic); sweep != scenario.sweeps.end())
     refuse("{}: {}: designs need a load of their own, and not `auto`; list the values", sweep->place, sweep->key);
-  scenario.controls.try_emplace(common_random_numbers_key, Setting{"true", ""});
+  prefer_common_random_numbers(scenario);
   Study study(std::move(scenario), Misfits::keep);
+  check_goal(study.scenario(), study.points());
   study.introduce_to(observer);
   Simulator simulator = study.make_simulator(folder, options);
   const Scenario& read = study.scenario();

@@ -9,7 +9,9 @@ namespace {
 
 /// Near saturation a small error in a model's limit makes a large one in its latency, which no margin would cover.
 constexpr Ratio lighter_load = 0.8;
-constexpr std::size_t fewest_comparisons = 3;
+constexpr int most_overload = 20;
+/// After fewer comparisons than this, a margin is wider in proportion.
+constexpr double enough_comparisons = 3;
 constexpr double margin_over_error = 3;
 constexpr Ratio least_margin = 0.1;
 
@@ -26,6 +28,12 @@ std::optional<double> value_in(const Prediction& prediction, const std::string& 
 
 }  // namespace
 
+Family family_of(const PointResult& design) {
+  Family family = design.coordinates;
+  std::ranges::replace_if(family, [](const Value& value) { return std::holds_alternative<double>(value); }, Value{});
+  return family;
+}
+
 Screening::Screening(const Scenario& scenario, const Results& results, std::vector<std::string> metrics)
     : scenario_(&scenario),
       headline_(results.headlines().front().name),
@@ -34,18 +42,34 @@ Screening::Screening(const Scenario& scenario, const Results& results, std::vect
   if (metrics_.empty()) metrics_.push_back(headline_);
 }
 
+bool Screening::says_saturated(const Prediction& prediction) const {
+  const auto is_infinite = [&](const std::string& metric) { return value_in(prediction, metric) == infinity; };
+  return is_infinite(headline_) || std::ranges::any_of(metrics_, is_infinite);
+}
+
+Values Screening::lightened(Values values, int times) const {
+  std::get<double>(values.at(scenario_->system->load_among(values).key)) *= std::pow(lighter_load, times);
+  return values;
+}
+
+std::optional<int> Screening::overload_of(const Values& values, std::size_t model) const {
+  if (!can_saturate_) return {};
+  std::vector<PredictionRequest> requests;
+  for (int times = 2; times <= most_overload; ++times)
+    requests.push_back({.values = lightened(values, times), .only_stability = true});
+  const std::vector<Prediction> predictions = predict_by(*scenario_, model, requests);
+  const auto stable = std::ranges::find_if(predictions, [&](const Prediction& each) { return !says_saturated(each); });
+  if (stable == predictions.end()) return {};
+  return 2 + static_cast<int>(stable - predictions.begin());
+}
+
 std::optional<Forecast> Screening::forecast(const Values& values) const {
   std::vector<PredictionRequest> requests{{values}};
-  if (can_saturate_) {
-    requests.push_back({values});
-    std::get<double>(requests.back().values.at(scenario_->system->load_among(values).key)) *= lighter_load;
-  }
+  if (can_saturate_) requests.push_back({lightened(values, 1)});
   for (std::size_t model = scenario_->models.size(); model-- > 0;) {
     const std::vector<Prediction> predictions = predict_by(*scenario_, model, requests);
     const Prediction& lighter = predictions.back();
     Forecast found{scenario_->models[model].name, predictions.front()};
-    found.is_saturated = value_in(found.prediction, headline_) == infinity;
-    found.is_saturated_when_lighter = value_in(lighter, headline_) == infinity;
     found.has_doubts = lighter.notes.contains(headline_);
     for (const std::string& metric : metrics_) {
       const auto there = value_in(lighter, metric);
@@ -54,36 +78,66 @@ std::optional<Forecast> Screening::forecast(const Values& values) const {
       found.metrics[metric] = {here, std::min(here, *there), std::max(here, *there)};
       found.has_doubts = found.has_doubts || lighter.notes.contains(metric);
     }
-    if (found.metrics.size() == metrics_.size()) return found;
+    if (found.metrics.size() < metrics_.size()) continue;
+    if (says_saturated(lighter)) {
+      const std::optional<int> overload = overload_of(values, model);
+      found.overload = overload.value_or(most_overload);
+      found.has_doubts = found.has_doubts || !overload;
+    } else if (says_saturated(found.prediction)) {
+      found.overload = 1;
+    }
+    return found;
   }
   return {};
 }
 
 void Screening::compare(const Forecast& forecast, const PointResult& simulated) {
-  if (forecast.has_doubts || simulated.is_saturated()) return;
+  if (forecast.has_doubts) return;
+  Record& record = records_[{forecast.model, family_of(simulated)}];
+  if (simulated.is_saturated()) {
+    if (forecast.is_saturated())
+      record.least_overload = std::min(forecast.overload, record.least_overload.value_or(most_overload));
+    return;
+  }
   for (const auto& [metric, range] : forecast.metrics) {
     const Estimate* estimate = simulated.estimate(metric);
     if (estimate == nullptr || !estimate->interval || estimate->is_tentative()) continue;
     const double value = estimate->interval->value;
     const bool is_near_limit = std::isinf(range.value) || forecast.prediction.notes.contains(headline_);
     const double predicted = is_near_limit ? std::clamp(value, range.low, range.high) : range.value;
-    Errors& errors = errors_[{forecast.model, metric}];
+    Errors& errors = record.errors[metric];
     ++errors.compared;
     errors.largest =
-        forecast.is_saturated_when_lighter ? infinity : std::max(errors.largest, error_between(predicted, value));
+        forecast.is_saturated_when_lighter() ? infinity : std::max(errors.largest, error_between(predicted, value));
   }
 }
 
 Ratio Screening::Errors::margin() const {
-  return compared < fewest_comparisons ? infinity : std::max(least_margin, margin_over_error * largest);
+  return std::max(least_margin, margin_over_error * largest) *
+         std::max(1.0, enough_comparisons / static_cast<double>(compared));
 }
 
-std::optional<Quantities> Screening::with_margins(const Forecast& forecast) const {
-  if (forecast.has_doubts) return {};
+const Screening::Record* Screening::record_of(const Forecast& forecast, const Family& family) const {
+  const auto found = records_.find({forecast.model, family});
+  if (forecast.has_doubts || found == records_.end()) return nullptr;
+  const auto is_far_off = [](const auto& entry) { return std::isinf(entry.second.largest); };
+  return std::ranges::any_of(found->second.errors, is_far_off) ? nullptr : &found->second;
+}
+
+bool Screening::is_surely_saturated(const Forecast& forecast, const Family& family) const {
+  const Record* record = record_of(forecast, family);
+  return forecast.is_saturated_when_lighter() && record != nullptr && record->least_overload &&
+         *record->least_overload <= forecast.overload;
+}
+
+std::optional<Quantities> Screening::with_margins(const Forecast& forecast, const Family& family) const {
+  const Record* record = record_of(forecast, family);
+  // To be right on stable designs says nothing of where a model puts the limit.
+  if (record == nullptr || forecast.is_saturated_when_lighter()) return {};
   Quantities widened;
   for (const auto& [metric, range] : forecast.metrics) {
-    const auto errors = errors_.find({forecast.model, metric});
-    if (errors == errors_.end() || std::isinf(errors->second.margin()) || range.low < 0) return {};
+    const auto errors = record->errors.find(metric);
+    if (errors == record->errors.end() || range.low < 0) return {};
     const double factor = 1 + errors->second.margin();
     widened[metric] = {range.value, range.low / factor, range.high * factor};
   }
@@ -92,8 +146,18 @@ std::optional<Quantities> Screening::with_margins(const Forecast& forecast) cons
 
 std::vector<DesignSearch::Margin> Screening::margins() const {
   std::vector<DesignSearch::Margin> all;
-  for (const auto& [of, errors] : errors_)
-    all.push_back({of.first, of.second, errors.compared, errors.largest, errors.margin()});
+  for (const auto& [of, record] : records_) {
+    const std::string& model = of.first;
+    for (const auto& entry : record.errors) {
+      auto sum = std::ranges::find_if(
+          all, [&](const DesignSearch::Margin& each) { return each.model == model && each.metric == entry.first; });
+      if (sum == all.end()) sum = all.insert(sum, {model, entry.first});
+      const Errors& errors = entry.second;
+      sum->compared += errors.compared;
+      sum->largest_error = std::max(sum->largest_error, errors.largest);
+      sum->by_family.push_back(errors.margin());
+    }
+  }
   return all;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "study/cautions.hpp"
+#include "study/scenario/faults.hpp"
 
 namespace weft {
 namespace {
@@ -10,7 +11,54 @@ Survey blocked_by(const Objections& objections) {
   return {fmt::format("{}: {}", objections.front().key, objections.front().reason)};
 }
 
+bool is_measured(const Description& system, const std::string& name) {
+  return std::ranges::any_of(system.metrics,
+                             [&](const Metric& metric) { return metric.simulated && metric.name == name; });
+}
+
+/// Why a name has no value at a point. Empty if it has one.
+std::string why_absent(const Scenario& scenario, const Values& values, const std::string& name) {
+  const System& system = *scenario.system;
+  if (!is_measured(system.description, name)) {
+    if (values.at(name) != Value{}) return "";
+    if (system.implied_values && system.implied_values(values, *scenario.fabric(values, nullptr)).contains(name))
+      return "";
+    return name + " has no value unless it is set to a number";
+  }
+  const Description here = system.description_among(values);
+  if (!is_measured(here, name))
+    return fmt::format("{} is not measured under this workload, whose main metric is {}", name,
+                       std::ranges::find_if(here.metrics, &Metric::headline)->name);
+  const auto conditions = system.idle_keys(values).conditions;
+  // Where a key has the metric's name, the condition is the key's.
+  if (!conditions.contains(name) || values.contains(name)) return "";
+  return fmt::format("{} is not measured unless {}", name, conditions.at(name));
+}
+
+/// Empty if the name has a value at some point.
+std::string why_always_absent(const Scenario& scenario, const std::vector<Point>& points, const std::string& name) {
+  std::string reason;
+  for (const Point& point : points) {
+    if (!scenario.system->objections(point.values).empty()) continue;
+    try {
+      reason = why_absent(scenario, point.values, name);
+    } catch (const Misfit&) {
+      continue;
+    }
+    if (reason.empty()) break;
+  }
+  return reason;
+}
+
 }  // namespace
+
+void check_goal(const Scenario& scenario, const std::vector<Point>& points) {
+  Faults faults;
+  for (const auto& [name, place] : scenario.goal.value().places)
+    if (const std::string reason = why_always_absent(scenario, points, name); !reason.empty())
+      faults.add(place, "optimise", reason);
+  faults.refuse_if_any();
+}
 
 Survey survey_of(const Scenario& scenario, const Point& point) {
   const System& system = *scenario.system;
@@ -33,9 +81,12 @@ Survey survey_of(const Scenario& scenario, const Point& point) {
     for (const auto& [metric, value] : system.exact_metrics(point.values, *fabric)) values[metric] = value;
   }
   Survey found;
-  for (const std::string& name : scenario.goal.value().names())
+  for (const std::string& name : scenario.goal.value().names()) {
     if (const auto value = values.find(name); value != values.end() && std::holds_alternative<double>(value->second))
       found.exact[name] = Interval::around(std::get<double>(value->second), 0);
+    else if (std::string reason = why_absent(scenario, point.values, name); !reason.empty())
+      return {std::move(reason)};
+  }
   return found;
 }
 

@@ -6,9 +6,12 @@ namespace weft {
 
 /// What a design's fabric shows, with no model and no simulation.
 struct Survey {
-  std::string obstacle{};  ///< Why it cannot be built.
+  std::string obstacle{};  ///< Why it cannot be built, or cannot be judged.
   Quantities exact{};      ///< Those of the goal's names that are known.
 };
+
+/// Refuses a goal that names a metric or a key which has a value at none of the points.
+void check_goal(const Scenario& scenario, const std::vector<Point>& points);
 
 [[nodiscard]] Survey survey_of(const Scenario& scenario, const Point& point);
 

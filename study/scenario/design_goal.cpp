@@ -78,6 +78,10 @@ void add_constraint(DesignGoal& goal, const std::string& typed, const System& sy
   goal.constraints_as_typed.push_back(text);
 }
 
+void place_new_names(DesignGoal& goal, const std::string& place) {
+  for (const std::string& name : goal.names()) goal.places.emplace(name, place);
+}
+
 }  // namespace
 
 DesignFormula::DesignFormula(std::string_view text, const System& system, std::optional<Unit> expected)
@@ -144,15 +148,18 @@ std::optional<DesignGoal> read_design_goal(const Node& section, const System& sy
         if (objective != nullptr) refuse("there is an objective already, at {}", objective->place);
         objective = &entry;
         goal = DesignGoal{DesignFormula(entry.text, system), maximises};
+        place_new_names(*goal, entry.place);
       } else {
         refuse("unknown key; {}", suggestion(entry.key, {"minimise", "maximise", "subject_to"}));
       }
     });
   }
   if (objective == nullptr) refuse("expected `minimise:` or `maximise:`, with a formula");
-  for (const Node& entry : constraints)
-    if (goal && !entry.is_blank())
-      faults.attempt(entry.place, "optimise.subject_to", [&] { add_constraint(*goal, entry.text, system); });
+  for (const Node& entry : constraints) {
+    if (!goal || entry.is_blank()) continue;
+    faults.attempt(entry.place, "optimise.subject_to", [&] { add_constraint(*goal, entry.text, system); });
+    place_new_names(*goal, entry.place);
+  }
   return goal;
 }
 

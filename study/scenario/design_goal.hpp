@@ -46,6 +46,7 @@ struct DesignGoal {
   bool maximises;
   std::vector<Constraint> constraints{};
   std::vector<std::string> constraints_as_typed{};
+  std::map<std::string, std::string> places{};  ///< By name: "file:line" of the first formula that has it.
 
   /// Those of all its formulas, each once.
   [[nodiscard]] std::vector<std::string> names() const;

@@ -76,10 +76,79 @@ TEST_CASE("with no feasible design, optimise names the nearest") {
   CHECK_THAT(found["findings"][0].get<std::string>(), has("No design is feasible. The nearest is rate = 200 /s"));
 }
 
-TEST_CASE("an objective that no design has is not taken for a missed constraint") {
-  const Json found =
-      optimised("system: network\nparameters: {topology.kind: fat-tree}\noptimise: {minimise: slowdown}");
-  CHECK_THAT(found["findings"][0].get<std::string>(), has("the objective has no value"));
+TEST_CASE("a goal on a name that has a value at no design is refused with the reason") {
+  const auto [system, name, reason] = GENERATE(table<std::string, std::string, std::string>({
+      {"network\nparameters: {topology.kind: fat-tree}", "slowdown", "unless there is a file under message_sizes"},
+      {"network\nparameters: {topology.kind: fat-tree}", "completion_time", "not measured under this workload"},
+      {"network\nparameters: {topology.kind: fat-tree, workload: collective}", "throughput", "completion_time"},
+      {"network\nparameters: {topology.kind: fat-tree}", "topology.pods", "unless it is set to a number"},
+      {"network\nplatform: weft:torus.xml", "switches", "unless there is a topology.kind"},
+      {"dynamic-table\nsweep: {fraction: [0.8, 0.9]}", "hit_ratio", "unless there are lookups"},
+      {"shared-memory\nsweep: {nodes: [4, 8]}", "run_time", "unless workload is trace"},
+      {"optical-switch\nsweep: {cpus: [1, 2]}", "master_wait", "unless remote_share is above 0"},
+  }));
+  const std::string command = GENERATE("optimise", "check");
+  const Ending ending = Workspace().command(
+      command, fmt::format("system: {}\noptimise:\n  minimise: 1\n  subject_to: [{} <= 2]", system, name));
+  CHECK(ending.exit_status == 2);
+  CHECK_THAT(ending.errors, has("s.yaml:5: optimise: " + name) && has(reason));
+}
+
+TEST_CASE("a design that lacks a metric of the goal is skipped, and the others compete") {
+  const Json found = optimised(R"(system: multicore-clusters
+parameters: {ports: 4, levels: 1}
+sweep: {clusters: [1, 2, 3]}
+optimise: {minimise: clusters, subject_to: external_latency < 1 s})");
+  CHECK(found["best"]["clusters"] == 2);
+  CHECK_THAT(found["designs"][0]["obstacle"].get<std::string>(), has("external_latency is not measured"));
+}
+
+TEST_CASE("a metric of which the simulation sees no sample is not put down to a short run") {
+  const Json found = optimised(R"(system: wormhole-clusters
+parameters: {clusters: 2, ports: 4, levels: 1, traffic.pattern: bit-complement}
+run: {samples: 1000, max_samples: 1000}
+optimise: {minimise: latency, subject_to: internal_latency < 1 s})");
+  CHECK_THAT(found["findings"].dump(), has("gave no value for a constraint") && !has("max_samples"));
+}
+
+TEST_CASE("no algorithm is dropped on the word of a model that was checked on another") {
+  const Json found = optimised(R"(system: network
+parameters:
+  topology: {kind: fat-tree, ports: 18, taper: 8, pods: 8}
+  switching: store-and-forward
+  workload: collective
+  collective.size: 100 MB
+sweep:
+  link.latency: [100 ns, 200 ns, 300 ns, 500 ns, 700 ns, 1 us]
+  collective.algorithm: [ring, halving-doubling]
+optimise: {minimise: completion_time})");
+  CHECK(found["best"]["collective.algorithm"] == "ring");
+  CHECK_THAT(found["best"]["objective"].get<double>(), to_digits(8.4915e-3, 5));
+}
+
+TEST_CASE("a model that is right on one case is not believed on another") {
+  // The model is exact for 1 ms of service. For the faster server it is far too slow, or saturates far too early.
+  const std::string wait = "rate * service_time^2 / (2 * (1 - rate * service_time))";
+  const std::string fault = GENERATE("100", "(rate > 50 ? inf : 1)");
+  const Json found = optimised(fmt::format(R"(system: queue
+cases: {{slow: {{service_time: 1 ms}}, fast: {{service_time: 0.5 ms}}}}
+sweep: {{rate: {{from: 100, to: 900, step: 100}}}}
+run: {{precision: 3%}}
+models: {{mine: {{wait: "{} * (service_time < 0.0007 ? {} : 1)"
+}
+}
+}
+}
+optimise: {{maximise: rate, subject_to: wait <= 550 us}})",
+                                           wait, fault));
+CHECK(found["best"]["case"] == "fast");
+CHECK(found["best"]["rate"] == 900);
+}
+
+TEST_CASE("a model that is right on stable designs is not believed on where they saturate") {
+  const Json found = optimised(queues("maximise: rate, subject_to: [wait <= 2.4 ms]") + R"yaml(run: {precision: 3%}
+models: {mine: {wait: "rate > 320 ? inf : rate * service_time^2 / (2 * (1 - rate * service_time))"}})yaml");
+  CHECK(found["best"]["rate"] == 800);
 }
 
 TEST_CASE("optimise skips designs that cannot be built, and simulates equal ones once") {
