@@ -10,6 +10,8 @@ namespace weft {
 namespace {
 
 constexpr std::size_t longest_excerpt = 60;
+constexpr std::size_t most_choices_listed = 20;
+constexpr std::size_t choices_as_examples = 4;
 
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
@@ -43,6 +45,18 @@ std::string did_you_mean(std::string_view given, const std::vector<std::string>&
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest == known.end() || distance(*nearest) > (typed.size() + 2) / 3) return "";
   return fmt::format("did you mean '{}'?", *nearest);
+}
+
+/// Each once. For a name such as `link.speed`, only those of its group, if there are any.
+std::vector<std::string> choices_for(std::string_view given, const std::vector<std::string>& known) {
+  const std::string group = lower_case(given.substr(0, given.find('.') + 1));
+  const auto is_in_group = [&](const std::string& name) { return name.starts_with(group); };
+  const bool is_known_group = std::ranges::any_of(known, is_in_group);
+  std::vector<std::string> choices;
+  for (const std::string& name : known)
+    if ((!is_known_group || is_in_group(name)) && std::ranges::find(choices, name) == choices.end())
+      choices.push_back(name);
+  return choices;
 }
 
 }  // namespace
@@ -85,8 +99,13 @@ std::string listed(const std::vector<std::string>& items, std::string_view last_
 
 std::string suggestion(std::string_view given, const std::vector<std::string>& known) {
   if (known.empty()) return "there is none to choose from";
-  const std::string near = did_you_mean(given, known);
-  return near.empty() ? "choose " + listed(known) : near;
+  if (std::string near = did_you_mean(given, known); !near.empty()) return near;
+  std::vector<std::string> choices = choices_for(given, known);
+  if (const std::size_t all = choices.size(); all > most_choices_listed) {
+    choices.resize(choices_as_examples);
+    choices.push_back(fmt::format("one of {} more", all - choices_as_examples));
+  }
+  return "choose " + listed(choices);
 }
 
 std::string not_one_of(std::string_view given, const std::vector<std::string>& known) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/errors.hpp"
 #include "core/text.hpp"
 #include "platforms/platform.hpp"
 
@@ -78,11 +79,15 @@ std::string overridden_keys(const Scenario& scenario, const Point& point, const 
 }  // namespace
 
 std::map<std::string, std::string> idle_at(const System& system, const Values& values) {
-  std::map<std::string, std::string> conditions = system.idle_keys(values).conditions;
+  const IdleKeys idle = system.idle_keys(values);
+  std::map<std::string, std::string> conditions;
   for (const Parameter& parameter : system.parameters) {
-    if (parameter.applies_among(values)) continue;
-    const std::vector<std::string> fitting(parameter.only_under.begin() + 1, parameter.only_under.end());
-    conditions.emplace(parameter.key, fmt::format("{} is {}", parameter.only_under.front(), listed(fitting)));
+    if (!parameter.applies_among(values)) {
+      const std::vector<std::string> fitting(parameter.only_under.begin() + 1, parameter.only_under.end());
+      conditions[parameter.key] = fmt::format("{} is {}", parameter.only_under.front(), listed(fitting));
+    } else if (const auto found = idle.conditions.find(parameter.key); found != idle.conditions.end()) {
+      conditions.insert(*found);
+    }
   }
   return conditions;
 }
@@ -100,8 +105,12 @@ std::set<std::string> idle_key_cautions(const Scenario& scenario, const std::vec
     const std::string& key = entry.first;
     const Value usual = system.parameter(key).default_value();
     const auto given = std::ranges::find_if(curves, [&](const Point* curve) { return curve->values.at(key) != usual; });
-    if (given != curves.end())
-      found.insert(fmt::format("{}: {} has no effect unless {}", place_of(scenario, **given, key), key, entry.second));
+    if (given == curves.end()) continue;
+    const std::string place = place_of(scenario, **given, key);
+    // With no share taken out, the results of the whole system would pass for those of a damaged one.
+    if (system.parameter(key).is_share_or_count)
+      refuse("{}: {}: has nothing to take out unless {}", place, key, entry.second);
+    found.insert(fmt::format("{}: {} has no effect unless {}", place, key, entry.second));
   }
   return found;
 }

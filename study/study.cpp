@@ -157,6 +157,11 @@ void Study::redirect_to_snapshots() {
   }
 }
 
+void Study::drop_cautions_lifted_by(const std::string& key) {
+  std::erase_if(cautions_,
+                [&](const std::string& caution) { return caution.find("unless " + key + ' ') != std::string::npos; });
+}
+
 void Study::introduce_to(Observer& observer) const {
   for (const std::string& summary : files_read_) observer.read(summary);
   observer.cautioned(cautions_);
@@ -270,7 +275,7 @@ void Study::take_stored(const Folder& folder) {
 bool Study::resume_from(const Results& earlier, const Folder& folder) {
   const auto sweep = std::ranges::find_if(scenario_.sweeps, &Sweep::automatic);
   const auto has_searched_limit = [](const PointResult& point) {
-    return !point.table(simulation, tables::saturation).empty();
+    return !point.table(simulation, tables::saturation).empty() || Bracket::among(point.simulated.details).has_an_end();
   };
   if (sweep == scenario_.sweeps.end() || !Store::is_in(folder) ||
       std::ranges::none_of(earlier.points, has_searched_limit) ||

@@ -18,6 +18,8 @@ class Study {
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
   /// What the user should know, though the scenario can run.
   [[nodiscard]] const std::set<std::string>& cautions() const { return cautions_; }
+  /// For a search along a key: another key that is idle only for the value of this one will matter further on.
+  void drop_cautions_lifted_by(const std::string& key);
   /// What has been made of the files that keys name.
   [[nodiscard]] const std::set<std::string>& files_read() const { return files_read_; }
   /// Tells of both.

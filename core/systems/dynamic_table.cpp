@@ -144,7 +144,9 @@ IdleKeys idle_keys(const Parameters& parameters) {
   idle.unless(churn == ChurnKind::office || churn == ChurnKind::birth_death, "churn is office or birth-death",
               {"mean_up", "mean_down"});
   idle.unless(churn == ChurnKind::random_walk, "churn is random-walk", {"mean_step"});
-  idle.unless(parameters.policy == Policy::adaptive, "policy is adaptive", {"window"});
+  idle.unless(parameters.policy == Policy::adaptive, "policy is adaptive", {"window", "mean_fraction"});
+  idle.unless(parameters.policy != Policy::fewest, "policy is fixed or adaptive",
+              {"fraction", "reshuffle_time", "counted_reshuffles"});
   idle.unless(parameters.costs == Costs::fixed, "costs is fixed", {"reshuffle_time"});
   idle.unless(parameters.costs == Costs::network, "costs is network",
               {"bandwidth", "latency", "entry_size", "control_size"});
@@ -152,7 +154,7 @@ IdleKeys idle_keys(const Parameters& parameters) {
               {"entries"});
   idle.unless(parameters.costs == Costs::network || has_lookups, "costs is network, or there are lookups",
               {"placement"});
-  idle.unless(has_lookups, "there are lookups", {"keys", "zipf"});
+  idle.unless(has_lookups, "there are lookups", {"keys", "zipf", "hit_ratio", "entries_moved", "entries_lost"});
   return idle;
 }
 

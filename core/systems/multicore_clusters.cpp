@@ -74,8 +74,11 @@ Objections Parameters::objections() const {
 
 IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
-  idle.unless(parameters.shape.clusters > 1, "there are 2 clusters or more",
-              {"outer.bandwidth", "outer.network_latency", "outer.switch_latency"});
+  idle.unless(
+      parameters.shape.clusters > 1 && parameters.locality != 1,
+      "there are 2 clusters or more, and locality is below 1",
+      {"outer.bandwidth", "outer.network_latency", "outer.switch_latency", "external_latency", "transfer_wait"});
+  idle.unless(parameters.locality != 0, "locality is above 0", {"internal_latency"});
   return idle;
 }
 

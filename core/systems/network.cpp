@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/clusters.hpp"
+#include "core/grid_size.hpp"
 #include "core/text.hpp"
 
 namespace weft::network {
@@ -66,6 +67,26 @@ Description of_work(WorkloadType type) {
                       .metrics = metrics,
                       .load = is_collective ? "collective.size" : "size_scale",
                       .limit = {Limit::Kind::none}});
+}
+
+void add_idle_keys(IdleKeys& idle, const TopologySettings& topology, RoutingKind routing) {
+  const GridSize size = parse_grid_size(topology.size);
+  const bool is_mesh_or_hyperx = topology.kind == TopologyKind::mesh || topology.kind == TopologyKind::hyperx;
+  const bool is_flat_tree = topology.kind == TopologyKind::fat_tree && topology.levels == 1;
+  const bool is_one_switch = is_flat_tree || (is_mesh_or_hyperx && size == GridSize{1});
+  const std::string has_links = "the fabric has links between switches";
+  idle.unless(!is_flat_tree, "topology.levels is above 1", {"topology.taper", "topology.pods"});
+  // A count of links that are not there is refused at any point.
+  idle.unless(!is_one_switch || topology.failed_links >= 1, has_links, {"failures.links"});
+  idle.unless(!is_one_switch || topology.link.bandwidth == topology.host_link.bandwidth, has_links, {"link.bandwidth"});
+  idle.unless(!is_one_switch || topology.link.latency == topology.host_link.latency, has_links, {"link.latency"});
+  idle.unless(!is_one_switch && topology.failed_links > 0, "failures.links takes out a link", {"failures.seed"});
+  idle.unless(routing != RoutingKind::ecmp && routing != RoutingKind::spray,
+              "routing is minimal, adaptive, valiant or ugal", {"topology.ties"});
+  const bool has_half_way = std::ranges::any_of(size, [](auto length) { return length % 2 == 0; });
+  idle.unless(topology.kind != TopologyKind::torus || has_half_way, "the torus has an even length", {"topology.ties"});
+  idle.unless(topology.hosts_per_switch > 1, "topology.hosts_per_switch is above 1", {"topology.host_order"});
+  idle.unless(topology.link.latency > 0, "link.latency is above 0", {"topology.latency_by_distance"});
 }
 
 }  // namespace
@@ -180,6 +201,9 @@ IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
   idle.unless(parameters.has_traffic(), "workload is traffic, or a load above 0 adds that as background",
               {"message_size", "message_sizes", "traffic.pattern", "traffic.arrivals", "traffic.to_self"});
+  idle.unless(!parameters.message_sizes.empty(), "there is a file under message_sizes", {"slowdown", "slowdown_p99"});
+  idle.unless(parameters.topology.kind.has_value(), "there is a topology.kind", {"switches", "cables", "diameter"});
+  add_idle_keys(idle, parameters.topology, parameters.routing);
   return idle;
 }
 

@@ -83,7 +83,8 @@ Objections Parameters::objections() const {
 
 IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
-  idle.unless(parameters.remote_share > 0, "remote_share is above 0", {"wavelengths"});
+  idle.unless(parameters.remote_share > 0, "remote_share is above 0", {"wavelengths", "master_wait"});
+  idle.unless(parameters.max_loops != 0U, "max_loops is above 0", {"loop_delay"});
   return idle;
 }
 

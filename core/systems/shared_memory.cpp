@@ -147,7 +147,9 @@ IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
   idle.unless(parameters.topology.empty(), "there is no file under topology", {"nodes", "layout", "length"});
   idle.unless(!parameters.topology.empty(), "there is a file under topology", {"unknown_length"});
-  idle.unless(parameters.workload == WorkloadKind::trace, "workload is trace", {"order"});
+  idle.unless(parameters.workload == WorkloadKind::trace, "workload is trace",
+              {"order", "run_time", "read_misses", "write_misses", "upgrades", "invalidations", "dirty_evictions",
+               "dirty_fetches"});
   idle.unless(parameters.workload != WorkloadKind::trace, "workload is addresses or drawn",
               {"hit_ratio", "read_ratio"});
   idle.unless(parameters.has_token(), "architecture is ring-uma or ring-numa, as the mesh always passes messages",

@@ -60,7 +60,9 @@ std::vector<double> Parameters::cluster_speeds() const {
 IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
   idle.unless(parameters.shape.clusters > 1, "there are 2 clusters or more",
-              {"outer.bandwidth", "outer.network_latency", "outer.switch_latency"});
+              {"outer.bandwidth", "outer.network_latency", "outer.switch_latency", "heterogeneity", "external_latency",
+               "concentrator_wait"});
+  idle.unless(parameters.shape.levels > 1, "levels is above 1", {"inner.switch_latency"});
   return idle;
 }
 

@@ -49,6 +49,9 @@ std::size_t remove_cables(SwitchGraph& graph, const TopologySettings& settings) 
   const auto all = static_cast<double>(cables.size());
   const double count = settings.failed_links < 1 ? std::round(settings.failed_links * all) : settings.failed_links;
   if (count > all) throw Disconnected(fmt::format("there are only {} links between switches", cables.size()));
+  if (count == 0 && all > 0)
+    refuse("{:g}% of {} links is none; give a count such as 1, or a larger share", 100 * settings.failed_links,
+           cables.size());
   Random random(settings.failure_seed);
   const auto failed = static_cast<std::size_t>(count);
   for (std::size_t i = 0; i < failed; ++i) {

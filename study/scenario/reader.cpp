@@ -138,13 +138,23 @@ class Reader {
         const auto in_group = [&](const Parameter& member) {
           return same_name(member.key.substr(0, key.size() + 1), key + ".");
         };
-        if (std::ranges::none_of(declarations, in_group))
-          refuse("unknown key; {}", suggestion(key, known_keys(declarations)));
+        if (std::ranges::none_of(declarations, in_group)) refuse_unknown(key, declarations);
         if (const auto [first, is_new] = groups.emplace(lower_case(key), entry.place); !is_new)
           refuse("is given twice, first at {}", first->second);
         walk(entry, key + ".", declarations, take);
       });
     }
+  }
+
+  [[noreturn]] void refuse_unknown(const std::string& key, const Declarations& declarations) const {
+    std::vector<std::string> known = known_keys(declarations);
+    // Its own group is near in spelling, and is no help.
+    if (const std::string group = lower_case(key.substr(0, key.find('.')));
+        find_parameter(declarations, group) == nullptr)
+      std::erase(known, group);
+    const std::string advice = suggestion(key, known);
+    if (!advice.ends_with(" more")) refuse("unknown key; {}", advice);
+    refuse("unknown key; {}, which `weft describe {}` lists", advice, scenario_.system->description.name);
   }
 
   static std::vector<std::string> known_keys(const Declarations& declarations) {

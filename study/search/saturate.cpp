@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "study/cautions.hpp"
 #include "study/search/parallel_search.hpp"
 #include "study/study.hpp"
 
@@ -72,10 +73,14 @@ Parameter as_count(Parameter key, Scenario& scenario) {
   return key;
 }
 
-void refuse_if_idle(const Parameter& along, const std::vector<Point>& points) {
-  if (std::ranges::none_of(points, [&](const Point& point) { return along.applies_among(point.values); }))
-    refuse("--along: {} has no effect unless {} is {}", along.key, along.only_under.front(),
-           listed({along.only_under.begin() + 1, along.only_under.end()}));
+void refuse_if_idle(const std::string& along, const Study& study) {
+  std::string condition;
+  for (const Point& point : study.points()) {
+    const auto idle = idle_at(*study.scenario().system, point.values);
+    if (!idle.contains(along)) return;
+    condition = idle.at(along);
+  }
+  refuse("--along: {} has no effect unless {}", along, condition);
 }
 
 Prediction as_prediction(Estimates found) {
@@ -105,7 +110,8 @@ Results saturate(Scenario scenario, const SearchRequest& request, const Folder& 
   if (goal.along == goal.load && !scenario.gives(goal.load->key) && goal.load->preset.empty())
     scenario.parameters[goal.load->key] = {usual_load(*goal.load), "--along"};
   Study study(std::move(scenario));
-  refuse_if_idle(*goal.along, study.points());
+  refuse_if_idle(goal.along->key, study);
+  study.drop_cautions_lifted_by(goal.along->key);
   study.introduce_to(observer);
   Simulator simulator = study.make_simulator(folder, options);
   auto found = search_limits(study.scenario(), study.jobs(), goal, &simulator, options.workers, observer);

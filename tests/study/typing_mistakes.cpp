@@ -113,6 +113,8 @@ TEST_CASE("a name is suggested only if it is near, and else the choices are list
     return Workspace().command("check", "system: network\nplatform: weft:torus.xml\nparameters: " + parameters).errors;
   };
   CHECK_THAT(errors("{fabric: torus}"), has("choose platform, hosts") && !has("did you mean"));
+  CHECK_THAT(errors("{fabric: torus}"), has("which `weft describe network` lists") && !has("traffic.burst"));
+  CHECK_THAT(errors("{link: {colour: red}}"), has("unknown key; choose link.bandwidth or link.latency\n"));
   CHECK_THAT(errors("{traffic.pattern: butterfly}"), has("expected uniform, hotspot") && !has("did you mean"));
   CHECK_THAT(errors("{switching: circuit}"), has("expected store-and-forward, wormhole") && !has("did you mean"));
   CHECK_THAT(errors("{rtae: 5}"), has("did you mean 'rate'?"));
