@@ -22,10 +22,8 @@ constexpr double routes_per_sample = 4;
 constexpr double rare_sizes_weight = 4;
 constexpr std::uint64_t census_stream = 1;
 constexpr Effort counting_effort{.without_symmetry = 1e6, .most = 4e7, .may_be_rough = false};
-/// The hosts times the channels of the largest fabric on which a cut is sought.
-constexpr double most_cut_steps = 1e7;
-/// The channels that carry this share of the highest load in an empty fabric make up the cut.
-constexpr Ratio nearly_busiest = 0.99;
+/// Cuts are tried at so many of the channels that are busiest in an empty fabric.
+constexpr std::size_t cuts_tried = 16;
 
 /// Follows routes, and keeps the longest time that a lone message takes on any of them.
 class Walker {
@@ -238,27 +236,27 @@ class Count {
       counted_[own.front()] = totals[host].sent;
       counted_[own.back()] = totals[host].received;
     }
-    if (!routing.is_oblivious() && static_cast<double>(totals.size() * counted_.size()) <= most_cut_steps)
-      find_cut(demand);
+    if (!routing.is_oblivious()) find_tightest_cut(demand);
   }
 
-  /// Takes the channels that are busiest in an empty fabric, and counts what no routing can keep off them.
-  void find_cut(const Demand& demand) {
+  void find_tightest_cut(const Demand& demand) {
     const auto flows = fabric_->routing->count_flows(demand, counting_effort);
     if (!flows) return;
     std::vector<double> loads = flows->by_channel(counted_.size());
+    // The hosts' own channels are counted already.
     for (ChannelId channel = 0; channel < loads.size(); ++channel)
       loads[channel] *= counted_[channel] > 0 ? 0 : holding(channel);
-    const auto busiest = std::ranges::max_element(loads);
-    if (*busiest == 0) return;
-    std::vector<bool> is_in_cut(loads.size());
-    PerSecond capacity = 0;
-    for (ChannelId channel = 0; channel < loads.size(); ++channel) {
-      is_in_cut[channel] = loads[channel] >= nearly_busiest * *busiest;
-      if (is_in_cut[channel]) capacity += 1 / holding(channel);
+    for (std::size_t tried = 0; tried < cuts_tried; ++tried) {
+      const auto busiest = static_cast<ChannelId>(std::ranges::max_element(loads) - loads.begin());
+      if (loads[busiest] == 0) return;
+      const Cut cut = cut_at(busiest, *fabric_, demand);
+      PerSecond capacity = 0;
+      for (const ChannelId channel : cut.channels) {
+        capacity += 1 / holding(channel);
+        loads[channel] = 0;
+      }
+      if (const Ratio load = rate_ * cut.flow / capacity; load > cut_.load) cut_ = {busiest, load};
     }
-    cut_ = {static_cast<ChannelId>(busiest - loads.begin()),
-            rate_ * least_flow_over(is_in_cut, *fabric_, demand) / capacity};
   }
 
   /// Up to this many in all. Returns whether any are left.
@@ -335,7 +333,7 @@ class Count {
   }
 
   /// Channels of which one at least is offered this load, under any routing.
-  struct Cut {
+  struct LoadedCut {
     ChannelId channel = 0;  ///< One of them.
     Ratio load = 0;
   };
@@ -348,7 +346,7 @@ class Count {
   Walker walker_;
   std::vector<double> counted_;  ///< Each channel's flow but for `spreads_`, in multiples of the rate.
   std::vector<Spread> spreads_;
-  Cut cut_;
+  LoadedCut cut_;
   double routes_ = 0;
   bool knows_only_hosts_ = false;
 };

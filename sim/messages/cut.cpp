@@ -1,33 +1,47 @@
 #include "sim/messages/cut.hpp"
 
-#include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
-#include <boost/property_map/function_property_map.hpp>
+#include <algorithm>
+
+#include <boost/graph/breadth_first_search.hpp>
+#include <boost/range/iterator_range.hpp>
 
 #include "platforms/wiring.hpp"
 
 namespace weft {
+namespace {
 
-double least_flow_over(const std::vector<bool>& is_in_cut, const Fabric& fabric, const Demand& demand) {
-  const Wiring& wiring = *fabric.wiring;
-  const Wiring::Graph& graph = wiring.graph();
-  const auto lengths = boost::make_function_property_map<Wiring::Graph::edge_descriptor>(
-      [&](const auto& edge) { return is_in_cut[graph[edge].channel] ? 1 : 0; });
-  std::vector<std::vector<Stream>> by_sender(fabric.nodes.size());
-  for (const Stream& stream : demand.streams) by_sender[stream.from].push_back(stream);
+std::vector<int> hops_from(SwitchId start, const Wiring::Graph& graph) {
+  std::vector<int> hops(num_vertices(graph));
+  std::vector<boost::default_color_type> colours(hops.size());
+  const auto recorder = boost::make_bfs_visitor(boost::record_distances(hops.data(), boost::on_tree_edge()));
+  boost::breadth_first_search(graph, start, boost::visitor(recorder).color_map(colours.data()));
+  return hops;
+}
 
-  double flow = 0;
-  std::vector<int> crossings(num_vertices(graph));
-  for (NodeId from = 0; from < by_sender.size(); ++from) {
-    boost::dijkstra_shortest_paths_no_color_map(graph, wiring.host_of(from),
-                                                boost::weight_map(lengths).distance_map(crossings.data()));
-    for (const Stream& stream : by_sender[from]) flow += stream.weight * crossings[wiring.host_of(stream.to)];
-    for (const Demand::Block& block : demand.blocks) {
-      if (from < block.first_sender || from >= block.first_sender + block.size) continue;
-      for (NodeId to = block.first_receiver; to < block.first_receiver + block.size; ++to)
-        flow += block.weight * crossings[wiring.host_of(to)];
-    }
-  }
-  return flow;
+}  // namespace
+
+Cut cut_at(ChannelId channel, const Fabric& fabric, const Demand& demand) {
+  const Wiring::Graph& graph = fabric.wiring->graph();
+  const auto all = boost::make_iterator_range(edges(graph));
+  const auto own = *std::find_if(all.begin(), all.end(), [&](auto edge) { return graph[edge].channel == channel; });
+  const std::vector<int> to_start = hops_from(graph[own].from, graph);
+  const std::vector<int> to_end = hops_from(graph[own].to, graph);
+  const auto is_inside = [&](SwitchId at) { return to_start[at] < to_end[at]; };
+  const auto has_host = [&](NodeId node) { return is_inside(fabric.wiring->host_of(node)); };
+  const auto hosts_among = [&](NodeId first, NodeId count) {
+    const auto nodes = fabric.wiring->hosts().begin() + first;
+    return static_cast<double>(std::count_if(nodes, nodes + count, is_inside));
+  };
+
+  Cut cut;
+  for (const auto edge : all)
+    if (is_inside(graph[edge].from) && !is_inside(graph[edge].to)) cut.channels.push_back(graph[edge].channel);
+  for (const Stream& stream : demand.streams)
+    if (has_host(stream.from) && !has_host(stream.to)) cut.flow += stream.weight;
+  for (const Demand::Block& block : demand.blocks)
+    cut.flow += block.weight * hosts_among(block.first_sender, block.size) *
+                (block.size - hosts_among(block.first_receiver, block.size));
+  return cut;
 }
 
 }  // namespace weft

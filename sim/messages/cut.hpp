@@ -6,8 +6,13 @@
 
 namespace weft {
 
-/// The least flow that a demand puts on a set of channels in all, whatever the routing: each message crosses as few of
-/// them as any path does. `is_in_cut` is by channel. It takes the hosts times the channels.
-[[nodiscard]] double least_flow_over(const std::vector<bool>& is_in_cut, const Fabric& fabric, const Demand& demand);
+/// The channels from one part of a fabric to the rest, and the flow that must cross them under any routing.
+struct Cut {
+  std::vector<ChannelId> channels;
+  double flow = 0;
+};
+
+/// The cut round all that is nearer to a channel's start than to its end. In a mesh it runs straight across.
+[[nodiscard]] Cut cut_at(ChannelId channel, const Fabric& fabric, const Demand& demand);
 
 }  // namespace weft

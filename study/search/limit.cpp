@@ -93,10 +93,8 @@ class LimitSearch {
   [[nodiscard]] Estimates closed(const SearchResult& found, const Bracket& bracket) const {
     Interval limit{found.value, bracket.low.value(), bracket.high.value()};
     const bool counted = comes_from_counting(found);
-    if (const auto most = capacity(); most && counted)
-      limit.value = most->value;
-    else if (!limit.contains(limit.value))
-      limit.value = (limit.low + limit.high) / 2;
+    if (counted && goal_->along->kind != Kind::integer) limit.value = at_full_load(found);
+    if (!limit.contains(limit.value)) limit.value = (limit.low + limit.high) / 2;
     std::vector<std::string> notes;
     if (counted) notes.push_back(counted_mark + std::string("the offered load sets this limit, with no message moved"));
     const bool is_apart = std::ranges::any_of(seen_.at(found.past.value()).metrics,
@@ -106,6 +104,15 @@ class LimitSearch {
     const Status status = limit.half_width() <= 2 * precision_ * limit.value ? Status::converged : Status::imprecise;
     return {{{limit_metric, {status, samples_, limit, fmt::format("{}", fmt::join(notes, "; "))}}},
             is_apart ? std::vector<Detail>() : bottleneck(found)};
+  }
+
+  /// Where the offered load reaches 1, along the load or else by a straight line between the ends.
+  [[nodiscard]] double at_full_load(const SearchResult& found) const {
+    if (const auto most = capacity()) return most->value;
+    const auto within = offered_load(seen_.at(found.within.value()));
+    const auto past = offered_load(seen_.at(found.past.value()));
+    if (!within || !past) return found.value;
+    return std::lerp(*found.within, *found.past, (1 - within->value) / (past->value - within->value));
   }
 
   /// Whether a simulation told the side of both ends without moving a message.
