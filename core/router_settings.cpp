@@ -25,6 +25,11 @@ RouterSettings RouterSettings::declare(ParameterReader& read) {
       .vc_allocation = cycles("vc_allocation_cycles", "1", 1, "Cycles of virtual-channel allocation"),
       .switch_allocation = cycles("switch_allocation_cycles", "1", 1, "Cycles of switch allocation"),
       .traversal = cycles("traversal_cycles", "1", 1, "Cycles of switch traversal"),
+      .stages = read.choice<StageTiming>(of_router({.key = "stages",
+                                                    .preset = "pipelined",
+                                                    .choices = {"pipelined", "batched"},
+                                                    .help = "Whether a stage of several cycles takes on new work in "
+                                                            "each, or only once it has finished, as in BookSim"})),
       .credit_delay = cycles("credit_delay", "0", 0, "Cycles from a credit's arrival at a router to its use"),
       .vc_allocator = allocator("vc_allocator", "One pass of iSLIP, or separable with the inputs choosing first"),
       .switch_allocator = allocator("switch_allocator", "The switch's allocator, with the same choices"),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "core/parameter.hpp"
@@ -7,6 +8,7 @@
 namespace weft {
 
 enum class Allocator { islip, separable };
+enum class StageTiming { pipelined, batched };
 
 /// The keys under `router`.
 struct RouterSettings {
@@ -15,6 +17,7 @@ struct RouterSettings {
   std::int64_t vc_allocation;
   std::int64_t switch_allocation;
   std::int64_t traversal;
+  StageTiming stages;
 
   std::int64_t credit_delay;  ///< In cycles.
   Allocator vc_allocator;
@@ -29,6 +32,10 @@ struct RouterSettings {
 
   /// The steps that a header takes through an empty router.
   [[nodiscard]] std::int64_t pipeline() const { return routing + vc_allocation + switch_allocation + traversal; }
+  /// Whether a stage can hold up the router's other packets. One of a single step cannot.
+  [[nodiscard]] bool has_batches() const {
+    return stages == StageTiming::batched && std::max({routing, vc_allocation, switch_allocation, traversal}) > 1;
+  }
 };
 
 }  // namespace weft

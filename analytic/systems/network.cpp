@@ -162,6 +162,8 @@ Curve refined(const Parameters& parameters, const Fabric& fabric, const Traffic&
   if (parameters.switching == Rule::flow) return refusal("under `flow` it follows only workloads that end");
   if (traffic.sizes && traffic.sizes->varies() && parameters.switching != Rule::cut_through)
     return refusal("it follows `message_sizes` only under cut-through switching");
+  if (parameters.switching == Rule::router && parameters.router.has_batches())
+    return refusal("it follows only `router.stages: pipelined`");
   auto [graph, assumptions] = groundwork(parameters, fabric, traffic, true);
   if (!graph) return refusal(too_many_flows);
   return [curve = refined_on(std::move(*graph), parameters, fabric), notes = assumptions](PerSecond rate) {

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "sim/router/clocks.hpp"
+#include "sim/router/stages.hpp"
 #include "sim/switching/way_choice.hpp"
 
 namespace weft {
@@ -88,6 +89,7 @@ struct InputVc {
   std::deque<Flit> buffer;
   State state = State::idle;
   Step ready = 0;
+  Step passes_at = -1;  ///< For the flit that last won the switch.
   Ways ways;
   Way asked;
   LaneId output = 0;
@@ -117,6 +119,7 @@ class PlainRouter final : public Switching {
         vcs_(design.virtual_channels),
         buffer_(design.buffer),
         clock_(rules_.internal_speedup),
+        stages_(*timing.fabric, rules_),
         wires_(wires_of(timing)),
         input_ports_(input_ports(*timing.fabric)),
         counts_(wires_.size()),
@@ -129,6 +132,7 @@ class PlainRouter final : public Switching {
     if (is_at_rest()) cycle_ = now;
     const Header header = timing_->header_for(message);
     const ChannelId channel = routing_->ways_on(header).front().channel;
+    stages_.add_source(message.from, channel);
     hosts_[channel].queue.push_back(std::make_shared<Packet>(Packet{
         {.message = message, .birth = now}, header.after({channel, any_class}), timing_->flits_of(message.size)}));
     ++travelling_;
@@ -221,12 +225,18 @@ class PlainRouter final : public Switching {
     return static_cast<double>(count.flits_routed - count.flits_sent + overdue) / timing_->flits;
   }
 
+  /// Whether the buffer's last stage has ended, and this one takes it on now.
+  bool enters(Stage stage, LaneId lane) {
+    return inputs_[lane].ready <= step_ && stages_.start(stage, lane / vcs_, step_) == step_;
+  }
+
   void route() {
     std::vector<const InputVc*> routed;
-    for (InputVc& vc : inputs_) {
-      if (vc.state == State::idle && !vc.buffer.empty()) {
+    for (LaneId lane = 0; lane < inputs_.size(); ++lane) {
+      InputVc& vc = inputs_[lane];
+      if (vc.state == State::idle && !vc.buffer.empty() && enters(Stage::routing, lane)) {
         vc.state = State::routing;
-        vc.ready = std::max(vc.ready, step_) + rules_.routing;
+        vc.ready = step_ + rules_.routing;
       }
       if (vc.state != State::routing || vc.ready > step_) continue;
       Header& header = vc.buffer.front().packet->header;
@@ -254,7 +264,7 @@ class PlainRouter final : public Switching {
     SeparableAllocator::Requests requests;
     for (LaneId lane = 0; lane < inputs_.size(); ++lane) {
       InputVc& vc = inputs_[lane];
-      if (vc.state != State::routed || vc.ready > step_) continue;
+      if (vc.state != State::routed || !enters(Stage::vc_allocation, lane)) continue;
       const Packet& packet = *vc.buffer.front().packet;
       const Way* way = roomiest(vc.ways, packet.header, [&](Way option) {
         std::int64_t room = -1;
@@ -290,7 +300,8 @@ class PlainRouter final : public Switching {
       const InputVc& vc = inputs_[lane];
       if (vc.holds_switch)
         holds.push_back(switch_request(lane));
-      else if (vc.state == State::active && vc.ready <= step_ && !vc.buffer.empty() && outputs_[vc.output].credits > 0)
+      else if (vc.state == State::active && !vc.buffer.empty() && enters(Stage::switch_allocation, lane) &&
+               outputs_[vc.output].credits > 0)
         requests.push_back(switch_request(lane));
     }
     for (const auto& hold : holds) {
@@ -298,11 +309,14 @@ class PlainRouter final : public Switching {
                     [&](const auto& request) { return request.input == hold.input || request.output == hold.output; });
       InputVc& vc = inputs_[hold.lane];
       vc.holds_switch = false;
-      vc.ready = step_ + rules_.switch_allocation;
+      vc.ready = step_ + rules_.switch_allocation - grant_delay(rules_);
       if (outputs_[vc.output].credits > 0) pass_flit(hold.lane);
     }
     for (const auto& request : requests) inputs_[request.lane].ready = step_ + rules_.switch_allocation;
-    for (const auto& request : switch_allocator_.winners(requests)) pass_flit(request.lane);
+    for (const auto& request : switch_allocator_.winners(requests))
+      inputs_[request.lane].passes_at = step_ + grant_delay(rules_);
+    for (LaneId lane = 0; lane < inputs_.size(); ++lane)
+      if (inputs_[lane].passes_at == step_) pass_flit(lane);
   }
 
   void pass_flit(LaneId lane) {
@@ -310,16 +324,18 @@ class PlainRouter final : public Switching {
     const Flit flit = vc.buffer.front();
     vc.buffer.pop_front();
     const ChannelId channel = vc.output / vcs_;
-    const Step allocated = step_ + rules_.switch_allocation - 1;
+    const Step allocated = step_ + rules_.switch_allocation - grant_delay(rules_) - 1;
     send_credit(lane, wires_[lane / vcs_].carry_credit(clock_.cycle_of(allocated), step_));
-    const Ticks arrival = wires_[channel].carry_flit(clock_.cycle_of(allocated + rules_.traversal));
+    const Step crossed = stages_.start(Stage::traversal, lane / vcs_, allocated + 1) + rules_.traversal - 1;
+    const Ticks arrival = wires_[channel].carry_flit(clock_.cycle_of(crossed));
     --outputs_[vc.output].credits;
     ++counts_[channel].flits_sent;
     in_flight_.emplace(arrival + rules_.pipeline() + wires_[channel].latency() + rules_.credit_delay,
                        [this, channel] { ++counts_[channel].credits_due; });
     if (flit.number == 0) {
       ++counts_[channel].packets;
-      const Step earliest = clock_.first_step(flit.arrival) + rules_.routing + rules_.vc_allocation;
+      const Step earliest =
+          clock_.first_step(flit.arrival) + rules_.routing + rules_.vc_allocation + grant_delay(rules_);
       flit.packet->delivery.waits.blocking += cycle_ - clock_.cycle_of(earliest);
     }
     if (vc.ends_at_host)
@@ -349,6 +365,7 @@ class PlainRouter final : public Switching {
   std::uint32_t vcs_;
   std::int32_t buffer_;
   StepClock clock_;
+  Stages stages_;
   // By channel.
   std::vector<Wire> wires_;
   std::vector<std::uint32_t> input_ports_;

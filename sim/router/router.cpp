@@ -3,9 +3,12 @@
 
 #include "sim/router/router.hpp"
 
+#include <deque>
+
 #include "sim/router/allocator.hpp"
 #include "sim/router/clocks.hpp"
 #include "sim/router/cycle_queue.hpp"
+#include "sim/router/stages.hpp"
 #include "sim/switching/slot_pool.hpp"
 #include "sim/switching/way_choice.hpp"
 
@@ -44,6 +47,7 @@ struct alignas(64) Lane {
 
   std::uint8_t vc = 0;
   bool wants_switch = false;  ///< It is in that list.
+  bool holds_switch = false;
   bool sends_header = false;
   bool awaits_tail_credit = false;
 };
@@ -86,6 +90,7 @@ class Router final : public Switching {
         buffer_(design.buffer),
         ranges_(*routing_, vcs_),
         clock_(rules_.internal_speedup),
+        stages_(*timing.fabric, rules_),
         input_ports_(input_ports(*timing.fabric)),
         lanes_(timing.channels.size() * vcs_ + 1),
         sources_(timing.fabric->nodes.size()),
@@ -119,6 +124,7 @@ class Router final : public Switching {
       source.channel = routing_->ways_on(packet.header).front().channel;
       ports_[source.channel].sender = message.from;
       ports_[source.channel].credit_delay = 1;
+      stages_.add_source(message.from, source.channel);
     }
     packet.header = packet.header.after({source.channel, any_class});
     if (source.first == no_slot) {
@@ -172,6 +178,7 @@ class Router final : public Switching {
     credits_due_.take_all(cycle_, [&](ChannelId channel) { ++backlogs_[channel].overdue; });
     std::erase_if(sending_, [&](NodeId host) { return inject(sources_[host], first_step); });
     for (step_ = first_step; step_ < end_step; ++step_) {
+      if (has_batches_) join_routing_batches();
       allocate_vcs();
       allocate_switches();
     }
@@ -195,8 +202,26 @@ class Router final : public Switching {
   }
 
   void start_routing(LaneId id, Step step) {
-    lanes_[id].ready = after(step, rules_.routing);
-    want_vc_.push_back(id);
+    lanes_[id].ready = after(step, has_batches_ ? 0 : rules_.routing);
+    (has_batches_ ? want_route_ : want_vc_).push_back(id);
+  }
+
+  void join_routing_batches() {
+    std::erase_if(want_route_, [&](LaneId id) {
+      Lane& lane = lanes_[id];
+      if (lane.ready > step_) return false;
+      lane.ready = after(stages_.start(Stage::routing, lane.channel, step_), rules_.routing);
+      want_vc_.push_back(id);
+      return true;
+    });
+  }
+
+  /// Whether the allocator's next batch starts now. A buffer with nothing to ask for is in it too, so no step is
+  /// skipped.
+  bool joins_batch(Stage allocator, const Lane& lane) {
+    const Step start = stages_.start(allocator, lane.channel, step_);
+    after(start, 1);
+    return start == step_;
   }
 
   void receive_credit(Lane& lane, Step step) {
@@ -291,6 +316,7 @@ class Router final : public Switching {
     Lane& lane = lanes_[id];
     Packet& packet = packets_[lane.first];
     if (packet.ways.empty()) route(packet);
+    if (has_batches_ && !joins_batch(Stage::vc_allocation, lane)) return;
     const Way* way =
         packet.ways.size() == 1 ? packet.ways.data() : roomiest(packet.ways, packet.header, [&](Way option) {
           std::int64_t room = -1;
@@ -335,10 +361,7 @@ class Router final : public Switching {
     wake(id);
   }
 
-  void allocate_switches() {
-    exit_cycle_ = clock_.cycle_of(step_ + rules_.switch_allocation + rules_.traversal - 1);
-    credit_cycle_ = clock_.cycle_of(step_ + rules_.switch_allocation - 1);
-    if (!want_switch_.empty()) after(step_, rules_.switch_allocation);
+  void ask_for_switches() {
     want_switch_.keep_if([&, step = step_, lanes = lanes_.data()](LaneId id) {
       Lane& lane = lanes[id];
       const bool wants = all_of(lane.flits > 0, lanes[lane.output].credits > 0);
@@ -346,14 +369,43 @@ class Router final : public Switching {
       requests_.push_if(all_of(wants, lane.ready <= step), {lane.switch_input, lane.switch_output, lane.vc, id});
       return wants;
     });
+  }
+
+  void ask_for_switches_in_batches() {
+    want_switch_.keep_if([&](LaneId id) {
+      Lane& lane = lanes_[id];
+      lane.wants_switch = lane.flits > 0 && lane.output != no_lane;
+      const bool is_waiting = lane.wants_switch && !lane.holds_switch && lane.ready <= step_;
+      if (is_waiting && joins_batch(Stage::switch_allocation, lane) && lanes_[lane.output].credits > 0)
+        requests_.push({lane.switch_input, lane.switch_output, lane.vc, id});
+      return lane.wants_switch;
+    });
+  }
+
+  void allocate_switches() {
+    exit_cycle_ = clock_.cycle_of(step_ + stage_left_ + rules_.traversal - 1);
+    credit_cycle_ = clock_.cycle_of(step_ + stage_left_ - 1);
+    if (!want_switch_.empty()) after(step_, rules_.switch_allocation);
+    if (has_batches_)
+      ask_for_switches_in_batches();
+    else
+      ask_for_switches();
     if (rules_.holds_switch) serve_holders();
     if (rules_.switch_allocation > 1)
       for (const auto& request : requests_) lanes_[request.owner].ready = step_ + rules_.switch_allocation;
     switch_allocation_.allocate(requests_);
     // Flits that reach one output in one step queue for its link in the order of their lanes.
     if (rules_.output_speedup > 1) std::ranges::sort(requests_, {}, &Allocation::Request::owner);
-    for (const auto& winner : requests_) pass_flit(winner.owner);
+    if (grant_delay_ > 0)
+      pass_flits_when_granted();
+    else
+      for (const auto& winner : requests_) pass_flit(winner.owner);
     requests_.clear();
+  }
+
+  void pass_flits_when_granted() {
+    for (const auto& winner : requests_) grants_.emplace_back(step_ + grant_delay_, winner.owner);
+    for (; !grants_.empty() && grants_.front().first == step_; grants_.pop_front()) pass_flit(grants_.front().second);
   }
 
   void serve_holders() {
@@ -361,7 +413,7 @@ class Router final : public Switching {
         [&](const auto& request) { return !held_inputs_[request.input] && !held_outputs_[request.output]; });
     if (rules_.output_speedup > 1) std::ranges::sort(holders_);
     for (const LaneId id : std::exchange(holders_, {})) {
-      if (lanes_[id].wants_switch)
+      if (lanes_[lanes_[id].output].credits > 0)
         pass_flit(id);
       else
         hold_switch(id, false);
@@ -371,9 +423,15 @@ class Router final : public Switching {
   void hold_switch(LaneId id, bool holds) {
     Lane& lane = lanes_[id];
     if (holds) holders_.push_back(id);
+    lane.holds_switch = holds;
     held_inputs_[lane.switch_input] = holds;
     held_outputs_[lane.switch_output] = holds;
-    lane.ready = step_ + (holds ? 1 : rules_.switch_allocation);
+    lane.ready = step_ + (holds ? 1 : stage_left_);
+  }
+
+  Ticks exit_cycle_of_batch(const Lane& lane) {
+    const Step start = stages_.start(Stage::traversal, lane.channel, step_ + stage_left_);
+    return clock_.cycle_of(start + rules_.traversal - 1);
   }
 
   void pass_flit(LaneId id) {
@@ -385,7 +443,7 @@ class Router final : public Switching {
     --lane.unsent;
     --output.credits;
     credits_.push(behind.wire.carry_credit(credit_cycle_, step_) + behind.credit_delay, id);
-    const Ticks arrival = ahead.wire.carry_flit(exit_cycle_);
+    const Ticks arrival = ahead.wire.carry_flit(has_batches_ ? exit_cycle_of_batch(lane) : exit_cycle_);
     const Ticks way_back = ahead.wire.latency() + ahead.credit_delay;
     if (*ahead.ends_at_host)
       credits_.push(arrival + 1 + way_back, lane.output);
@@ -403,8 +461,8 @@ class Router final : public Switching {
   void pass_header(Lane& lane, Port& ahead, Ticks arrival) {
     Packet& packet = packets_[lane.first];
     lane.sends_header = false;
-    packet.delivery.waits.blocking +=
-        cycle_ - clock_.cycle_of(clock_.first_step(packet.arrived) + rules_.routing + rules_.vc_allocation);
+    packet.delivery.waits.blocking += cycle_ - clock_.cycle_of(clock_.first_step(packet.arrived) + rules_.routing +
+                                                               rules_.vc_allocation + grant_delay_);
     ++ahead.packets;
     if (!*ahead.ends_at_host) headers_.push(arrival, {lane.output, lane.first});
   }
@@ -412,7 +470,7 @@ class Router final : public Switching {
   void pass_tail(LaneId id, bool is_delivered, Ticks arrival) {
     Lane& lane = lanes_[id];
     Packet& packet = packets_[lane.first];
-    lane.ready = step_ + rules_.switch_allocation;
+    lane.ready = step_ + stage_left_;
     release(lanes_[std::exchange(lane.output, no_lane)], lane.ready);
     if (is_delivered) {
       packet.delivery.time = arrival;
@@ -432,7 +490,11 @@ class Router final : public Switching {
   std::uint32_t vcs_;
   std::int32_t buffer_;
   VcRanges ranges_;
+  bool has_batches_ = rules_.has_batches();
+  Step grant_delay_ = grant_delay(rules_);
+  Step stage_left_ = rules_.switch_allocation - grant_delay_;  ///< Of switch allocation, when a flit passes.
   StepClock clock_;
+  Stages stages_;
   std::vector<std::uint32_t> input_ports_;
 
   std::vector<Port> ports_;  ///< By channel.
@@ -451,6 +513,10 @@ class Router final : public Switching {
   CycleQueue<Arrival> headers_{reach_};
   CycleQueue<LaneId> flits_{reach_};
   CycleQueue<LaneId> credits_{reach_};
+
+  // For batched stages.
+  std::vector<LaneId> want_route_;
+  std::deque<std::pair<Step, LaneId>> grants_;
 
   // For UGAL.
   std::vector<Backlog> backlogs_;

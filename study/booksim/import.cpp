@@ -163,7 +163,7 @@ class Translation {
         "{}",
         stages[0], stages[1], stages[2], stages[3]);
     if (std::ranges::max(stages) > 1)
-      add("  # In BookSim a stage of several cycles also holds up the router's other packets. Here it does not.");
+      add("  stages: batched  # As in BookSim, a stage of several cycles holds up the router's other packets.");
     add("  credit_delay: {}", config_.whole("credit_delay", 0));
     add("  vc_allocator: {}", allocator("vc_allocator"));
     add("  switch_allocator: {}", allocator("sw_allocator"));

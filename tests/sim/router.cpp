@@ -19,6 +19,7 @@ const std::map<std::string, Words> router_choices{{"buffer_flits", {"1", "2", "4
                                                   {"router.vc_allocation_cycles", {"1", "1", "2"}},
                                                   {"router.switch_allocation_cycles", {"1", "1", "2"}},
                                                   {"router.traversal_cycles", {"1", "2"}},
+                                                  {"router.stages", {"pipelined", "batched"}},
                                                   {"router.credit_delay", {"0", "2"}},
                                                   {"router.vc_allocator", {"islip", "separable"}},
                                                   {"router.switch_allocator", {"islip", "separable"}},
@@ -42,6 +43,21 @@ TEST_CASE("a lone packet passes routers in the cycles worked out by hand") {
     CHECK(lone_latency(mesh + ", buffer_flits: 2, router.credit_delay: 3", 2, 9) == 5 * 3 + 2 + 4 * 8);
     // Links longer than the ring of cycles, and a loop of 2 × 5,000 + 3.
     CHECK(lone_latency(mesh + ", link.latency: 5 us, host_link.latency: 0", 1, 9) == 5 * 2 + 4999 + 2 + 10'003);
+  }
+}
+
+TEST_CASE("a batched stage holds up a packet on another port until it has finished, and a pipelined one does not") {
+  const std::string stage = GENERATE("routing", "vc_allocation", "switch_allocation", "traversal");
+  const auto gap = [&](const std::string& keys) {
+    // Through one switch, a cycle apart, and with no port in common.
+    const Outcome outcome = through_routers(
+        fmt::format("topology: {{kind: fat-tree, ports: 4, levels: 1}}, router.{}_cycles: 3, {}", stage, keys),
+        {{7, {0, 0, 1, 50}}, {8, {1, 2, 3, 50}}});
+    return outcome.deliveries.at(1).time - outcome.deliveries.at(0).time;
+  };
+  for (const std::string detail : {"fast", "plain"}) {
+    CHECK(gap("detail: " + detail) == 1);
+    CHECK(gap("router.stages: batched, detail: " + detail) == 3);
   }
 }
 

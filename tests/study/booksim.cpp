@@ -25,6 +25,37 @@ TEST_CASE("BookSim's latencies are met") {
   CHECK(errors / static_cast<double>(rows.size() - 1) < 0.02);
 }
 
+TEST_CASE("BookSim's latencies with stages of several cycles are met, at light and at heavy load") {
+  // By load, in cycles. docs/booksim.md says how they were measured.
+  const auto [settings, latencies] = GENERATE(table<Words, std::map<double, double>>({
+      {{"routing_delay=3"}, {{0.17, 32.22}, {0.51, 42.55}}},
+      {{"vc_alloc_delay=3"}, {{0.17, 31.93}, {0.51, 41.25}}},
+      {{"sw_alloc_delay=2"}, {{0.09, 32.72}, {0.27, 51.62}}},
+      {{"st_prepare_delay=1", "st_final_delay=2"}, {{0.17, 35.25}, {0.52, 45.16}}},
+      {{"sw_alloc_delay=2", "hold_switch_for_packet=1"}, {{0.12, 28.20}, {0.37, 41.78}}},
+      {{"routing_delay=0", "vc_alloc_delay=2", "st_final_delay=2", "input_speedup=2", "wait_for_tail_credit=1",
+        "traffic=transpose"},
+       {{0.06, 27.65}, {0.18, 29.36}}},
+      {{"topology=torus", "k=16", "n=1", "routing_function=dim_order", "vc_buf_size=8", "routing_delay=3",
+        "st_final_delay=2"},
+       {{0.04, 51.37}, {0.11, 54.71}}},
+      {{"topology=fattree", "routing_function=nca", "num_vcs=2", "vc_buf_size=8", "packet_size=2", "routing_delay=2",
+        "vc_alloc_delay=2", "sw_alloc_delay=3", "st_final_delay=2", "credit_delay=1"},
+       {{0.05, 33.31}, {0.16, 50.44}}},
+  }));
+  const Workspace here;
+  const Path mesh = here.write("mesh.cfg",
+                               "topology = mesh; k = 4; n = 2; routing_function = dor; num_vcs = 4; vc_buf_size = 4;"
+                               "packet_size = 4; injection_rate_uses_flits = 1;");
+  for (const auto& [load, cycles] : latencies) {
+    Words all = settings;
+    all.push_back(fmt::format("injection_rate={}", load));
+    CAPTURE(all);
+    const Results results = Workspace().run(scenario_from_booksim(mesh, all), {"--set", "run.precision=0.7%"});
+    CHECK_THAT(results.points[0].interval("latency")->value / ns, WithinRel(cycles, 0.015));
+  }
+}
+
 TEST_CASE("an imported configuration runs, however it was typed") {
   const Workspace here;
   here.write("net/links", "router 0 node 0 router 1 10\r\nRouter 1 Node 1 3\r\n");
