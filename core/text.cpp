@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 #include <xxhash.h>
 
@@ -120,8 +121,19 @@ std::string excerpt(std::string_view text) {
 }
 
 std::string one_line(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  namespace utf = boost::locale::utf;
+  std::string result;
+  while (!text.empty()) {
+    const auto* end = text.begin();
+    const utf::code_point code = utf::utf_traits<char>::decode(end, text.end());
+    const bool is_utf8 = code != utf::illegal && code != utf::incomplete;
+    const std::size_t length = is_utf8 ? static_cast<std::size_t>(end - text.begin()) : 1;
+    if (!is_utf8 || code == 0xFFFE || code == 0xFFFF)
+      result += "\uFFFD";
+    else
+      result += code < ' ' || (code >= 0x7F && code <= 0x9F) ? " " : text.substr(0, length);
+    text.remove_prefix(length);
+  }
   return result;
 }
 

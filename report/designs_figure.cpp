@@ -30,8 +30,9 @@ Trace front_of(std::vector<Trace::Point> points, const DesignSearch& search, boo
     return std::pair(is_upper_bound ? point.x : -point.x, search.maximises ? -point.y.value : point.y.value);
   });
   Trace front{.style = Style::steps, .colour = 2, .label = "front"};
-  for (const auto& [x, y] : points)
-    if (front.points.empty() || search.is_better(y.value, front.points.back().y.value)) front.add(x, y.value);
+  for (const Trace::Point& point : points)
+    if (front.points.empty() || search.is_better(point.y.value, front.points.back().y.value))
+      front.points.push_back(point);
   return front;
 }
 
@@ -40,10 +41,7 @@ void add_front_and_bound(Plot& plot, const DesignSearch& search, const DesignSea
   const auto [left, right] = std::ranges::minmax(designs, {}, &Trace::Point::x);
   plot.x.logarithmic = left.x > 0 && bound > 0 && right.x > 20 * left.x;
   plot.traces.push_back(front_of(designs, search, constraint.is_upper_bound));
-  Trace& limit = plot.traces.emplace_back(Trace{.pattern = 1, .label = constraint.text});
-  const auto [low, high] = std::ranges::minmax(designs, {}, [](const Trace::Point& point) { return point.y.value; });
-  limit.add(bound, low.y.value);
-  limit.add(bound, high.y.value);
+  plot.traces.emplace_back(Trace{.style = Style::bound, .pattern = 1, .label = constraint.text}).add(bound, 0);
 }
 
 }  // namespace
@@ -73,7 +71,7 @@ Plot designs_figure(const DesignSearch& search) {
       x = check.quantity->value;
       if (check.bound && (!bound || search.best == i)) bound = check.bound->value;
     }
-    all.push_back({x, *design.objective});
+    all.push_back({x, *design.objective, search.results.label(search.results.points.at(i))});
     (design.judged_by == simulation ? simulated : predicted).points.push_back(all.back());
     if (search.best == i) best.points.push_back(all.back());
   }

@@ -35,9 +35,10 @@ class Legend {
     trace.pattern = source == 0 ? 0 : source - 1;
     if (trace.is_at_top()) trace.pattern = curve;
     if (!alone_) trace.marker = curve;
+    trace.series = alone_ ? name : fmt::format("{}, {}", (*curves_)[curve].label, name);
     // Among several curves, the simulation's markers are those of the curves' own entries.
-    const bool needs_entry = alone_ || name != "simulated";
-    if (needs_entry && std::ranges::find(plot_->traces, name, &Trace::label) == plot_->traces.end())
+    const bool needs_entry = alone_ || source != 0 || name != "simulated";
+    if (needs_entry && sources_.emplace(source, name).second)
       plot_->traces.push_back({!alone_ && trace.style == Style::joined_markers ? Style::line : trace.style,
                                alone_ ? trace.colour : std::nullopt, trace.pattern, name});
     plot_->traces.push_back(std::move(trace));
@@ -47,8 +48,15 @@ class Legend {
   Plot* plot_;
   const std::vector<PointCurve>* curves_;
   bool alone_;
-  std::set<std::size_t> named_;  ///< The curves in the legend, where they come first.
+  std::set<std::size_t> named_;                            ///< The curves in the legend, where they come first.
+  std::set<std::pair<std::size_t, std::string>> sources_;  ///< The other entries. A model may have any name.
 };
+
+/// Empty unless the point's simulated value is to be read with care.
+std::string status_note(const PointResult& point, const std::string& metric) {
+  const Status status = point.estimate(metric)->status;
+  return status == Status::converged || status == Status::exact ? "" : std::string(name_of(status));
+}
 
 /// Infinite where only one of model and simulation saturates.
 std::optional<Ratio> error_at(const Results& results, const PointResult& point, const std::string& model,
@@ -123,7 +131,8 @@ Plot Figures::blank(const std::string& name, const Part& part, PlotAxis y, std::
 Trace Figures::simulated(const PointCurve& curve, const std::string& metric, Style style) const {
   Trace trace{style};
   for (const PointResult* point : curve.points)
-    if (const auto interval = point->interval(metric)) trace.points.push_back({x_of(*point), *interval});
+    if (const auto interval = point->interval(metric))
+      trace.points.push_back({x_of(*point), *interval, status_note(*point, metric)});
   return trace;
 }
 
@@ -251,7 +260,7 @@ std::vector<Plot> Figures::throughput() const {
         if (!offered || !delivered) continue;
         const double x = along_load ? offered->value : x_of(*point);
         all.add(x, offered->value);
-        accepted.points.push_back({x, *delivered});
+        accepted.points.push_back({x, *delivered, status_note(*point, "throughput")});
         if (point->is_saturated()) overloaded.add(x, delivered->value);
       }
       legend.add(all, curve, 2, "all that is offered");
@@ -302,7 +311,7 @@ std::vector<Plot> Figures::errors(const Metric& metric) const {
         Trace errors{Style::joined_markers};
         for (const PointResult* point : part[curve].points)
           if (const auto error = compare(*results_, *point, name, metric.name).error)
-            errors.points.push_back({x_of(*point), *error});
+            errors.points.push_back({x_of(*point), *error, status_note(*point, metric.name)});
         legend.add(errors, curve, model + 1, name);
       }
       if (!results_->models_of(metric.name).empty())

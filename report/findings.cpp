@@ -8,7 +8,6 @@
 #include "core/text.hpp"
 #include "validate/comparison.hpp"
 #include "validate/found_limit.hpp"
-#include "validate/validity.hpp"
 
 namespace weft {
 namespace {
@@ -69,14 +68,14 @@ std::string validity_sentence(const Results& results, const Validity& validity) 
       fmt::format("On {}, {} is within {:g}% ", validity.metric, validity.model, 100 * results.validation.tolerance);
   const auto axis = results.x_axis();
   const bool has_order = axis && std::holds_alternative<double>(validity.curve.points.front()->coordinates[*axis]);
-  if (validity.up_to == nullptr || !has_order) {
-    text += fmt::format("at {} of {} point{}", validity.within, validity.compared, validity.compared == 1 ? "" : "s");
-  } else {
+  if (validity.up_to != nullptr && has_order) {
     text += fmt::format("up to {}", place_of(results, validity.up_to));
     if (const auto share = validity.share_of_limit())
       text += fmt::format(", which is {:.0f}% of {}", 100 * *share,
                           results.system.limit.kind == Limit::Kind::saturation ? "saturation" : "the limit");
+    text += ", and in all ";
   }
+  text += "at " + tally_in_words(validity.tally);
   if (validity.fails_at == nullptr) return text + '.';
   const Comparison miss = compare(results, *validity.fails_at, validity.model, validity.metric);
   text += fmt::format(". At {} {}", place_of(results, validity.fails_at), miss_in_words(miss));
@@ -153,6 +152,20 @@ std::string place_of(const Results& results, const PointResult* point) {
   return axis ? fmt::format("{} = {}", results.axes[*axis].key, x_of(results, point)) : "this point";
 }
 
+std::string tally_in_words(const Tally& tally) {
+  std::vector<std::string> others;
+  if (tally.failing > 0) others.push_back(fmt::format("{} failing", tally.failing));
+  if (const auto worst = tally.worst_unclear)
+    others.push_back(fmt::format("{} unclear, as the simulation is too imprecise, with an error of {}{}", tally.unclear,
+                                 tally.unclear > 1 ? "up to " : "",
+                                 std::isinf(*worst) ? "infinity" : format_error(*worst)));
+  if (tally.saturated > 0) others.push_back(fmt::format("{} saturated in both", tally.saturated));
+  if (tally.not_compared > 0) others.push_back(fmt::format("{} not compared", tally.not_compared));
+  const std::string text =
+      fmt::format("{} of {} point{}", tally.within, tally.points(), tally.points() == 1 ? "" : "s");
+  return others.empty() ? text : fmt::format("{} ({})", text, fmt::join(others, "; "));
+}
+
 std::string crossover_sentence(const Results& results, const std::vector<PointCurve>& curves) {
   if (curves.size() != 2 || results.metric("completion_time") == nullptr ||
       results.axes[*results.x_axis()].key != results.system.load)
@@ -187,7 +200,8 @@ std::vector<std::string> findings(const Results& results) {
     }
     add(curves[i].label, limit_sentence(results, curves[i]));
     for (const Validity& validity : validities)
-      if (validity.curve.points == curves[i].points) add(curves[i].label, validity_sentence(results, validity));
+      if (validity.curve.points == curves[i].points && validity.tally.compared() > 0)
+        add(curves[i].label, validity_sentence(results, validity));
   }
   if (curves.size() > most_curves_told && !validities.empty())
     sentences.push_back(fmt::format("validity.csv has the ranges of all {} curves.", curves.size()));
@@ -210,15 +224,15 @@ std::string caveat(const Results& results, const std::string& metric) {
 }
 
 Table validity_table(const Results& results) {
-  Table table{{"curve", "metric", "model", "within tolerance up to", "share of the limit", "limit by", "first miss",
-               "points within"}};
+  Table table{{"curve", "metric", "model", "within tolerance up to", "share of the limit", "limit by", "first failure",
+               "within tolerance at"}};
   for (const Validity& found : validity_of(results)) {
     if (table.rows.size() == most_rows) break;
     const auto share = found.share_of_limit();
     table.rows.push_back({found.curve.label, found.metric, found.model,
                           found.up_to != nullptr ? x_of(results, found.up_to) : "none",
                           share ? fmt::format("{:.0f}%", 100 * *share) : "", share ? found.limit->source : "",
-                          x_of(results, found.fails_at), fmt::format("{} of {}", found.within, found.compared)});
+                          x_of(results, found.fails_at), tally_in_words(found.tally)});
   }
   return table.without_empty_columns();
 }

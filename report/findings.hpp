@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/table.hpp"
+#include "validate/validity.hpp"
 
 namespace weft {
 
@@ -9,6 +10,9 @@ namespace weft {
 
 /// "rate = 200 /s", on the x axis.
 [[nodiscard]] std::string place_of(const Results& results, const PointResult* point);
+
+/// "8 of 13 points", and what became of all the others.
+[[nodiscard]] std::string tally_in_words(const Tally& tally);
 
 /// For two ways to do the same work, the size at which the other one becomes faster. Empty if there is none.
 [[nodiscard]] std::string crossover_sentence(const Results& results, const std::vector<PointCurve>& curves);

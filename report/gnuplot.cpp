@@ -1,12 +1,10 @@
 #include "report/gnuplot.hpp"
 
-#include <cmath>
 #include <set>
 #include <sstream>
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
 #include "report/plot_script.hpp"
 
 namespace weft {
@@ -21,19 +19,26 @@ std::string whole_image(const Path& file) {
   return image;
 }
 
-/// Lays an unseen circle with a tooltip over each point. `area` has the plot's edges and the image's height.
-std::string with_hints(std::string svg, const std::vector<PlotScript::Hint>& hints, const std::string& area) {
-  double left = 0;
-  double right = 0;
-  double bottom = 0;
-  double top = 0;
+/// gnuplot titles the image and each trace with a name of its own, which a browser would show on hover.
+std::string without_titles(std::string_view svg) {
+  constexpr std::string_view closing = "</title>";
+  std::string rest;
+  for (auto start = svg.find("<title>"); start != std::string_view::npos; start = svg.find("<title>")) {
+    rest += svg.substr(0, start);
+    svg.remove_prefix(svg.find(closing, start) + closing.size());
+  }
+  return rest.append(svg);
+}
+
+/// `edges` has those of the plot's area, from the bottom left, and then the image's height.
+std::string with_tooltips(const std::string& image, const std::vector<Hint>& hints, const std::string& edges) {
+  PlotArea area;
   double height = 0;
-  std::istringstream(area) >> left >> right >> bottom >> top >> height;
-  std::string circles;
-  for (const auto& [x, y, text] : hints)
-    circles += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="7" fill="transparent"><title>{}</title></circle>)",
-                           std::lerp(left, right, x), height - std::lerp(bottom, top, y), xml_escaped(text));
-  return svg.insert(svg.rfind("</svg>"), circles);
+  std::istringstream(edges) >> area.left >> area.right >> area.bottom >> area.top >> height;
+  area.bottom = height - area.bottom;
+  area.top = height - area.top;
+  std::string svg = without_titles(image);
+  return svg.insert(svg.rfind("</svg>"), tooltips(hints, area));
 }
 
 }  // namespace
@@ -44,7 +49,7 @@ std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Fo
   // gnuplot works in a folder of its own, so that it overwrites nothing.
   const ScratchFolder scratch;
 
-  std::map<std::string, std::vector<PlotScript::Hint>> hints;
+  std::map<std::string, std::vector<Hint>> hints;
   for (const Plot& plot : plots) {
     const PlotScript script = script_for(plot);
     hints[plot.name] = script.hints;
@@ -76,8 +81,8 @@ std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Fo
       const std::string name = fmt::format("{}.{}", plot.name, extension);
       folder.write(Path("plots") / name, whole_image(scratch / name));
     }
-    images[plot.name] = with_hints(read_file(scratch / (plot.name + ".svg")), hints[plot.name],
-                                   read_file(scratch / (plot.name + ".area")));
+    images[plot.name] = with_tooltips(read_file(scratch / (plot.name + ".svg")), hints[plot.name],
+                                      read_file(scratch / (plot.name + ".area")));
   }
   return images;
 }

@@ -33,6 +33,8 @@ if (ext eq 'svg') set terminal svg size {1},{2} dynamic noenhanced font 'Helveti
 if (ext eq 'pdf') set terminal pdfcairo size {3}in,{4}in noenhanced font 'Helvetica,14' fontscale 0.45 linewidth 0.7 pointscale 0.6
 if (ext eq 'png') set terminal pngcairo size {5},{6} noenhanced font 'Helvetica,14' fontscale 2.2 linewidth 3 pointscale 3
 set output '{0}.'.ext
+ampersand = ext eq 'svg' ? '&#x26;' : '&'
+greater = ext eq 'svg' ? '&#x3e;' : '>'
 )",
                      name, width, height, width / 120.0, static_cast<double>(height) / 120, 3 * width, 3 * height);
 }
@@ -44,7 +46,11 @@ PlotSize size_of(const Plot& plot) { return plot.is_one_column ? PlotSize{408, 2
 // In single quotes gnuplot expands nothing, backticks included.
 // A quote is joined on by its code: gnuplot misreads some runs of doubled ones, and its search for @ macros takes any
 // quote for the end of the text.
-std::string gnuplot_string(std::string_view text) { return "'" + replaced(one_line(text), "'", R"('."\047".')") + "'"; }
+// In SVG it writes `>`, and the `&` of `&#x`, as they are. So the script's preamble has a spelling of each by format.
+std::string gnuplot_string(std::string_view text) {
+  const std::string quoted = replaced(one_line(text), "'", R"('."\047".')");
+  return "'" + replaced(replaced(quoted, "&#x", "'.ampersand.'#x"), "]]>", "]]'.greater.'") + "'";
+}
 
 std::string preamble(const Plot& plot, std::size_t height) {
   const PlotSize size = size_of(plot);

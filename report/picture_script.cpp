@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "report/gnuplot_text.hpp"
+#include "report/plot_data.hpp"
 
 namespace weft {
 namespace {
@@ -92,24 +94,25 @@ std::string class_labels(const Picture& picture) {
 
 /// Three blocks: the curves, their heads, and the dots at their ends.
 std::string data_of(const std::vector<Arrow>& arrows) {
-  std::string curves;
-  std::string heads;
+  std::string curves = block_heading("channels", {"x", "y", "utilisation (%)"});
+  std::string heads = block_heading("arrowheads", {"x", "y", "length in x", "length in y", "utilisation (%)"});
   std::map<Position, int> arrows_at;
   for (const Arrow& arrow : arrows) {
+    curves += fmt::format("# {}\n", one_line(arrow.name));
     for (int step = 0; step <= steps_per_curve; ++step) {
       const Position at = along(arrow, static_cast<double>(step) / steps_per_curve);
-      curves += fmt::format("{:.1f} {:.1f} {:.4g}\n", at.x, at.y, 100 * arrow.utilisation);
+      curves += fmt::format("{:.1f}\t{:.1f}\t{:.4g}\n", at.x, at.y, 100 * arrow.utilisation);
     }
     curves += '\n';
     const Position back = along(arrow, 0.6);
     const Position tip = along(arrow, 0.7);
-    heads += fmt::format("{:.1f} {:.1f} {:.2f} {:.2f} {:.4g}\n", back.x, back.y, tip.x - back.x, tip.y - back.y,
+    heads += fmt::format("{:.1f}\t{:.1f}\t{:.2f}\t{:.2f}\t{:.4g}\n", back.x, back.y, tip.x - back.x, tip.y - back.y,
                          100 * arrow.utilisation);
     ++arrows_at[arrow.from];
     ++arrows_at[arrow.to];
   }
-  std::string dots;
-  for (const auto& [at, count] : arrows_at) dots += fmt::format("{} {} {}\n", at.x, at.y, count > 2 ? 1 : 0.5);
+  std::string dots = block_heading("hosts and switches", {"x", "y", "size of the dot"});
+  for (const auto& [at, count] : arrows_at) dots += data_row({at.x, at.y, count > 2 ? 1 : 0.5});
   return fmt::format("{}\n{}\n\n{}", curves, heads, dots);
 }
 

@@ -27,11 +27,13 @@ struct Trace {
     saturated,   ///< Marks at the top of the plot; only x counts.
     deadlocked,  ///< The same with another mark.
     highlight,   ///< A ring around each point.
+    bound,       ///< An upright line; only x counts.
     bars,        ///< From `low` to `high` of each point, lying on their side, with x as the category.
   };
   struct Point {
     double x;
     Interval y;
+    std::string note{};  ///< For its tooltip and its row of data.
   };
 
   Style style = Style::line;
@@ -41,7 +43,11 @@ struct Trace {
   std::vector<Point> points{};
   double thickness = 0.8;               ///< Of bars, in categories.
   std::optional<std::size_t> marker{};  ///< In place of that of the pattern.
+  std::string series{};  ///< Its curve and source, where the legend has entries for those in place of its own.
 
+  [[nodiscard]] const std::string& name() const { return series.empty() ? label : series; }
+  [[nodiscard]] bool has_y() const { return !is_at_top() && style != Style::bound; }
+  [[nodiscard]] bool has_intervals() const { return style == Style::markers || style == Style::joined_markers; }
   [[nodiscard]] bool is_at_top() const { return style == Style::saturated || style == Style::deadlocked; }
   void add(double x, double y) { points.push_back({x, {y, y, y}}); }
 };

@@ -38,7 +38,10 @@ void apply(const PlotSettings& settings, Plot& plot) {
   plot.is_one_column = settings.text("width") == "column";
   apply(settings, plot.x);
   apply(settings, plot.y);
-  for (Trace& trace : plot.traces) trace.label = relabelled(settings, trace.label);
+  for (Trace& trace : plot.traces) {
+    trace.label = relabelled(settings, trace.label);
+    trace.series = relabelled(settings, trace.series);
+  }
 }
 
 }  // namespace weft

@@ -66,19 +66,12 @@ std::string limits_sentence(const Results& results, const std::vector<PointCurve
 }
 
 std::string models_sentence(const Results& results, const Metric& metric) {
-  const std::vector<Validity> validities = validity_of(results);
   Sentences counts;
   for (const ModelSummary& model : results.models) {
-    std::size_t within = 0;
-    std::size_t compared = 0;
-    for (const Validity& validity : validities) {
-      if (validity.model != model.name || validity.metric != metric.name) continue;
-      within += validity.within;
-      compared += validity.compared;
-    }
-    if (compared == 0) continue;
+    const Tally tally = tally_of(results, model.name, metric.name);
+    if (tally.compared() == 0) continue;
     const std::string claim = counts.empty() ? fmt::format(" is within {:g}%", 100 * results.validation.tolerance) : "";
-    counts.push_back(fmt::format("{}{} at {} of {} points", model.name, claim, within, compared));
+    counts.push_back(fmt::format("{}{} at {}", model.name, claim, tally_in_words(tally)));
   }
   return counts.empty() ? "" : fmt::format("On {}, {}.", metric.name, listed(counts, "and"));
 }
@@ -94,8 +87,10 @@ Sentences across_curves(const Results& results, const Metric& metric) {
 
 Sentences first_of_each_finding(const Results& results) {
   Sentences sentences = findings(results);
+  // A full stop alone may be part of a name.
   for (std::string& sentence : sentences)
-    if (const std::size_t end = sentence.find(". "); end != std::string::npos) sentence.resize(end + 1);
+    if (const std::size_t end = std::min(sentence.find(". At "), sentence.find(". The ")); end != std::string::npos)
+      sentence.resize(end + 1);
   return sentences;
 }
 

@@ -191,7 +191,8 @@ std::string validity_csv(const Results& results) {
   for (std::size_t axis = 0; axis < results.axes.size(); ++axis)
     if (axis != x) header.push_back(results.axes[axis].key);
   header.insert(header.end(), {"metric", "model", "along", "tolerance", "up_to", "fails_at", "saturation",
-                               "saturation_source", "share_of_saturation", "points_within", "points"});
+                               "saturation_source", "share_of_saturation", "points_within", "points", "points_failing",
+                               "points_unclear", "points_saturated", "points_not_compared", "worst_unclear_error"});
   std::string text = csv_line(header);
   const auto x_of = [&](const PointResult* point) {
     if (point == nullptr) return std::string();
@@ -201,11 +202,15 @@ std::string validity_csv(const Results& results) {
     Cells row;
     for (std::size_t axis = 0; axis < results.axes.size(); ++axis)
       if (axis != x) row.push_back(format_exact(found.curve.points.front()->coordinates[axis]));
-    row.insert(row.end(),
-               {found.metric, found.model, x ? results.axes[*x].key : results.system.load,
-                format_exact(results.validation.tolerance), x_of(found.up_to), x_of(found.fails_at),
-                found.limit ? format_exact(found.limit->load) : "", found.limit ? found.limit->source : "",
-                exact_or_empty(found.share_of_limit()), std::to_string(found.within), std::to_string(found.compared)});
+    row.insert(row.end(), {found.metric, found.model, x ? results.axes[*x].key : results.system.load,
+                           format_exact(results.validation.tolerance), x_of(found.up_to), x_of(found.fails_at),
+                           found.limit ? format_exact(found.limit->load) : "", found.limit ? found.limit->source : "",
+                           exact_or_empty(found.share_of_limit())});
+    const Tally& tally = found.tally;
+    for (const std::size_t count :
+         {tally.within, tally.points(), tally.failing, tally.unclear, tally.saturated, tally.not_compared})
+      row.push_back(std::to_string(count));
+    row.push_back(exact_or_empty(tally.worst_unclear));
     text += csv_line(row);
   }
   return text;

@@ -10,26 +10,43 @@
 namespace weft {
 namespace {
 
+/// That of an unclear comparison. With no error, the model is saturated or the simulation alone gives zero.
+Ratio seeming_error(const Comparison& unclear) { return unclear.error ? unclear.error->value : infinity; }
+
 Validity follow(const Results& results, Validity validity) {
+  bool is_unbroken = true;
   for (const PointResult* point : validity.curve.points) {
+    validity.tally.add(results, *point, validity.model, validity.metric);
     const Comparison found = compare(results, *point, validity.model, validity.metric);
-    // That both are saturated says nothing of the range.
-    if (!found.verdict || (found.verdict == Verdict::holds && !point->interval(validity.metric))) continue;
-    if (point->estimate(validity.metric)->is_tentative()) continue;
-    const bool within =
-        found.error ? std::abs(found.error->value) <= results.validation.tolerance : found.verdict != Verdict::fails;
-    ++validity.compared;
-    validity.within += within ? 1 : 0;
-    if (validity.fails_at != nullptr) continue;
-    if (within)
-      validity.up_to = point;
-    else
-      validity.fails_at = point;
+    if (found.verdict == Verdict::fails && validity.fails_at == nullptr) validity.fails_at = point;
+    if (found.verdict == Verdict::fails ||
+        (found.verdict == Verdict::unclear && std::abs(seeming_error(found)) > results.validation.tolerance))
+      is_unbroken = false;
+    if (is_unbroken && found.verdict == Verdict::holds && point->interval(validity.metric)) validity.up_to = point;
   }
   return validity;
 }
 
 }  // namespace
+
+void Tally::add(const Results& results, const PointResult& point, const std::string& model, const std::string& metric) {
+  const Comparison found = compare(results, point, model, metric);
+  if (found.verdict == Verdict::holds) {
+    ++(point.interval(metric) ? within : saturated);
+  } else if (found.verdict == Verdict::unclear) {
+    ++unclear;
+    if (!worst_unclear || std::abs(seeming_error(found)) > std::abs(*worst_unclear))
+      worst_unclear = seeming_error(found);
+  } else {
+    ++(found.verdict == Verdict::fails ? failing : not_compared);
+  }
+}
+
+Tally tally_of(const Results& results, const std::string& model, const std::string& metric) {
+  Tally tally;
+  for (const PointResult& point : results.points) tally.add(results, point, model, metric);
+  return tally;
+}
 
 bool is_stable(const Results& results, const PointResult& point) {
   const Estimate* headline = point.estimate(results.headlines().front().name);
@@ -68,15 +85,14 @@ std::optional<KnownLimit> limit_of(const Results& results, const PointCurve& cur
 
 std::vector<Validity> validity_of(const Results& results) {
   std::vector<Validity> all;
-  const auto headlines = results.headlines();
+  std::vector<std::pair<std::string, std::string>> compared;
+  for (const Metric& metric : results.headlines())
+    for (const ModelSummary& model : results.models)
+      if (tally_of(results, model.name, metric.name).compared() > 0) compared.emplace_back(metric.name, model.name);
   for (const PointCurve& curve : curves_of(results)) {
     const auto limit = limit_of(results, curve);
-    for (const Metric& metric : headlines)
-      for (const ModelSummary& model : results.models)
-        if (Validity found =
-                follow(results, {.curve = curve, .metric = metric.name, .model = model.name, .limit = limit});
-            found.compared > 0)
-          all.push_back(std::move(found));
+    for (const auto& [metric, model] : compared)
+      all.push_back(follow(results, {.curve = curve, .metric = metric, .model = model, .limit = limit}));
   }
   return all;
 }

@@ -17,15 +17,32 @@ struct KnownLimit {
 /// bracket, nor unless the curve runs along the load.
 [[nodiscard]] std::optional<KnownLimit> limit_of(const Results& results, const PointCurve& curve);
 
+/// How a model fares on one metric, by the verdicts of `results.csv`. Every point is in one of the counts.
+struct Tally {
+  std::size_t within = 0;
+  std::size_t failing = 0;
+  std::size_t unclear = 0;
+  std::size_t saturated = 0;  ///< In model and simulation alike, which says nothing of the model's error.
+  std::size_t not_compared = 0;
+  /// The largest error of an unclear point. It is infinite if only the model is saturated there.
+  std::optional<Ratio> worst_unclear{};
+
+  void add(const Results& results, const PointResult& point, const std::string& model, const std::string& metric);
+  [[nodiscard]] std::size_t compared() const { return within + failing + unclear; }
+  [[nodiscard]] std::size_t points() const { return compared() + saturated + not_compared; }
+};
+
+/// Over all points.
+[[nodiscard]] Tally tally_of(const Results& results, const std::string& model, const std::string& metric);
+
 /// How far along one curve a model can be trusted on one metric.
 struct Validity {
   PointCurve curve;
   std::string metric;
   std::string model;
-  const PointResult* up_to = nullptr;     ///< The last point of an unbroken run within tolerance, from the first on.
-  const PointResult* fails_at = nullptr;  ///< The point that ends the run.
-  std::size_t within = 0;                 ///< Anywhere on the curve.
-  std::size_t compared = 0;
+  const PointResult* up_to = nullptr;     ///< The last point that holds, before any that seems to be out of tolerance.
+  const PointResult* fails_at = nullptr;  ///< The first point that fails.
+  Tally tally{};
   std::optional<KnownLimit> limit{};
 
   [[nodiscard]] std::optional<Ratio> share_of_limit() const {
@@ -33,7 +50,7 @@ struct Validity {
   }
 };
 
-/// For each curve, headline metric and model with anything to compare.
+/// For each curve, and each headline metric and model with anything to compare on any curve.
 [[nodiscard]] std::vector<Validity> validity_of(const Results& results);
 
 /// One part of the latency, by a model and by the simulation.

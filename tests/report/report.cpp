@@ -1,9 +1,7 @@
-#include <unistd.h>
-
 #include "app/describe.hpp"
 #include "core/text.hpp"
 #include "report/figures.hpp"
-#include "tests/support.hpp"
+#include "tests/report/browser.hpp"
 #include "validate/result_files.hpp"
 
 namespace weft {
@@ -11,28 +9,11 @@ namespace {
 
 /// What a browser makes of the report: each figure that is drawn, what it would fetch, and the headings' texts.
 std::string as_rendered(const Workspace& here) {
-  here.write("probe.html", here.read("out/report.html") + R"(<script>
+  return in_browser(here, R"(
     const all = selector => [...document.querySelectorAll(selector)];
     const drawn = all('figure').filter(f => f.querySelector('svg').getBBox().width > 100).map(f => `drawn ${f.id};`);
     const fetched = all('[src], link[href], a[href]').length;
-    document.body.textContent = drawn.join('') + `fetches ${fetched};` + all('h1, svg text').map(e => `[${e.textContent.trim()}]`).join('');
-  </script>)");
-  Words command{"chromium",
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--user-data-dir=" + (here / "profile").string(),
-                "--host-resolver-rules=MAP * ~NOTFOUND",
-                "--dump-dom",
-                "file://" + (here / "probe.html").string()};
-  if (geteuid() == 0) command.emplace_back("--no-sandbox");
-  const auto ending = run_program(command);
-  if (!ending) fmt::print("SKIPPED: chromium is not installed\n");
-  return ending ? ending->output : "";
+    const answer = drawn.join('') + `fetches ${fetched};` + all('h1, svg text').map(e => `[${e.textContent.trim()}]`).join(''))");
 }
 
 }  // namespace
@@ -67,8 +48,8 @@ TEST_CASE("a title stays text in HTML, SVG and PDF") {
   REQUIRE(here.command("run", "system: queue\nsweep: {rate: [200, 400]}",
                        {"--set", "title=" + title, "--format", "pdf,png"})
               .succeeded());
-  // The page's heading, and then the first plot's. A dump of the page escapes all but quotes.
-  const std::string shown = "[" + replaced(xml_escaped(title), "&quot;", "\"") + "]";
+  // The page's heading, and then the first plot's.
+  const std::string shown = "[" + title + "]";
   const std::string page = as_rendered(here);
   CHECK_THAT(page, has("fetches 0;" + shown));
   CHECK(page.rfind(shown) > page.find(shown));
@@ -107,9 +88,18 @@ TEST_CASE("a report opens with what all of its curves show") {
     return report.substr(0, report.find("<svg"));
   };
   CHECK_THAT(opening("[constant]"), has("exact is within 5% up to rate = 500 /s"));
-  CHECK_THAT(opening("[exponential, constant]"),
-             has("At rate = 500 /s, the simulated wait ranges from ") && has("(service = constant) to ") &&
-                 has("saturates at 2 of the 6 points") && has("exact is within 5% at 4 of 4 points"));
+  CHECK_THAT(opening("[exponential, constant]"), has("At rate = 500 /s, the simulated wait ranges from ") &&
+                                                     has("(service = constant) to ") &&
+                                                     has("saturates at 2 of the 6 points") &&
+                                                     has("exact is within 5% at 4 of 6 points (2 saturated in both)"));
+}
+
+TEST_CASE("a report's opening is not cut short by a full stop in a name") {
+  const Workspace here;
+  REQUIRE(here.command("run", "system: queue\nmodels: {Lee et al. 2004: {wait: 1}}").succeeded());
+  const std::string report = here.read("out/report.html");
+  CHECK_THAT(report.substr(0, report.find("<svg")),
+             has("Lee et al. 2004 is within 5% at 0 of 1 point (1 failing).</p>"));
 }
 
 TEST_CASE("runs of different systems are overlaid") {
@@ -130,7 +120,7 @@ TEST_CASE("a scenario's plots section gives a figure one column wide") {
   CHECK_THAT(here.shell("pdftotext out/plots/wait.pdf -").output,
              has("Offered load (%)") && has("M/M/1 formula") && !has("constant service") && !has("refined"));
   CHECK_THAT(here.read("out/plots/wait.gp"), has("set xrange [0:100]") && has("set yrange [0:10]"));
-  CHECK_THAT(here.read("out/report.html"), has("<title>Offered load: 50%; Mean wait: 1 ms</title>"));
+  CHECK_THAT(here.read("out/report.html"), has("M/M/1 formula; Offered load: 50%; Mean wait: 1 ms"));
 
   REQUIRE(here.weft({"report", "out", "--set", "plots.models=none", "--set", "plots.labels.wait=Delay"}).succeeded());
   CHECK_THAT(here.read("out/plots/wait.gp"), has("'Delay (ms)'") && has("yerrorlines") && !has("M/M/1"));

@@ -22,7 +22,7 @@ TEST_CASE("typed formulas get verdicts, limits and validity ranges") {
   CHECK(verdict(results, 1, "mm1") == Verdict::fails);
   CHECK_THAT(limit_of(results.points[0], "md1"), WithinRel(1000, 1e-6));
   CHECK_THAT(here.read("out/validity.csv"),
-             has("wait,md1,rate,0.05,500,,1000,exact,0.5,2,2\n") && has("wait,mm1,rate,0.05,,200,"));
+             has("wait,md1,rate,0.05,500,,1000,exact,0.5,2,2,0,0,0,0,\n") && has("wait,mm1,rate,0.05,,200,"));
 }
 
 TEST_CASE("a mistake in a formula is refused with its line") {
