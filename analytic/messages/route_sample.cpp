@@ -11,9 +11,17 @@ constexpr std::size_t pairs = 4096;
 
 /// A routing that looks at the load does what it would in an empty fabric.
 Ways route_of(const Routing& routing, NodeId from, NodeId to, std::uint64_t draw) {
+  Ways route;
+  // A fixed routing would work out the whole route again at each hop.
+  if (dynamic_cast<const FixedRouting*>(&routing) != nullptr) {
+    Route channels;
+    routing.extend(channels, from, to);
+    route.reserve(channels.size());
+    for (const ChannelId channel : channels) route.push_back({channel});
+    return route;
+  }
   Header header = routing.header_for(from, to, draw);
   if (routing.choice() == Routing::Choice::by_detour) header.detour = no_detour;
-  Ways route;
   for (Ways ways = routing.ways_on(header); !ways.empty(); ways = routing.ways_on(header)) {
     if (!ways.front().is_escape) std::erase_if(ways, [](Way way) { return way.is_escape; });
     route.push_back(ways[header.pick(ways.size())]);
@@ -43,9 +51,10 @@ RouteSample::RouteSample(const Fabric& fabric, const Traffic& traffic, const Lan
       numbers.emplace(std::uint64_t{turn.from} << 32U | turn.to, turn_numbers[i]);
 
   std::map<std::vector<std::uint32_t>, Ratio> shares;
+  std::vector<std::uint32_t> turns;
   for (std::size_t i = 0; i < routes.size(); ++i) {
     const Ways& partner = routes[i ^ 1U];
-    std::vector<std::uint32_t> turns;
+    turns.clear();
     ChannelId last = outside;
     for (const Way way : routes[i]) {
       const ChannelId lane = lanes.lane_of(way);
@@ -58,7 +67,7 @@ RouteSample::RouteSample(const Fabric& fabric, const Traffic& traffic, const Lan
     }
     shares[turns] += 1 / static_cast<double>(routes.size());
   }
-  for (const auto& [turns, share] : shares) kinds.push_back({turns, share});
+  for (const auto& [kind, share] : shares) kinds.push_back({kind, share});
 }
 
 }  // namespace weft

@@ -2,18 +2,19 @@
 
 #include <cmath>
 
-#include "study/predictions.hpp"
-
 namespace weft {
 namespace {
 
 /// Near saturation a small error in a model's limit makes a large one in its latency, which no margin would cover.
 constexpr Ratio lighter_load = 0.8;
 constexpr int most_overload = 20;
+constexpr std::size_t most_curves_kept = 12;
 /// After fewer comparisons than this, a margin is wider in proportion.
 constexpr double enough_comparisons = 3;
 constexpr double margin_over_error = 3;
 constexpr Ratio least_margin = 0.1;
+/// A model that has once been off by a factor of two drops no design of that family.
+constexpr Ratio largest_trusted_error = 1;
 
 /// By what share the larger exceeds the smaller.
 Ratio error_between(double a, double b) {
@@ -52,12 +53,25 @@ Values Screening::lightened(Values values, int times) const {
   return values;
 }
 
+std::vector<Prediction> Screening::predict(std::size_t model, const std::vector<PredictionRequest>& requests) const {
+  Values curve = requests.front().values;
+  const std::string load = scenario_->system->load_among(curve).key;
+  if (scenario_->edits_links() || std::ranges::count(scenario_->sweeps, load, &Sweep::key) == 0)
+    return predict_by(*scenario_, model, requests);
+  curve.erase(load);
+  if (predictors_.size() == most_curves_kept && !predictors_.contains(curve)) predictors_.clear();
+  Predictor& predictor = predictors_.try_emplace(curve, *scenario_, nullptr).first->second;
+  std::vector<Prediction> predictions;
+  for (const PredictionRequest& request : requests) predictions.push_back(predictor.predict(model, request));
+  return predictions;
+}
+
 std::optional<int> Screening::overload_of(const Values& values, std::size_t model) const {
   if (!can_saturate_) return {};
   std::vector<PredictionRequest> requests;
   for (int times = 2; times <= most_overload; ++times)
     requests.push_back({.values = lightened(values, times), .only_stability = true});
-  const std::vector<Prediction> predictions = predict_by(*scenario_, model, requests);
+  const std::vector<Prediction> predictions = predict(model, requests);
   const auto stable = std::ranges::find_if(predictions, [&](const Prediction& each) { return !says_saturated(each); });
   if (stable == predictions.end()) return {};
   return 2 + static_cast<int>(stable - predictions.begin());
@@ -67,7 +81,7 @@ std::optional<Forecast> Screening::forecast(const Values& values) const {
   std::vector<PredictionRequest> requests{{values}};
   if (can_saturate_) requests.push_back({lightened(values, 1)});
   for (std::size_t model = scenario_->models.size(); model-- > 0;) {
-    const std::vector<Prediction> predictions = predict_by(*scenario_, model, requests);
+    const std::vector<Prediction> predictions = predict(model, requests);
     const Prediction& lighter = predictions.back();
     Forecast found{scenario_->models[model].name, predictions.front()};
     found.has_doubts = lighter.notes.contains(headline_);
@@ -120,7 +134,7 @@ Ratio Screening::Errors::margin() const {
 const Screening::Record* Screening::record_of(const Forecast& forecast, const Family& family) const {
   const auto found = records_.find({forecast.model, family});
   if (forecast.has_doubts || found == records_.end()) return nullptr;
-  const auto is_far_off = [](const auto& entry) { return std::isinf(entry.second.largest); };
+  const auto is_far_off = [](const auto& entry) { return entry.second.largest > largest_trusted_error; };
   return std::ranges::any_of(found->second.errors, is_far_off) ? nullptr : &found->second;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "study/predictions.hpp"
 #include "study/scenario/scenario.hpp"
 #include "validate/designs.hpp"
 
@@ -52,6 +53,9 @@ class Screening {
     std::optional<int> least_overload;     ///< Of the designs that it has rightly called saturated.
   };
 
+  /// The requests differ only in their load.
+  [[nodiscard]] std::vector<Prediction> predict(std::size_t model,
+                                                const std::vector<PredictionRequest>& requests) const;
   [[nodiscard]] bool says_saturated(const Prediction& prediction) const;
   [[nodiscard]] Values lightened(Values values, int times) const;
   /// For a design that is saturated at the lighter load too. Nothing if no load is light enough.
@@ -64,6 +68,8 @@ class Screening {
   bool can_saturate_;
   std::vector<std::string> metrics_;
   std::map<std::pair<std::string, Family>, Record> records_;  ///< By model and family.
+  /// By all values but the load, as designs along one curve share most of the work.
+  mutable std::map<Values, Predictor> predictors_;
 };
 
 }  // namespace weft

@@ -130,19 +130,15 @@ TEST_CASE("a model that is right on one case is not believed on another") {
   // The model is exact for 1 ms of service. For the faster server it is far too slow, or saturates far too early.
   const std::string wait = "rate * service_time^2 / (2 * (1 - rate * service_time))";
   const std::string fault = GENERATE("100", "(rate > 50 ? inf : 1)");
-  const Json found = optimised(fmt::format(R"(system: queue
+  const Json found = optimised(fmt::format(R"yaml(system: queue
 cases: {{slow: {{service_time: 1 ms}}, fast: {{service_time: 0.5 ms}}}}
 sweep: {{rate: {{from: 100, to: 900, step: 100}}}}
 run: {{precision: 3%}}
-models: {{mine: {{wait: "{} * (service_time < 0.0007 ? {} : 1)"
-}
-}
-}
-}
-optimise: {{maximise: rate, subject_to: wait <= 550 us}})",
+models: {{mine: {{wait: "{} * (service_time < 0.0007 ? {} : 1)"}}}}
+optimise: {{maximise: rate, subject_to: wait <= 550 us}})yaml",
                                            wait, fault));
-CHECK(found["best"]["case"] == "fast");
-CHECK(found["best"]["rate"] == 900);
+  CHECK(found["best"]["case"] == "fast");
+  CHECK(found["best"]["rate"] == 900);
 }
 
 TEST_CASE("a model that is right on stable designs is not believed on where they saturate") {
