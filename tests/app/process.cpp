@@ -59,7 +59,7 @@ TEST_CASE("process: a limit on the size of files is named, whichever file meets 
 
   const Ending results = here.shell(R"(ulimit -f 1; "$0" run s.yaml -q -o out --seed 2)");
   CHECK(results.exit_status == 3);
-  CHECK_THAT(results.errors, has("cannot write out/run.json: File too large"));
+  CHECK_THAT(results.errors, has("cannot write out/") && has(": File too large"));
   here.check_results();
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 /// For each trace of the first figure, the markers that gnuplot drew: where each is, and the tooltip of what a pointer
 /// hits there. The legend's entries are the traces with a text.
-constexpr const char* hover_on_markers = R"(
+constexpr const char* hover_on_markers = R"js(
   const figure = document.querySelector('figure');
   figure.scrollIntoView();
   const hover = marker => {
@@ -22,7 +22,9 @@ constexpr const char* hover_on_markers = R"(
     return {x, y, tooltip: hit.querySelector(':scope > title')?.textContent ?? ''};
   };
   const traces = [...figure.querySelectorAll('g[id^=gnuplot_plot]')].filter(trace => !trace.querySelector('text'));
-  const answer = JSON.stringify(traces.flatMap(trace => [...trace.querySelectorAll('use')].map(hover))))";
+  // gnuplot puts a white disc under a marker with an error bar.
+  const markersOf = trace => [...trace.querySelectorAll('use:not([color="#FFFFFF"])')];
+  const answer = JSON.stringify(traces.flatMap(markersOf).map(hover)))js";
 
 /// What `results.csv` has for one marker.
 struct Marker {

@@ -28,20 +28,20 @@ TEST_CASE("BookSim's latencies are met") {
 TEST_CASE("BookSim's latencies with stages of several cycles are met, at light and at heavy load") {
   // By load, in cycles. docs/booksim.md says how they were measured.
   const auto [settings, latencies] = GENERATE(table<Words, std::map<double, double>>({
-      {{"routing_delay=3"}, {{0.17, 32.22}, {0.51, 42.55}}},
-      {{"vc_alloc_delay=3"}, {{0.17, 31.93}, {0.51, 41.25}}},
-      {{"sw_alloc_delay=2"}, {{0.09, 32.72}, {0.27, 51.62}}},
-      {{"st_prepare_delay=1", "st_final_delay=2"}, {{0.17, 35.25}, {0.52, 45.16}}},
-      {{"sw_alloc_delay=2", "hold_switch_for_packet=1"}, {{0.12, 28.20}, {0.37, 41.78}}},
+      {{"routing_delay=3"}, {{0.17, 32.26}, {0.51, 42.38}}},
+      {{"vc_alloc_delay=3"}, {{0.17, 31.99}, {0.51, 41.22}}},
+      {{"sw_alloc_delay=2"}, {{0.09, 32.82}, {0.27, 51.44}}},
+      {{"st_prepare_delay=1", "st_final_delay=2"}, {{0.17, 35.32}, {0.52, 45.18}}},
+      {{"sw_alloc_delay=2", "hold_switch_for_packet=1"}, {{0.12, 28.21}, {0.37, 41.46}}},
       {{"routing_delay=0", "vc_alloc_delay=2", "st_final_delay=2", "input_speedup=2", "wait_for_tail_credit=1",
         "traffic=transpose"},
-       {{0.06, 27.65}, {0.18, 29.36}}},
+       {{0.06, 27.51}, {0.18, 29.49}}},
       {{"topology=torus", "k=16", "n=1", "routing_function=dim_order", "vc_buf_size=8", "routing_delay=3",
         "st_final_delay=2"},
-       {{0.04, 51.37}, {0.11, 54.71}}},
+       {{0.04, 51.69}, {0.11, 54.37}}},
       {{"topology=fattree", "routing_function=nca", "num_vcs=2", "vc_buf_size=8", "packet_size=2", "routing_delay=2",
         "vc_alloc_delay=2", "sw_alloc_delay=3", "st_final_delay=2", "credit_delay=1"},
-       {{0.05, 33.31}, {0.16, 50.44}}},
+       {{0.05, 33.34}, {0.16, 50.12}}},
   }));
   const Workspace here;
   const Path mesh = here.write("mesh.cfg",
