@@ -57,8 +57,9 @@ std::string example_scenario(const System& system) {
     text += fmt::format("{:<36} # Put the path of your SimGrid file here\n", "platform: weft:tapered-tree.xml");
   text += "parameters:\n";
   const Values defaults = defaults_of(system.parameters);
+  // A default that follows another key would stop doing so once it is written out.
   for (const Parameter& parameter : system.parameters)
-    if (!parameter.preset.empty() && !about.example.starts_with(parameter.key + ":") &&
+    if (!parameter.preset.empty() && !parameter.preset_under && !about.example.starts_with(parameter.key + ":") &&
         (!system.survey || parameter.applies_among(defaults)))
       text += fmt::format("  {:<34} # {}\n", parameter.key + ": " + parameter.preset, parameter.help);
   return text + fmt::format("sweep:\n  {}\nrun:\n  precision: 2%\n", about.example);

@@ -24,9 +24,10 @@ Json value_schema(const Parameter& parameter) {
   if (parameter.kind == Kind::file) return {{"type", "string"}};
   if (parameter.kind == Kind::text) return {{"type", {"string", "number"}}};
   const Range& range = parameter.range;
+  const std::vector<std::string> words = parameter.words();
   // A number with a unit is a string to YAML.
   Json number{{"type", {parameter.kind == Kind::integer ? "integer" : "number", "string"}},
-              {"pattern", parameter.absent.empty() ? "^[-+.0-9]" : fmt::format("^([-+.0-9]|{}$)", parameter.absent)},
+              {"pattern", words.empty() ? "^[-+.0-9]" : fmt::format("^([-+.0-9]|({})$)", fmt::join(words, "|"))},
               {range.excludes_low ? "exclusiveMinimum" : "minimum", range.low}};
   if (range.high < infinity) number[range.excludes_high ? "exclusiveMaximum" : "maximum"] = range.high;
   return parameter.kind == Kind::list ? list_of(number) : number;

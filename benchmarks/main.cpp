@@ -164,22 +164,23 @@ void cut_through() {
     return point("network", "link.latency: 50 ns, message_size: 4 KiB, load: 0.3, " + parameters, samples, rounds);
   };
   const std::string tree = "topology: {kind: fat-tree, ports: 16, levels: 3}, ";
+  const std::string packets = "switching: cut-through, buffer_size: enough";
   const Cost whole = show("packets, store-and-forward, 1,024 hosts", at(tree + "switching: store-and-forward", 2e6));
   show_ratio("time per hop under cut-through",
-             whole.rate() / show("packets, cut-through", at(tree + "switching: cut-through", 2e6)).rate());
+             whole.rate() / show("packets, cut-through", at(tree + packets, 2e6)).rate());
   Cost large =
-      simulation_cost("system: network\nparameters: {" + tree +
-                          "switching: cut-through, routing: ecmp, link: {bandwidth: 100 Gb/s, latency: 1 us}, "
+      simulation_cost("system: network\nparameters: {" + tree + packets +
+                          ", routing: ecmp, link: {bandwidth: 100 Gb/s, latency: 1 us}, "
                           "message_size: 2 MB, traffic.pattern: random-permutation, load: 0.3}\nrun: {samples: 1000}",
                       1);
   large.count *= std::ceil(2e6 / 4096);
   show("packets, a permutation of 2 MB messages", large);
 
-  const auto dragonfly = [](int size) {
+  const auto dragonfly = [&](int size) {
     return fmt::format(
         "topology: {{kind: dragonfly, hosts_per_switch: {0}, switches_per_group: {1}, global_links: {0}}}, "
-        "failures.links: 1%, global_link.latency: 500 ns, routing: ugal, switching: cut-through",
-        size, 2 * size);
+        "failures.links: 1%, global_link.latency: 500 ns, routing: ugal, {2}",
+        size, 2 * size, packets);
   };
   const Cost small = show("packets, a dragonfly of 1,056 hosts, 1% failed, ugal", at(dragonfly(4), 2e6));
   show_ratio("time per packet at that size",

@@ -7,7 +7,7 @@ install(TARGETS weft)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
 install(DIRECTORY python/weft DESTINATION lib/python3/dist-packages PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES ${PROJECT_BINARY_DIR}/weft.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES scripts/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME weft)
 

@@ -8,6 +8,8 @@ namespace weft {
 namespace {
 constexpr double most_packets = 1e9;
 constexpr Bytes largest_buffer = 1e15;
+/// 1 MiB at the default packet size, which is what a port of a data-centre switch has.
+constexpr double ample_packets = 256;
 }  // namespace
 
 CutThroughSettings CutThroughSettings::declare(ParameterReader& read) {
@@ -29,9 +31,12 @@ CutThroughSettings CutThroughSettings::declare(ParameterReader& read) {
       .buffer_size = read.optional_quantity({.key = "buffer_size",
                                              .unit = Unit::bytes,
                                              .range = {1, largest_buffer},
-                                             .absent = "enough",
-                                             .help = "Buffer of each virtual channel. `enough` keeps its link full",
+                                             .choices = {"enough"},
+                                             .absent = "ample",
+                                             .help = "Buffer of each virtual channel. `enough` keeps its link full for "
+                                                     "one flow, and `ample` adds 256 packets",
                                              .only_under = only_under}),
+      .spare_packets = read.has_word("buffer_size") ? 0 : ample_packets,
       .injection = read.choice<Injection>(
           {.key = "injection",
            .preset = "in-turn",
@@ -53,8 +58,8 @@ Objections CutThroughSettings::objections(Bytes largest_message) const {
 
 Bytes CutThroughSettings::room(BytesPerSecond bandwidth, Seconds latency, std::uint32_t virtual_channels) const {
   const Bytes packet = std::ceil(packet_size);
-  const Bytes each =
-      buffer_size.value_or(std::min(largest_buffer, std::ceil(bandwidth * (2 * latency + switch_delay)) + 2 * packet));
+  const Bytes enough = std::ceil(bandwidth * (2 * latency + switch_delay)) + 2 * packet;
+  const Bytes each = buffer_size.value_or(std::min(largest_buffer, enough + spare_packets * packet));
   // No packet is split between two of them.
   return each + (virtual_channels - 1) * (each < packet ? each : std::floor(each / packet) * packet);
 }

@@ -14,13 +14,14 @@ struct CutThroughSettings {
   Bytes packet_size;
   Seconds switch_delay;
   std::optional<Bytes> buffer_size;
+  double spare_packets;  ///< What a buffer of no given size holds beyond what keeps its link full.
   Injection injection;
 
   static CutThroughSettings declare(ParameterReader& read);
   [[nodiscard]] Objections objections(Bytes largest_message) const;
 
   /// The room of this many virtual channels at the end of a link. Unless it is given, each has what is sent while a
-  /// credit comes back, and a packet more, so that any mix of sizes keeps the link full.
+  /// credit comes back, and a packet more, so that any mix of sizes keeps the link full, and then its spare packets.
   [[nodiscard]] Bytes room(BytesPerSecond bandwidth, Seconds latency, std::uint32_t virtual_channels) const;
 };
 

@@ -64,8 +64,11 @@ Value Parameter::parse(std::string_view text) const {
 Value Parameter::default_value() const { return preset.empty() ? Value{} : parse(preset); }
 
 Value Parameter::default_among(const Values& others) const {
-  const auto choice = preset_under.empty() ? others.end() : others.find(preset_under[0]);
-  return choice != others.end() && choice->second == Value(preset_under[1]) ? parse(preset_under[2]) : default_value();
+  if (!preset_under) return default_value();
+  const auto choice = others.find(preset_under->choice);
+  const bool holds =
+      choice != others.end() && std::ranges::count(preset_under->values, format_exact(choice->second)) > 0;
+  return holds ? parse(preset_under->preset) : default_value();
 }
 
 bool Parameter::applies_among(const Values& others) const {
@@ -73,8 +76,14 @@ bool Parameter::applies_among(const Values& others) const {
          std::count(only_under.begin() + 1, only_under.end(), format_exact(others.at(only_under.front()))) > 0;
 }
 
+std::vector<std::string> Parameter::words() const {
+  std::vector<std::string> all = choices;
+  if (!absent.empty()) all.push_back(absent);
+  return all;
+}
+
 std::string Parameter::expected() const {
-  const std::string otherwise = absent.empty() ? "" : ", or " + absent;
+  const std::string otherwise = words().empty() ? "" : ", or " + listed(words());
   const std::string_view noun = expectation(unit).substr(0, expectation(unit).find(','));
   switch (kind) {
     case Kind::quantity: return fmt::format("{} {}{}", noun, in_words(range, unit), otherwise);
@@ -148,6 +157,11 @@ bool ParameterReader::flag(Parameter parameter) {
   parameter.preset = "false";
   parameter.choices = {"false", "true"};
   return choice_index(std::move(parameter)) == 1;
+}
+
+bool ParameterReader::has_word(std::string_view key) const {
+  const auto given = given_->find(key);
+  return given != given_->end() && std::holds_alternative<std::string>(given->second);
 }
 
 std::optional<std::size_t> ParameterReader::choice_index(Parameter parameter) {

@@ -44,20 +44,26 @@ enum class Role {
   method,   ///< How the result is computed. It does not enter the seed.
 };
 
+/// A default that holds in place of the usual one where a choice has one of these values.
+struct OtherPreset {
+  std::string choice;
+  std::vector<std::string> values;
+  std::string preset;
+};
+
 /// The one declaration from which a key is parsed, checked, described and documented.
 struct Parameter {
   std::string key{};
   Unit unit = Unit::none;
   std::string preset{};  ///< The default, as a user would type it. Empty if there is none.
   Range range{};
-  std::vector<std::string> choices{};  ///< Of a file, these are words that stand in its place.
+  std::vector<std::string> choices{};  ///< Of a file or a number, these are words that stand in its place.
   std::string absent{};                ///< What having no value means, as a word that may be typed: "unlimited".
   Role role = Role::plain;
   std::string help{};
   /// The key of a choice, and then its values under which this parameter has an effect. Empty if it always has.
   std::vector<std::string> only_under{};
-  /// The key of a choice, one of its values, and the default that then holds in place of `preset`.
-  std::vector<std::string> preset_under{};
+  std::optional<OtherPreset> preset_under{};
   std::string in_place_of{};       ///< Another key. A point has a value for only one of the two.
   bool is_share_or_count = false;  ///< From 1 on it is a count.
   Kind kind = Kind::quantity;
@@ -73,6 +79,8 @@ struct Parameter {
   [[nodiscard]] Value default_among(const Values& others) const;
   /// Whether `only_under` is met.
   [[nodiscard]] bool applies_among(const Values& others) const;
+  /// Those that may be typed in place of a number.
+  [[nodiscard]] std::vector<std::string> words() const;
   /// "a whole number from 1 to 4096"
   [[nodiscard]] std::string expected() const;
 };
@@ -101,6 +109,8 @@ class ParameterReader {
   std::string text(Parameter parameter);
   /// False unless it is given.
   bool flag(Parameter parameter);
+  /// Whether a word was given in place of this number.
+  [[nodiscard]] bool has_word(std::string_view key) const;
 
   /// The choices are listed in the order of `Enum`'s values.
   template <class Enum>

@@ -160,11 +160,12 @@ TopologySettings TopologySettings::declare(ParameterReader& read) {
                                                     .choices = {"hops", "latency"},
                                                     .help = "The measure of a path's length in a `graph`"},
                                                    {"graph"})),
-      .ties = read.choice<Ties>(shape({.key = "ties",
-                                       .preset = "spread",
-                                       .choices = {"spread", "random", "first"},
-                                       .help = "How `minimal` picks among equally short ways"},
-                                      {"torus", "graph"})),
+      .ties = read.choice<Ties>(
+          shape({.key = "ties",
+                 .preset = "widest",
+                 .choices = {"widest", "spread", "random", "first"},
+                 .help = "How `minimal` picks among equally short ways. `spread` takes no heed of their speeds"},
+                {"torus", "graph"})),
       .host_order = read.choice<HostOrder>(
           shape({.key = "host_order",
                  .preset = "by-switch",
@@ -203,7 +204,7 @@ Objections TopologySettings::objections() const {
   if (kind == TopologyKind::torus && ties == Ties::first)
     return {{"topology.ties", "a torus takes `spread` or `random`"}};
   if (kind == TopologyKind::graph && ties == Ties::random)
-    return {{"topology.ties", "a graph takes `spread` or `first`; `routing: ecmp` picks at random"}};
+    return {{"topology.ties", "a graph takes `widest`, `spread` or `first`; `routing: ecmp` picks at random"}};
   switch (*kind) {
     case TopologyKind::fat_tree: return tree_objections(*this);
     case TopologyKind::dragonfly: return dragonfly_objections(*this);

@@ -11,7 +11,7 @@ namespace weft {
 enum class TopologyKind { mesh, torus, fat_tree, dragonfly, hyperx, graph };
 enum class GraphFormat { by_extension, csv, graphml, anynet };
 enum class PathLength { hops, latency };
-enum class Ties { spread, random, first };
+enum class Ties { widest, spread, random, first };
 enum class HostOrder { by_switch, floor_plan };
 
 struct LinkSpeed {
@@ -53,6 +53,8 @@ struct TopologySettings {
 
   [[nodiscard]] std::size_t pods() const { return given_pods.value_or(ports); }
   [[nodiscard]] std::size_t groups() const { return given_groups.value_or(switches_per_group * global_links + 1); }
+  /// Only the shortest paths of a graph can differ in their links.
+  [[nodiscard]] bool takes_widest() const { return kind == TopologyKind::graph && ties == Ties::widest; }
   /// Of a fat tree's leaf: the most that leave it ports for `taper` times as many hosts. 0 if no number does.
   [[nodiscard]] std::size_t links_up() const;
 };

@@ -84,6 +84,12 @@ WorkloadSettings WorkloadSettings::declare(ParameterReader& read) {
                                              .absent = "unlimited",
                                              .help = "A message of this size or more waits until its receive is posted",
                                              .only_under = {"workload", "schedule", "mpi-trace"}}),
+      .send_order = read.choice<SendOrder>(
+          {.key = "send_order",
+           .preset = "in-order",
+           .choices = {"in-order", "at-once"},
+           .help = "Whether a GOAL rank's ready sends leave one after another, or share its link",
+           .only_under = {"workload", "schedule"}}),
       .placement = read.file({.key = "placement",
                               .preset = "packed",
                               .choices = {"packed", "random"},

@@ -8,6 +8,7 @@ namespace weft {
 enum class WorkloadType { traffic, collective, schedule, mpi_trace, messages };
 enum class CollectiveKind { all_reduce, all_gather, reduce_scatter, all_to_all, broadcast };
 enum class Algorithm { ring, halving_doubling, pairwise, all_at_once, binomial };
+enum class SendOrder { in_order, at_once };
 
 /// The keys under `collective`.
 struct CollectiveSettings {
@@ -29,12 +30,17 @@ struct WorkloadSettings {
   double size_scale;
   FlopsPerSecond host_speed;
   std::optional<Bytes> eager_limit;
+  SendOrder send_order;
   std::string placement;
 
   static WorkloadSettings declare(ParameterReader& read);
   [[nodiscard]] Objections objections() const;
 
   [[nodiscard]] bool has_end() const { return type != WorkloadType::traffic; }
+  /// MPI's non-blocking sends all make progress together.
+  [[nodiscard]] bool sends_in_order() const {
+    return type == WorkloadType::schedule && send_order == SendOrder::in_order;
+  }
   [[nodiscard]] bool is_packed() const { return placement == "packed"; }
   [[nodiscard]] bool is_placed_at_random() const { return placement == "random"; }
 };

@@ -7,6 +7,12 @@
 
 namespace weft {
 
+/// Where a fabric can take no more and no link is this busy, its buffers are the bottleneck.
+inline constexpr Ratio busy_link = 0.9;
+
+/// The name of that bottleneck. `channel` is the one that waits for room.
+[[nodiscard]] inline std::string buffers_behind(const std::string& channel) { return "buffers behind " + channel; }
+
 /// The details table `channels`: the mean utilisation and holding time of each class of channel.
 class ChannelTable {
  public:

@@ -59,8 +59,8 @@ struct Header {
   [[nodiscard]] std::size_t pick(std::size_t count) const { return count == 1 ? 0 : mixed(draw, hops + 1) % count; }
 };
 
-/// The packets that queue for a channel.
-using QueueLength = std::function<double(ChannelId)>;
+/// The packets that queue for a way, or in the buffer at its end. Under `any_class`, those of the whole channel.
+using QueueLength = std::function<double(Way)>;
 
 /// The mean flows that a demand puts on a fabric.
 struct Flows {

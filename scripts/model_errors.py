@@ -56,6 +56,7 @@ def draw_network(draw: random.Random, rule: str) -> Keys:
     keys: Keys = {"switching": rule, "link.bandwidth": "25 GB/s", "link.latency": draw.choice(["10 ns", "40 ns"])}
     if rule == "wormhole":
         keys |= {"message_size": 256 * draw.choice([3, 8, 32]), "buffer_flits": draw.choice([1, 2, 4, 16])}
+        keys["link.latency"] = 0  # Such small buffers cover no wire.
     elif rule == "router":
         keys |= {"message_size": 256 * draw.choice([1, 2, 4, 8]), "buffer_flits": draw.choice([4, 8, 16])}
         keys |= {"link.latency": "10 ns", "virtual_channels": draw.choice([4, 6, 8])}

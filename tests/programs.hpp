@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/support.hpp"
+#include "validate/found_limit.hpp"
 
 namespace weft {
 
@@ -13,5 +14,11 @@ inline std::string on_one_switch(int hosts, const std::string& keys, const std::
 }
 
 inline Seconds completion(const PointResult& point) { return point.interval("completion_time").value().value; }
+
+/// The lower end of a search's bracket, open or closed.
+inline double highest_stable(const PointResult& point) {
+  const auto limit = point.interval(limit_metric);
+  return limit ? limit->low : Bracket::among(point.simulated.details).low.value();
+}
 
 }  // namespace weft

@@ -196,6 +196,9 @@ Prediction FlowGraph::prediction(PerSecond rate, const Solution& solution, Messa
   }
   result.metrics["max_utilisation"] = solution.saturated ? infinity : bottleneck.value;
   if (!solution.saturated) {
+    const auto fullest = std::ranges::max_element(solution.loads);
+    if (fullest != solution.loads.end() && *fullest > bottleneck.value / busy_link && *fullest > busy_link)
+      bottleneck.item = buffers_behind(bundles[static_cast<std::size_t>(fullest - solution.loads.begin())].label);
     std::ranges::copy(table.details(), std::back_inserter(result.details));
     result.details.push_back(bottleneck);
   }

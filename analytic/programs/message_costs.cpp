@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analytic/messages/lanes.hpp"
+#include "platforms/router_clock.hpp"
 #include "platforms/systems/network.hpp"
 #include "workloads/systems/network.hpp"
 
@@ -26,7 +27,14 @@ std::vector<BytesPerSecond> background_of(const Parameters& parameters, const Fa
 }
 
 /// The share of a link that one buffer's credits can keep busy.
-Ratio credit_share(const Parameters& parameters, const Channel& channel) {
+Ratio credit_share(const Parameters& parameters, const RouterClock& clock, const Channel& channel) {
+  if (parameters.switching == Rule::router && parameters.buffer_flits) {
+    // A message is one packet, so it has the buffer of one virtual channel.
+    const RouterSettings& router = parameters.router;
+    const double loop = clock.period(channel) + 2 * clock.latency(channel) +
+                        static_cast<double>(router.switch_allocation + router.traversal + router.credit_delay);
+    return std::min(1.0, static_cast<double>(*parameters.buffer_flits) * clock.period(channel) / loop);
+  }
   const CutThroughSettings& settings = parameters.cut_through;
   if (parameters.switching != Rule::cut_through || !settings.buffer_size || !channel.is_cable()) return 1;
   const Seconds packet = settings.packet_size / channel.bandwidth;
@@ -46,9 +54,10 @@ MessageCosts::MessageCosts(const Parameters& parameters, const Fabric& fabric)
       paths_(path_finder(parameters, fabric, sprays(parameters) || parameters.routing == RoutingKind::adaptive)),
       usable_(fabric.channels.size()) {
   const std::vector<BytesPerSecond> background = background_of(parameters, fabric);
+  const RouterClock clock(fabric, parameters.largest_flit);
   for (ChannelId id = 0; id < usable_.size(); ++id) {
     const Channel& channel = fabric.channels[id];
-    const BytesPerSecond left = channel.bandwidth * credit_share(parameters, channel) - background[id];
+    const BytesPerSecond left = channel.bandwidth * credit_share(parameters, clock, channel) - background[id];
     is_overloaded_ = is_overloaded_ || (left <= 0 && !channel.is_fat_pipe);
     usable_[paths_.bundle_of(id)] += left;
   }

@@ -104,8 +104,12 @@ std::map<VcClass, std::uint32_t> vcs_by_class(const Parameters& parameters, cons
 }
 
 Routers routers_of(const Parameters& parameters, const Fabric& fabric) {
-  return {parameters.router, RouterClock(fabric, parameters.flit_size()), parameters.flits(), parameters.buffer_flits,
-          vcs_by_class(parameters, fabric)};
+  return {parameters.router, RouterClock(fabric, parameters.flit_size()), parameters.flits(),
+          buffer_flits(parameters, fabric), vcs_by_class(parameters, fabric)};
+}
+
+Worms worms_of(const Parameters& parameters, const Fabric& fabric) {
+  return {parameters.flits(), parameters.flit_size(), buffer_flits(parameters, fabric)};
 }
 
 PacketFabric packet_fabric(const Parameters& parameters, const Fabric& fabric) {
@@ -130,8 +134,7 @@ Curve published(const Parameters& parameters, const Fabric& fabric, const Traffi
     hops.push_back(bundle.channel.passage(parameters.message_size));
   }
   MessageLatency lone = graph->transfer(hops);
-  if (parameters.switching == Rule::wormhole)
-    lone = lone_worms(*graph, {parameters.flits(), parameters.flit_size(), parameters.buffer_flits});
+  if (parameters.switching == Rule::wormhole) lone = lone_worms(*graph, worms_of(parameters, fabric));
   if (parameters.switching == Rule::router) lone = textbook_lone_packets(*graph, routers_of(parameters, fabric));
   if (parameters.switching == Rule::flow) {
     // A fluid takes what one long packet does.
@@ -153,8 +156,7 @@ Curve refined_on(FlowGraph graph, const Parameters& parameters, const Fabric& fa
   if (parameters.switching == Rule::router) return router_model(std::move(graph), routers_of(parameters, fabric));
   if (parameters.switching == Rule::cut_through)
     return cut_through_model(std::move(graph), packet_fabric(parameters, fabric));
-  if (parameters.switching == Rule::wormhole)
-    return wormhole_model(std::move(graph), {parameters.flits(), parameters.flit_size(), parameters.buffer_flits}, {});
+  if (parameters.switching == Rule::wormhole) return wormhole_model(std::move(graph), worms_of(parameters, fabric), {});
   return store_and_forward_model(std::move(graph), parameters.flit_size(), {}, {});
 }
 

@@ -12,8 +12,6 @@
 namespace weft::network {
 namespace {
 
-constexpr double most_flits = 1e6;
-
 /// What holds under any workload follows the workload's own metrics and assumptions.
 Description with_fabric(Description workload) {
   workload.name = "network";
@@ -108,14 +106,16 @@ Parameters Parameters::declare(ParameterReader& read) {
                                            .help = "How messages find their way through a named topology"}),
       .ugal_threshold =
           read.quantity({.key = "ugal_threshold",
-                         .preset = "1",
+                         .preset = "2",
                          .role = Role::shape,
                          .help = "The packets that may queue for the minimal way before it counts as busy",
                          .only_under = {"routing", "ugal"}}),
-      .switching = read.choice<Rule>({.key = "switching",
-                                      .preset = "store-and-forward",
-                                      .choices = {"store-and-forward", "wormhole", "router", "cut-through", "flow"},
-                                      .help = "How a message crosses links and switches"}),
+      .switching = read.choice<Rule>(
+          {.key = "switching",
+           .preset = "store-and-forward",
+           .choices = {"store-and-forward", "wormhole", "router", "cut-through", "flow"},
+           .help = "How a message crosses links and switches. For a workload that ends the default is `flow`",
+           .preset_under = OtherPreset{"workload", {"collective", "schedule", "mpi-trace", "messages"}, "flow"}}),
       .virtual_channels =
           read.optional_integer({.key = "virtual_channels",
                                  .range = {1, most_virtual_channels},
@@ -139,13 +139,13 @@ Parameters Parameters::declare(ParameterReader& read) {
            .role = Role::checked,
            .help = "A `router` pads a message to such flits. `wormhole` cuts it into equal ones no larger",
            .only_under = {"switching", "wormhole", "router"}}),
-      .buffer_flits = read.integer(
+      .buffer_flits = read.optional_integer(
           {.key = "buffer_flits",
-           .preset = "1",
-           .range = {1, 1e6},
-           .help = "The buffer at the end of each channel or virtual channel. Under `router` the default is 8",
-           .only_under = {"switching", "wormhole", "router"},
-           .preset_under = {"switching", "router", "8"}}),
+           .range = {1, most_flits},
+           .absent = "enough",
+           .role = Role::checked,
+           .help = "The buffer at the end of each channel or virtual channel. `enough` covers the longest credit loop",
+           .only_under = {"switching", "wormhole", "router"}}),
       .router = RouterSettings::declare(read),
       .cut_through = CutThroughSettings::declare(read),
       .detail = read.choice<Method>({.key = "detail",
@@ -184,10 +184,14 @@ Objections Parameters::objections() const {
   if (!workload.has_end() && load == 0) return {{"load", "must be above 0, unless it is the background of a workload"}};
   if (workload.has_end() && switching == Rule::wormhole)
     return {{"switching", "`wormhole` carries only `workload: traffic`; take `cut-through`, `router` or `flow`"}};
-  if (switching == Rule::cut_through) return cut_through.objections(message_size);
-  if (!has_flits() || message_size / largest_flit <= most_flits) return {};
-  return {{"flit_size", fmt::format("gives {:.0f} flits per message, and the limit is {}", message_size / largest_flit,
-                                    most_flits)}};
+  return has_traffic() ? size_objections(message_size) : Objections{};
+}
+
+Objections Parameters::size_objections(Bytes size) const {
+  if (switching == Rule::cut_through) return cut_through.objections(size);
+  if (!has_flits() || size / largest_flit <= most_flits) return {};
+  return {{"flit_size",
+           fmt::format("gives {:.0f} flits per message, and the limit is {}", size / largest_flit, most_flits)}};
 }
 
 std::size_t Parameters::flits() const {

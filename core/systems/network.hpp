@@ -15,6 +15,8 @@ enum class RoutingKind { minimal, ecmp, spray, adaptive, valiant, ugal };
 enum class Method { fast, plain };
 
 inline constexpr double most_virtual_channels = 64;
+/// In a message, or in a buffer.
+inline constexpr double most_flits = 1e6;
 
 struct Parameters {
   std::string platform;
@@ -27,7 +29,7 @@ struct Parameters {
   Bytes message_size;
   std::string message_sizes;
   Bytes largest_flit;
-  std::size_t buffer_flits;
+  std::optional<std::size_t> buffer_flits;
   RouterSettings router;
   CutThroughSettings cut_through;
   Method detail;
@@ -39,6 +41,8 @@ struct Parameters {
 
   static Parameters declare(ParameterReader& read);
   [[nodiscard]] Objections objections() const;
+  /// Why the switching rule cannot carry a message of this size.
+  [[nodiscard]] Objections size_objections(Bytes size) const;
 
   /// As the workload, or as its background.
   [[nodiscard]] bool has_traffic() const { return !workload.has_end() || load > 0; }

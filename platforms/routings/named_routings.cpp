@@ -56,7 +56,7 @@ class WithEscapes final : public NamedRouting {
   VcClass free_class_;
 };
 
-/// The way on from the detour has higher classes than the way to it.
+/// The way on from the detour has higher classes than the way to it. So has the way of a packet that takes none.
 class Valiant : public NamedRouting {
  public:
   explicit Valiant(SharedTopology shared)
@@ -75,10 +75,9 @@ class Valiant : public NamedRouting {
 
  private:
   void add_ways_at(Place place, const Header& header, Ways& ways) const final {
-    const VcClass shift = header.detour == no_detour ? 0 : later_;
-    if (place.arrived_by.vc_class >= shift)
-      place.arrived_by.vc_class = static_cast<VcClass>(place.arrived_by.vc_class - shift);
-    else if (place.at / group_size_ == graph().switch_of(header.detour) / group_size_)
+    if (place.arrived_by.vc_class >= later_)
+      place.arrived_by.vc_class = static_cast<VcClass>(place.arrived_by.vc_class - later_);
+    else if (header.detour == no_detour || place.at / group_size_ == graph().switch_of(header.detour) / group_size_)
       place.arrived_by = {};
     else
       return topology().add_ways(Paths::one, place, header.detour, ways);
@@ -86,7 +85,7 @@ class Valiant : public NamedRouting {
     if (place.at == graph().switch_of(header.to)) return ways.push_back({SwitchGraph::ejection(header.to), any_class});
     const std::size_t first = ways.size();
     topology().add_ways(Paths::one, place, header.to, ways);
-    for (Way& way : std::span(ways).subspan(first)) way.vc_class = static_cast<VcClass>(way.vc_class + shift);
+    for (Way& way : std::span(ways).subspan(first)) way.vc_class = static_cast<VcClass>(way.vc_class + later_);
   }
 
   VcClass later_;
@@ -94,7 +93,8 @@ class Valiant : public NamedRouting {
   SwitchId group_size_;
 };
 
-/// Singh's UGAL, with what the first switch knows of its own queues.
+/// Singh's UGAL, with what the first switch knows of its own queues. Where both paths leave by one port, it goes by
+/// their virtual channels, as in Kim, Dally, Scott and Abts, "Technology-Driven, Highly-Scalable Dragonfly Topology".
 class Ugal final : public Valiant {
  public:
   Ugal(SharedTopology topology, double threshold) : Valiant(std::move(topology)), threshold_(threshold) {}
@@ -105,9 +105,12 @@ class Ugal final : public Valiant {
   void weigh_detour(Header& header, const QueueLength& queue) const override {
     Header direct = header;
     direct.detour = no_detour;
-    const double direct_queue = queue(next_way(direct).channel) - threshold_;
+    Way direct_way = next_way(direct);
+    Way detour_way = next_way(header);
+    if (direct_way.channel != detour_way.channel) direct_way.vc_class = detour_way.vc_class = any_class;
+    const double direct_queue = queue(direct_way) - threshold_;
     if (direct_queue <= 0 ||
-        direct_queue * hops_between_switches(direct) <= queue(next_way(header).channel) * hops_between_switches(header))
+        direct_queue * hops_between_switches(direct) <= queue(detour_way) * hops_between_switches(header))
       header = direct;
   }
 

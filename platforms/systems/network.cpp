@@ -1,6 +1,7 @@
 #include "platforms/systems/network.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <sstream>
 
@@ -21,6 +22,10 @@ namespace {
 constexpr std::size_t most_hosts = 8192;
 /// In the whole fabric. It bounds the memory.
 constexpr double most_buffers = 2e7;
+constexpr Ratio nearly_full = 0.95;
+constexpr double least_router_buffer = 8;
+/// No run has so many flits on one wire.
+constexpr double most_enough_flits = 1e9;
 
 std::vector<std::size_t> hosts_matching(const std::string& typed, const PlatformContents& platform) {
   std::istringstream words(typed.empty() ? "*" : replaced(typed, ",", " "));
@@ -49,6 +54,41 @@ std::shared_ptr<const Routing> routing_over(const SharedTopology& topology, cons
   }
 }
 
+/// A buffer must hold the flits that are sent while a credit comes back, or else its link stands idle.
+struct CreditLoop {
+  double flits = 1;
+  std::string channel{};
+};
+
+CreditLoop longest_credit_loop(const Parameters& parameters, const Fabric& fabric) {
+  const RouterClock clock(fabric, parameters.flit_size());
+  const auto in_routers = static_cast<double>(parameters.router.pipeline() + parameters.router.credit_delay + 1);
+  CreditLoop longest;
+  for (const Channel& channel : fabric.channels) {
+    if (!channel.is_cable() || channel.is_fat_pipe) continue;
+    // A wormhole switch takes no time, and needs no second flit of buffer for a wire that is a small part of one.
+    const double flits = parameters.switching == Rule::router
+                             ? 1 + (2 * clock.latency(channel) + in_routers) / clock.period(channel)
+                             : (1 + 2 * channel.delay / channel.sending_time(parameters.flit_size())) * nearly_full;
+    if (flits > longest.flits) longest = {std::ceil(flits), channel.name};
+  }
+  return longest;
+}
+
+Objections wormhole_misfits(const Parameters& parameters, const Fabric& fabric) {
+  if (fabric.routing->classes() > 1)
+    return {{"switching", fmt::format("`wormhole` has no virtual channels, and this routing needs {} here, or it can "
+                                      "deadlock; take `router` or `cut-through`",
+                                      fabric.routing->classes())}};
+  const CreditLoop loop = longest_credit_loop(parameters, fabric);
+  if (!parameters.buffer_flits || static_cast<double>(*parameters.buffer_flits) >= loop.flits) return {};
+  return {
+      {"buffer_flits",
+       fmt::format("the latency of {} needs a buffer of {:.0f} flits, and `wormhole` does not follow the credits that "
+                   "a smaller one waits for; take `switching: router`, or leave the key out",
+                   loop.channel, loop.flits)}};
+}
+
 }  // namespace
 
 Platform platform(const Parameters& parameters) { return named_topology(parameters.topology)->graph->platform(); }
@@ -72,6 +112,12 @@ std::uint32_t virtual_channels(const Parameters& parameters, const Fabric& fabri
   return static_cast<std::uint32_t>(parameters.virtual_channels.value_or(fabric.routing->classes()));
 }
 
+std::size_t buffer_flits(const Parameters& parameters, const Fabric& fabric) {
+  if (parameters.buffer_flits) return *parameters.buffer_flits;
+  const double least = parameters.switching == Rule::router ? least_router_buffer : 1;
+  return static_cast<std::size_t>(std::clamp(longest_credit_loop(parameters, fabric).flits, least, most_enough_flits));
+}
+
 PathFinder path_finder(const Parameters& parameters, const Fabric& fabric, bool sprays) {
   if (parameters.switching == Rule::store_and_forward) return {fabric, 0, sprays};
   if (parameters.switching != Rule::router) return {fabric, parameters.cut_through.switch_delay, sprays};
@@ -89,12 +135,7 @@ bool sprays(const Parameters& parameters) {
 
 Objections switching_misfits(const Parameters& parameters, const Fabric& fabric) {
   if (parameters.switching == Rule::store_and_forward || parameters.switching == Rule::flow) return {};
-  if (parameters.switching == Rule::wormhole) {
-    if (fabric.routing->classes() == 1) return {};
-    return {{"switching", fmt::format("`wormhole` has no virtual channels, and this routing needs {} here, or it can "
-                                      "deadlock; take `router` or `cut-through`",
-                                      fabric.routing->classes())}};
-  }
+  if (parameters.switching == Rule::wormhole) return wormhole_misfits(parameters, fabric);
   for (const Channel& channel : fabric.channels)
     if (parameters.switching == Rule::router && (channel.is_fat_pipe || channel.is_limiter()))
       return {{"switching", fmt::format("`router` needs a buffer at the end of each link, and {} is a {}", channel.name,

@@ -16,6 +16,8 @@ namespace weft::network {
 [[nodiscard]] Fabric equipped(const Parameters& parameters, const Fabric& fabric);
 /// Of each channel of an equipped fabric.
 [[nodiscard]] std::uint32_t virtual_channels(const Parameters& parameters, const Fabric& fabric);
+/// Of each channel or virtual channel, under a rule with flits.
+[[nodiscard]] std::size_t buffer_flits(const Parameters& parameters, const Fabric& fabric);
 /// With the latencies and switch delays that the switching rule gives an empty fabric.
 [[nodiscard]] PathFinder path_finder(const Parameters& parameters, const Fabric& fabric, bool sprays);
 /// Whether one message is spread over all shortest paths.

@@ -14,8 +14,9 @@ namespace {
 class Damaged final : public IrregularTopology {
  public:
   Damaged(std::unique_ptr<NamedTopology> whole, std::shared_ptr<SwitchGraph> rest,
-          std::vector<DistanceTable::Length> lengths, const std::vector<SwitchId>& heights, bool has_even_flows)
-      : IrregularTopology(std::move(rest), std::move(lengths), heights),
+          std::vector<DistanceTable::Length> lengths, const std::vector<SwitchId>& heights, bool takes_widest,
+          bool has_even_flows)
+      : IrregularTopology(std::move(rest), std::move(lengths), heights, takes_widest),
         whole_(std::move(whole)),
         has_even_flows_(has_even_flows) {}
 
@@ -31,8 +32,7 @@ class Damaged final : public IrregularTopology {
     const std::size_t first = ways.size();
     whole_->add_ways(Paths::one, {at}, to, ways);
     keep_one(ways, first, mixed(at, to));
-    if (const ChannelId usual = ways.back().channel;
-        !graph->is_removed(usual) && is_shortest(usual, graph->switch_of(to)))
+    if (const ChannelId usual = ways.back().channel; !graph->is_removed(usual) && is_best(usual, graph->switch_of(to)))
       return;
     ways.pop_back();
     IrregularTopology::add_fixed(at, to, ways);
@@ -85,7 +85,8 @@ std::unique_ptr<NamedTopology> with_failures(std::unique_ptr<NamedTopology> whol
   std::iota(heights.begin(), heights.end(), 0);
   if (settings.kind == TopologyKind::graph) std::ranges::transform(order, heights.begin(), std::bit_not());
   const bool has_even_flows = settings.kind != TopologyKind::mesh && whole->symmetry(Paths::one);
-  return std::make_unique<Damaged>(std::move(whole), rest, std::move(lengths), heights, has_even_flows);
+  return std::make_unique<Damaged>(std::move(whole), rest, std::move(lengths), heights, settings.takes_widest(),
+                                   has_even_flows);
 }
 
 }  // namespace weft

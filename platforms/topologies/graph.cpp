@@ -109,8 +109,8 @@ std::unique_ptr<NamedTopology> graph_topology(const TopologySettings& settings) 
   std::vector<Length> lengths = settings.path_length == PathLength::latency
                                     ? lengths_by_latency(*graph, settings.link.latency)
                                     : std::vector<Length>(graph->channels(), 1);
-  if (settings.ties == Ties::first) return std::make_unique<FirstFound>(graph, std::move(lengths), heights);
-  return std::make_unique<IrregularTopology>(graph, std::move(lengths), heights);
+  if (settings.ties == Ties::first) return std::make_unique<FirstFound>(graph, std::move(lengths), heights, false);
+  return std::make_unique<IrregularTopology>(graph, std::move(lengths), heights, settings.takes_widest());
 }
 
 }  // namespace weft

@@ -17,11 +17,13 @@ std::vector<bool> climbing_channels(const SwitchGraph& graph, const std::vector<
 }  // namespace
 
 IrregularTopology::IrregularTopology(std::shared_ptr<SwitchGraph> switches, std::vector<DistanceTable::Length> lengths,
-                                     const std::vector<SwitchId>& heights)
+                                     const std::vector<SwitchId>& heights, bool takes_widest)
     : lengths_(std::move(lengths)),
       climbs_(climbing_channels(*switches, heights)),
       distances_(*switches, lengths_, climbs_) {
   graph = std::move(switches);
+  if (takes_widest && !WidestWays::are_all_alike(*graph, distances_.most_hops))
+    widest_.emplace(*graph, distances_, lengths_);
 }
 
 void IrregularTopology::add_shortest(SwitchId at, NodeId to, Ways& ways) const {
@@ -32,7 +34,9 @@ void IrregularTopology::add_shortest(SwitchId at, NodeId to, Ways& ways) const {
 
 void IrregularTopology::add_fixed(SwitchId at, NodeId to, Ways& ways) const {
   const std::size_t first = ways.size();
-  add_shortest(at, to, ways);
+  const SwitchId goal = graph->switch_of(to);
+  for (const ChannelId channel : graph->outputs(at))
+    if (is_best(channel, goal)) ways.push_back({channel});
   // Hosts in a row take the ways in turn, and each switch shuffles the rows in its own way.
   const std::size_t count = ways.size() - first;
   if (count > 1) keep_one(ways, first, to + mixed(at, to / count));

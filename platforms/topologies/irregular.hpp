@@ -2,6 +2,7 @@
 
 #include "platforms/topologies/distance_table.hpp"
 #include "platforms/topologies/named_topology.hpp"
+#include "platforms/topologies/widest_ways.hpp"
 
 namespace weft {
 
@@ -11,7 +12,7 @@ class IrregularTopology : public NamedTopology {
  public:
   /// `lengths` are by channel, and `heights`, which all differ, by switch.
   IrregularTopology(std::shared_ptr<SwitchGraph> switches, std::vector<DistanceTable::Length> lengths,
-                    const std::vector<SwitchId>& heights);
+                    const std::vector<SwitchId>& heights, bool takes_widest);
 
   void add_shortest(SwitchId at, NodeId to, Ways& ways) const final;
   void add_ways(Paths paths, Place place, NodeId to, Ways& ways) const final;
@@ -21,11 +22,13 @@ class IrregularTopology : public NamedTopology {
   [[nodiscard]] std::int16_t length_of(ChannelId channel) const final { return lengths_[channel]; }
 
  protected:
-  /// Adds the way of the one fixed path. Unless it is overridden, destinations are spread over the shortest ways.
+  /// Adds the way of the one fixed path. Unless it is overridden, destinations are spread over the best ways.
   virtual void add_fixed(SwitchId at, NodeId to, Ways& ways) const;
 
   [[nodiscard]] int distance(SwitchId from, SwitchId to) const { return distances_.toward(to)[from]; }
-  [[nodiscard]] bool is_shortest(ChannelId channel, SwitchId goal) const {
+  /// Whether the fixed path may start with this channel.
+  [[nodiscard]] bool is_best(ChannelId channel, SwitchId goal) const {
+    if (widest_) return widest_->leads_to(channel, goal);
     return distance(graph->far_end(channel), goal) + lengths_[channel] == distance(graph->near_end(channel), goal);
   }
 
@@ -35,6 +38,7 @@ class IrregularTopology : public NamedTopology {
   std::vector<DistanceTable::Length> lengths_;
   std::vector<bool> climbs_;
   DistanceTable distances_;
+  std::optional<WidestWays> widest_;  ///< Unless the fixed path may be any shortest one.
   mutable std::optional<VcClass> fixed_classes_;
 };
 

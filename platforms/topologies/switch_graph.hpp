@@ -48,6 +48,7 @@ class SwitchGraph final : public Topology {
   [[nodiscard]] const std::string& name_of(SwitchId at) const { return switches_[at].name; }
 
   [[nodiscard]] bool is_removed(ChannelId channel) const { return is_removed_[channel / 2]; }
+  [[nodiscard]] BytesPerSecond bandwidth(ChannelId channel) const { return ways_[channel].speed.bandwidth; }
   [[nodiscard]] Seconds latency(ChannelId channel) const { return ways_[channel].speed.latency; }
   /// Classes are numbered in the order in which they first appear.
   [[nodiscard]] std::uint32_t group_of(ChannelId channel) const { return ways_[channel].group; }

@@ -176,10 +176,12 @@ class CutThrough final : public Switching {
   Way next_way(Packet& packet) {
     Header& header = packet.header;
     if (choice_ == Routing::Choice::by_detour && header.hops == 1)
-      routing_->weigh_detour(header, [&](ChannelId id) {
-        const Port& port = ports_[id];
-        return static_cast<double>(std::max<Ticks>(0, port.free_at - now_) + port.unbooked) /
-               static_cast<double>(timing_->channels[id].crossing);
+      routing_->weigh_detour(header, [&](Way way) {
+        collect(way.channel, now_);
+        return rules_.queue_for(way, [&](std::uint32_t number) {
+          const Buffer& buffer = buffers_[way.channel * rules_.buffers_per_channel() + number];
+          return buffer.room - buffer.promised;
+        });
       });
     ways_.clear();
     routing_->add_ways(header, ways_);
@@ -230,9 +232,9 @@ class CutThrough final : public Switching {
   bool has_room(const Packet& packet) {
     const Way way = packet.header.arrived_by;
     const Buffer& buffer = buffer_of(way);
-    // A routing that goes by room must not see credits before their time.
+    // A routing that looks at the buffers must not see credits before their time.
     if (buffer.room < needs(packet))
-      collect(way.channel, choice_ == Routing::Choice::by_room ? now_ : std::max(now_, ports_[way.channel].free_at));
+      collect(way.channel, choice_ == Routing::Choice::by_chance ? std::max(now_, ports_[way.channel].free_at) : now_);
     return buffer.room >= needs(packet);
   }
 

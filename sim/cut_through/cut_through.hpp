@@ -13,7 +13,8 @@ struct CutThroughDesign {
 };
 
 /// In ticks for a full packet. The usual message has `message_size`.
-[[nodiscard]] Timing cut_through_timing(const Fabric& fabric, Bytes message_size, const CutThroughDesign& design);
+[[nodiscard]] Timing cut_through_timing(const Fabric& fabric, Bytes message_size, const CutThroughDesign& design,
+                                        ClockRange range);
 
 // Lossless packet switching with credits. docs/cut-through.md has its rules.
 

@@ -56,6 +56,18 @@ class PacketRules {
     return static_cast<ByteCount>(design_.settings.room(channel.bandwidth, channel.delay, count));
   }
 
+  /// UGAL's queue, in packets. `free` gives a buffer's room that is neither taken nor promised. What a full link has in
+  /// flight does not count.
+  template <class FreeRoom>
+  [[nodiscard]] double queue_for(Way way, const FreeRoom& free) const {
+    ByteCount taken = 0;
+    for (std::uint32_t buffer = 0; buffer < classes_; ++buffer)
+      if (way.vc_class == any_class || way.vc_class == buffer) taken += capacity(way.channel, buffer) - free(buffer);
+    const Channel& channel = timing_->fabric->channels[way.channel];
+    const Bytes in_flight = channel.bandwidth * (2 * channel.delay + design_.settings.switch_delay);
+    return std::max(0.0, static_cast<double>(taken) - in_flight) / timing_->flit_size;
+  }
+
  private:
   const Timing* timing_;
   CutThroughDesign design_;

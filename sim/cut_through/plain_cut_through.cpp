@@ -116,14 +116,14 @@ class PlainCutThrough final : public Switching {
             now_,     now_};
   }
 
-  [[nodiscard]] double queue_for(ChannelId id) const {
-    Ticks work = std::max<Ticks>(0, ports_[id].busy_until - now_);
-    for (const Packet& packet : ports_[id].line) work += crossing(packet);
-    return static_cast<double>(work) / static_cast<double>(timing_->channels[id].crossing);
+  [[nodiscard]] double queue_for(Way way) const {
+    const std::vector<Buffer>& buffers = ports_[way.channel].buffers;
+    return rules_.queue_for(way,
+                            [&](std::uint32_t number) { return buffers[number].credits - buffers[number].promised; });
   }
 
   void arrive(Packet packet) {
-    if (packet.header.hops == 1) routing_->weigh_detour(packet.header, [this](ChannelId id) { return queue_for(id); });
+    if (packet.header.hops == 1) routing_->weigh_detour(packet.header, [this](Way way) { return queue_for(way); });
     Ways ways = routing_->ways_on(packet.header);
     if (routing_->choice() != Routing::Choice::by_room) keep_one_by_chance(ways, packet.header);
     packet.next = ways.size() == 1 ? ways.front() : *roomiest(ways, packet.header, [&](Way way) {

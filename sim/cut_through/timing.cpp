@@ -2,10 +2,10 @@
 
 namespace weft {
 
-Timing cut_through_timing(const Fabric& fabric, Bytes message_size, const CutThroughDesign& design) {
+Timing cut_through_timing(const Fabric& fabric, Bytes message_size, const CutThroughDesign& design, ClockRange range) {
   const CutThroughSettings& settings = design.settings;
   const Bytes packet = std::min(settings.packet_size, message_size);
-  Timing timing = Timing::of(fabric, packet, static_cast<std::size_t>(std::ceil(message_size / packet)), 1);
+  Timing timing = Timing::of(fabric, packet, static_cast<std::size_t>(std::ceil(message_size / packet)), 1, range);
   timing.mean_size = message_size;
   const auto hops = static_cast<double>(fabric.routing->most_hops());
   timing.slowest_trip = 0;

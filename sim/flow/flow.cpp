@@ -1,6 +1,7 @@
 #include "sim/flow/flow.hpp"
 
 #include "sim/flow/max_min.hpp"
+#include "sim/switching/class_counts.hpp"
 #include "sim/switching/way_choice.hpp"
 
 namespace weft {
@@ -16,6 +17,7 @@ struct Transfer {
   Ticks since;
   Ticks end;   ///< Of its sending. `end_of_time` if its slot is free.
   Ticks lone;  ///< The time that its sending would take alone.
+  Ways ways;   ///< Under UGAL.
 };
 
 /// What a bundle has carried.
@@ -49,7 +51,8 @@ class FlowSwitching final : public Switching {
     if (message.size == 0 || lone_rate == infinity) return deliver(delivery);
     const Slot slot = shares_.add(path.shares, lone_rate);
     if (slot == transfers_.size()) transfers_.emplace_back();
-    transfers_[slot] = {delivery, message.size, now, end_of_time, scale_.ticks(message.size / lone_rate)};
+    transfers_[slot] = {delivery, message.size, now, end_of_time, scale_.ticks(message.size / lone_rate), chosen_};
+    for (const Way way : chosen_) flows_.add(way, 1);
     for (const auto& [bundle, weight] : path.shares) meters_[bundle].messages += weight;
     ++travelling_;
     changed_at_ = now;
@@ -86,13 +89,15 @@ class FlowSwitching final : public Switching {
     if (routing.is_oblivious()) return paths_.path_of(header);
     const auto crowd = [&](ChannelId id) { return static_cast<std::int64_t>(shares_.flows_on(id)); };
     Route route;
+    chosen_.clear();
     while (!routing.has_arrived(header)) {
-      if (header.hops == 1) routing.weigh_detour(header, [&](ChannelId id) { return static_cast<double>(crowd(id)); });
+      if (header.hops == 1) routing.weigh_detour(header, [&](Way way) { return static_cast<double>(flows_[way]); });
       const Ways ways = routing.ways_on(header);
       header = header.after(routing.choice() == Routing::Choice::by_room
                                 ? *roomiest(ways, header, [&](Way way) { return no_slot - crowd(way.channel); })
                                 : ways[header.pick(ways.size())]);
       route.push_back(header.arrived_by.channel);
+      if (flows_.is_in_use()) chosen_.push_back(header.arrived_by);
     }
     return paths_.along(route);
   }
@@ -140,6 +145,7 @@ class FlowSwitching final : public Switching {
       deliver(transfer.delivery);
       meter(slot, -shares_.rate(slot), now);
       shares_.remove(slot);
+      for (const Way way : transfer.ways) flows_.add(way, -1);
       --travelling_;
       changed_at_ = now;
     }
@@ -152,6 +158,10 @@ class FlowSwitching final : public Switching {
   MaxMin shares_;
   std::vector<Meter> meters_;        ///< By bundle.
   std::vector<Transfer> transfers_;  ///< By the slots of `shares_`.
+  // For UGAL.
+  ClassCounts flows_{*timing_->fabric};
+  Ways chosen_;  ///< By the last message.
+
   TimedQueue<Slot> ends_;
   std::optional<Ticks> changed_at_;  ///< When flows came or went, if the rates are not yet known.
   std::size_t travelling_ = 0;

@@ -188,7 +188,7 @@ class Count {
     OfferedLoad offered{
         .senders = traffic_->senders(),
         .births = rate_ * traffic_->total(),
-        .busiest = fabric_->label(busiest),
+        .busiest = timing_->bottleneck_name(busiest),
         .load = highest_load(),
         .slowest = {fabric_->label(slowest), load(slowest).value, holding(slowest)},
         .can_block = knows_only_hosts_,
@@ -206,7 +206,7 @@ class Count {
       offered.filling = longer(offered.filling, {"the pause between a sender's bursts", pause});
     }
     if (traffic_->sizes) allow_for_sizes(offered, *traffic_->sizes, holding(busiest));
-    return {offered, busiest};
+    return {offered, busiest, knows_only_hosts_};
   }
 
  private:
@@ -281,8 +281,7 @@ class Count {
   [[nodiscard]] Seconds holding(ChannelId channel) const {
     const double flits =
         timing_->mean_size == timing_->usual_size() ? timing_->flits : timing_->mean_size / timing_->flit_size;
-    const Ratio usable = timing_->credit_shares.empty() ? 1 : timing_->credit_shares[channel];
-    return flits * fabric_->channels[channel].occupancy(timing_->flit_size) / usable;
+    return flits * fabric_->channels[channel].occupancy(timing_->flit_size) / timing_->credit_share(channel);
   }
 
   [[nodiscard]] Interval messages_per_second(ChannelId channel) const {
@@ -357,6 +356,7 @@ Census take_census(const Fabric& fabric, const Timing& timing, const Switching& 
                    PerSecond rate, const RunSettings& settings) {
   Census census = Count(fabric, timing, traffic, rate, settings).result();
   census.offered.can_block = census.offered.can_block || switching.can_block();
+  census.offered.can_divert = !fabric.routing->is_oblivious();
   census.offered.slows_with_backlog = switching.slows_with_backlog();
   return census;
 }

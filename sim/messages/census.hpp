@@ -10,6 +10,7 @@ namespace weft {
 struct Census {
   OfferedLoad offered;
   ChannelId busiest = 0;
+  bool knows_only_hosts = false;  ///< The channels between switches could not be counted.
 };
 
 /// Follows the traffic's routes, with no queues, and counts the work that each channel is offered. Of a large fabric

@@ -14,10 +14,11 @@ constexpr Ratio nearly = 0.8;
 
 }  // namespace
 
-ChannelMeter::ChannelMeter(const Fabric& fabric, const Switching& switching, TickScale scale)
-    : fabric_(&fabric),
+ChannelMeter::ChannelMeter(const Timing& timing, const Switching& switching)
+    : timing_(&timing),
+      fabric_(timing.fabric),
       switching_(&switching),
-      scale_(scale),
+      scale_(timing.scale),
       at_restart_(read({})),
       older_(at_restart_),
       newer_(at_restart_) {}
@@ -81,7 +82,40 @@ std::vector<Detail> ChannelMeter::utilisations(Moment moment) const {
   return rows;
 }
 
-std::vector<Detail> ChannelMeter::details(Moment moment, const Census& census) const {
+template <class Measure>
+ChannelId ChannelMeter::highest(Moment moment, const Measure& measure) const {
+  std::vector<double> values;
+  for (ChannelId channel = 0; channel < fabric_->channels.size(); ++channel)
+    values.push_back(static_cast<double>(measure(channel, usage_since(at_restart_, channel, moment.now))));
+  return static_cast<ChannelId>(std::ranges::max_element(values) - values.begin());
+}
+
+Detail ChannelMeter::bottleneck(Moment moment, const Census& census, bool is_saturated) const {
+  const auto row = [&](std::string name, ChannelId channel) {
+    return Detail{tables::bottleneck, std::move(name), "utilisation", Unit::ratio, utilisation_of(channel, moment)};
+  };
+  const Ratio most = utilisation_of(busiest_, moment);
+  const ChannelId stalled = highest(moment, [](ChannelId, Usage usage) { return usage.stalled; });
+  if (is_saturated && most < busy_link && usage_since(at_restart_, stalled, moment.now).stalled > 0 &&
+      timing_->credit_share(census.busiest) >= busy_link)
+    return row(buffers_behind(fabric_->label(stalled)), stalled);
+
+  ChannelId cause = census.busiest;
+  if (census.knows_only_hosts) {
+    // A blocked worm holds a channel without using it, so there the messages tell the work.
+    cause = highest(moment, [&](ChannelId channel, Usage usage) {
+      const Ticks work = timing_->defers_flight
+                             ? static_cast<Ticks>(usage.messages) * timing_->channels[channel].crossing
+                             : usage.held;
+      return static_cast<double>(work) / timing_->credit_share(channel);
+    });
+  } else if (census.offered.can_block && std::min(1.0, census.offered.load.value) < nearly * most) {
+    cause = busiest_;
+  }
+  return row(timing_->bottleneck_name(cause), cause);
+}
+
+std::vector<Detail> ChannelMeter::details(Moment moment, const Census& census, bool is_saturated) const {
   const Seconds span = moment.elapsed - at_restart_.elapsed;
   const Ratio offered = std::min(1.0, census.offered.load.value);
   if (span == 0) return {{tables::bottleneck, census.offered.busiest, "utilisation", Unit::ratio, offered}};
@@ -94,9 +128,7 @@ std::vector<Detail> ChannelMeter::details(Moment moment, const Census& census) c
     table.add(fabric_->channels[channel].group, 1, shares[channel],
               static_cast<double>(usage_since(at_restart_, channel, moment.now).messages) / span);
   std::vector<Detail> result = table.details();
-  const bool is_cause = !census.offered.can_block || offered >= nearly * shares[busiest_];
-  const ChannelId bottleneck = is_cause ? census.busiest : busiest_;
-  result.push_back({tables::bottleneck, fabric_->label(bottleneck), "utilisation", Unit::ratio, shares[bottleneck]});
+  result.push_back(bottleneck(moment, census, is_saturated));
   std::ranges::copy(picture_of(*fabric_, shares).details(), std::back_inserter(result));
   return result;
 }

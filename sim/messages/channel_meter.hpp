@@ -16,7 +16,7 @@ class ChannelMeter {
     Seconds elapsed = 0;
   };
 
-  ChannelMeter(const Fabric& fabric, const Switching& switching, TickScale scale);
+  ChannelMeter(const Timing& timing, const Switching& switching);
 
   /// For how long the busiest channel was held since the last call. The busiest is chosen on what came before that,
   /// because the highest of many noisy figures would be too high.
@@ -29,7 +29,7 @@ class ChannelMeter {
   /// The channel with the longest relaxation time, by at least the later half of the run.
   [[nodiscard]] Station slowest(Moment moment) const;
   /// Utilisation and holding time by class of channel, the bottleneck, and the picture.
-  [[nodiscard]] std::vector<Detail> details(Moment moment, const Census& census) const;
+  [[nodiscard]] std::vector<Detail> details(Moment moment, const Census& census, bool is_saturated) const;
   /// The table `utilisation`, with a row for every channel.
   [[nodiscard]] std::vector<Detail> utilisations(Moment moment) const;
 
@@ -40,9 +40,14 @@ class ChannelMeter {
   };
 
   [[nodiscard]] Ratio utilisation_of(ChannelId channel, Moment moment) const;
+  [[nodiscard]] Detail bottleneck(Moment moment, const Census& census, bool is_saturated) const;
+  /// The first of the channels whose usage since the restart is highest by this measure.
+  template <class Measure>
+  [[nodiscard]] ChannelId highest(Moment moment, const Measure& measure) const;
   [[nodiscard]] Reading read(Moment moment) const;
   [[nodiscard]] Usage usage_since(const Reading& start, ChannelId channel, Ticks now) const;
 
+  const Timing* timing_;
   const Fabric* fabric_;
   const Switching* switching_;
   TickScale scale_;

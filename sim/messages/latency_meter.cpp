@@ -51,7 +51,7 @@ LatencyMeter::LatencyMeter(const Timing& timing, const Switching& switching, con
       cluster_size_(traffic.cluster_size),
       has_both_kinds_(goes_inside_and_outside(traffic)),
       census_(std::move(census)),
-      channels_(*fabric_, switching, timing.scale),
+      channels_(timing, switching),
       loop_(settings,
             {.columns = column_count,
              .headlines = {{latency}},
@@ -115,7 +115,7 @@ Estimates LatencyMeter::estimates(const StoreName& store, bool lists_channels) c
   loop_.add_terms(result, {{"source wait", source_wait}, {"blocking", blocking}});
   if (store) loop_.add_terms(result, {{*store + " wait", store_wait}});
   loop_.add_terms(result, {{"transfer", transfer}});
-  std::ranges::copy(channels_.details(moment(), census_), std::back_inserter(result.details));
+  std::ranges::copy(channels_.details(moment(), census_, loop_.is_saturated()), std::back_inserter(result.details));
   if (lists_channels) std::ranges::copy(channels_.utilisations(moment()), std::back_inserter(result.details));
   if (slowdowns_) {
     result.metrics.insert({{"slowdown", loop_.estimate({slowdown})}, {"slowdown_p99", loop_.percentile(0.99, 1)}});

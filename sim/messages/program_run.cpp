@@ -70,7 +70,11 @@ class ApplicationMeter final : public MessageObserver {
     std::ranges::partial_sort_copy(
         all, busiest, [&](ChannelId a, ChannelId b) { return std::pair(shares[a], b) > std::pair(shares[b], a); });
     for (const ChannelId id : busiest) add(tables::busiest, fabric.label(id), id);
-    if (!busiest.empty()) add(tables::bottleneck, fabric.label(busiest.front()), busiest.front());
+    if (!all.empty()) {
+      const ChannelId cause =
+          std::ranges::max(all, {}, [&](ChannelId id) { return shares[id] / timing_->credit_share(id); });
+      add(tables::bottleneck, timing_->bottleneck_name(cause), cause);
+    }
     for (ChannelId id = 0; id < shares.size() && lists_channels; ++id) add("utilisation", fabric.channels[id].name, id);
     std::ranges::copy(picture_of(fabric, shares).details(), std::back_inserter(rows));
     return rows;

@@ -7,6 +7,7 @@
 
 #include "sim/router/clocks.hpp"
 #include "sim/router/stages.hpp"
+#include "sim/switching/class_counts.hpp"
 #include "sim/switching/way_choice.hpp"
 
 namespace weft {
@@ -122,7 +123,7 @@ class PlainRouter final : public Switching {
         stages_(*timing.fabric, rules_),
         wires_(wires_of(timing)),
         input_ports_(input_ports(*timing.fabric)),
-        counts_(wires_.size()),
+        packets_(wires_.size()),
         inputs_(wires_.size() * vcs_),
         outputs_(inputs_.size(), {.credits = buffer_}),
         vc_allocator_(rules_.vc_allocator),
@@ -145,18 +146,11 @@ class PlainRouter final : public Switching {
   [[nodiscard]] std::size_t travelling() const override { return travelling_; }
   [[nodiscard]] Usage usage(ChannelId channel, Ticks /*now*/) const override {
     const Ticks held = wires_[channel].held();
-    return {held, counts_[channel].packets, hosts_.contains(channel) ? hosts_.at(channel).busy - held : 0};
+    return {held, packets_[channel], hosts_.contains(channel) ? hosts_.at(channel).busy - held : 0};
   }
 
  private:
   using State = InputVc::State;
-  struct Counts {
-    std::uint64_t packets = 0;
-    std::int64_t flits_routed = 0;
-    std::int64_t flits_sent = 0;
-    std::int64_t credits_due = 0;
-    std::int64_t credits_back = 0;
-  };
 
   [[nodiscard]] bool is_at_rest() const { return travelling_ == 0 && in_flight_.empty(); }
 
@@ -194,7 +188,7 @@ class PlainRouter final : public Switching {
     // A host acts a cycle ahead of the routers, so by their clock it sees a credit a cycle later.
     in_flight_.emplace(arrival + (hosts_.contains(lane / vcs_) ? 1 : rules_.credit_delay), [this, lane] {
       ++outputs_[lane].credits;
-      ++counts_[lane / vcs_].credits_back;
+      credits_overdue_.add(way_of(lane), -1);
     });
   }
 
@@ -208,7 +202,7 @@ class PlainRouter final : public Switching {
       host.lane = lane;
       host.next_vc = (lane + 1) % vcs_;
       packet->delivery.waits.source = cycle_ - 1 - packet->delivery.birth;
-      ++counts_[channel].packets;
+      ++packets_[channel];
     }
     if (!host.lane || outputs_[*host.lane].credits == 0) return;
     --outputs_[*host.lane].credits;
@@ -219,10 +213,10 @@ class PlainRouter final : public Switching {
     host.queue.pop_front();
   }
 
-  [[nodiscard]] double queue_for(ChannelId channel) const {
-    const Counts& count = counts_[channel];
-    const std::int64_t overdue = std::max<std::int64_t>(0, count.credits_due - count.credits_back);
-    return static_cast<double>(count.flits_routed - count.flits_sent + overdue) / timing_->flits;
+  [[nodiscard]] Way way_of(LaneId lane) const { return {lane / vcs_, VcRanges(*routing_, vcs_).class_of(lane % vcs_)}; }
+
+  [[nodiscard]] double queue_for(Way way) const {
+    return static_cast<double>(flits_waiting_[way] + std::max<std::int64_t>(0, credits_overdue_[way])) / timing_->flits;
   }
 
   /// Whether the buffer's last stage has ended, and this one takes it on now.
@@ -240,13 +234,13 @@ class PlainRouter final : public Switching {
       }
       if (vc.state != State::routing || vc.ready > step_) continue;
       Header& header = vc.buffer.front().packet->header;
-      if (header.hops == 1) routing_->weigh_detour(header, [this](ChannelId channel) { return queue_for(channel); });
+      if (header.hops == 1) routing_->weigh_detour(header, [this](Way way) { return queue_for(way); });
       vc.ways = routing_->ways_on(header);
       if (routing_->choice() != Routing::Choice::by_room) keep_one_by_chance(vc.ways, header);
       vc.state = State::routed;
       routed.push_back(&vc);
     }
-    for (const InputVc* vc : routed) counts_[vc->ways.front().channel].flits_routed += vc->buffer.front().packet->flits;
+    for (const InputVc* vc : routed) flits_waiting_.add(vc->ways.front(), vc->buffer.front().packet->flits);
   }
 
   [[nodiscard]] std::vector<LaneId> open_lanes(Way way, const Packet& packet) const {
@@ -329,11 +323,11 @@ class PlainRouter final : public Switching {
     const Step crossed = stages_.start(Stage::traversal, lane / vcs_, allocated + 1) + rules_.traversal - 1;
     const Ticks arrival = wires_[channel].carry_flit(clock_.cycle_of(crossed));
     --outputs_[vc.output].credits;
-    ++counts_[channel].flits_sent;
+    flits_waiting_.add(way_of(vc.output), -1);
     in_flight_.emplace(arrival + rules_.pipeline() + wires_[channel].latency() + rules_.credit_delay,
-                       [this, channel] { ++counts_[channel].credits_due; });
+                       [this, way = way_of(vc.output)] { credits_overdue_.add(way, 1); });
     if (flit.number == 0) {
-      ++counts_[channel].packets;
+      ++packets_[channel];
       const Step earliest =
           clock_.first_step(flit.arrival) + rules_.routing + rules_.vc_allocation + grant_delay(rules_);
       flit.packet->delivery.waits.blocking += cycle_ - clock_.cycle_of(earliest);
@@ -369,7 +363,9 @@ class PlainRouter final : public Switching {
   // By channel.
   std::vector<Wire> wires_;
   std::vector<std::uint32_t> input_ports_;
-  std::vector<Counts> counts_;
+  std::vector<std::uint64_t> packets_;  ///< By channel.
+  ClassCounts flits_waiting_{*timing_->fabric};
+  ClassCounts credits_overdue_{*timing_->fabric};
   std::map<ChannelId, Host> hosts_;
   // By lane.
   std::vector<InputVc> inputs_;

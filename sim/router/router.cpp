@@ -9,6 +9,7 @@
 #include "sim/router/clocks.hpp"
 #include "sim/router/cycle_queue.hpp"
 #include "sim/router/stages.hpp"
+#include "sim/switching/class_counts.hpp"
 #include "sim/switching/slot_pool.hpp"
 #include "sim/switching/way_choice.hpp"
 
@@ -98,7 +99,6 @@ class Router final : public Switching {
         switch_allocation_(rules_.switch_allocator, timing.channels.size() * rules_.input_speedup,
                            timing.channels.size() * rules_.output_speedup),
         reach_(2 * std::ranges::max(timing.channels, {}, &ChannelTimes::delay).delay + rules_.credit_delay + 16),
-        backlogs_(weighs_detours_ ? timing.channels.size() : 0),
         held_inputs_(rules_.holds_switch ? timing.channels.size() * rules_.input_speedup : 0),
         held_outputs_(rules_.holds_switch ? timing.channels.size() * rules_.output_speedup : 0) {
     for (const Wire& wire : wires_of(timing))
@@ -157,13 +157,9 @@ class Router final : public Switching {
     LaneId lane;
     Slot slot;
   };
-  /// What UGAL takes for a channel's queue, in flits.
-  struct Backlog {
-    std::int64_t waiting = 0;  ///< In the router before it.
-    std::int64_t overdue = 0;  ///< Credits that would be back if their flits had not waited. Early ones count less.
-  };
 
   [[nodiscard]] LaneId lane_of(ChannelId channel, std::uint32_t vc) const { return 1 + channel * vcs_ + vc; }
+  [[nodiscard]] Way way_of(const Lane& lane) const { return {lane.channel, ranges_.class_of(lane.vc)}; }
 
   void run_cycle() {
     cycle_ = std::exchange(next_cycle_, end_of_time);
@@ -175,7 +171,7 @@ class Router final : public Switching {
       wake(id);
     });
     credits_.take_all(cycle_, [&](LaneId id) { receive_credit(lanes_[id], first_step); });
-    credits_due_.take_all(cycle_, [&](ChannelId channel) { ++backlogs_[channel].overdue; });
+    credits_due_.take_all(cycle_, [&](LaneId id) { overdue_.add(way_of(lanes_[id]), 1); });
     std::erase_if(sending_, [&](NodeId host) { return inject(sources_[host], first_step); });
     for (step_ = first_step; step_ < end_step; ++step_) {
       if (has_batches_) join_routing_batches();
@@ -226,7 +222,7 @@ class Router final : public Switching {
 
   void receive_credit(Lane& lane, Step step) {
     ++lane.credits;
-    if (weighs_detours_) --backlogs_[lane.channel].overdue;
+    if (weighs_detours_) overdue_.add(way_of(lane), -1);
     if (lane.awaits_tail_credit && lane.credits == buffer_) {
       lane.awaits_tail_credit = false;
       lane.free_from = step;
@@ -292,9 +288,8 @@ class Router final : public Switching {
   void route(Packet& packet) {
     Header& header = packet.header;
     if (weighs_detours_ && header.hops == 1)
-      routing_->weigh_detour(header, [&](ChannelId channel) {
-        const auto [waiting, overdue] = backlogs_[channel];
-        return static_cast<double>(waiting + std::max<std::int64_t>(0, overdue)) / timing_->flits;
+      routing_->weigh_detour(header, [&](Way way) {
+        return static_cast<double>(waiting_[way] + std::max<std::int64_t>(0, overdue_[way])) / timing_->flits;
       });
     routing_->add_ways(header, packet.ways);
     if (!picks_by_room_) keep_one_by_chance(packet.ways, header);
@@ -335,7 +330,7 @@ class Router final : public Switching {
     if (want_vc_.empty()) return;
     for (const LaneId id : want_vc_)
       if (lanes_[id].ready <= step_) ask_for_vc(id);
-    for (const Packet* packet : newly_routed_) backlogs_[packet->ways.front().channel].waiting += packet->flits;
+    for (const Packet* packet : newly_routed_) waiting_.add(packet->ways.front(), packet->flits);
     newly_routed_.clear();
     vc_allocation_.allocate(requests_);
     for (const auto& winner : requests_) grant_vc(winner.input, winner.output);
@@ -450,8 +445,8 @@ class Router final : public Switching {
     else
       flits_.push(arrival, lane.output);
     if (weighs_detours_) {
-      --backlogs_[output.channel].waiting;
-      credits_due_.push(arrival + rules_.pipeline() + way_back, output.channel);
+      waiting_.add(way_of(output), -1);
+      credits_due_.push(arrival + rules_.pipeline() + way_back, lane.output);
     }
     if (rules_.holds_switch) hold_switch(id, lane.flits > 0 && lane.unsent > 0);
     if (lane.sends_header) pass_header(lane, ahead, arrival);
@@ -518,9 +513,11 @@ class Router final : public Switching {
   std::vector<LaneId> want_route_;
   std::deque<std::pair<Step, LaneId>> grants_;
 
-  // For UGAL.
-  std::vector<Backlog> backlogs_;
-  CycleQueue<ChannelId> credits_due_{weighs_detours_ ? reach_ : 0};
+  // For UGAL, in flits.
+  ClassCounts waiting_{*timing_->fabric};  ///< In the router before the channel.
+  /// Credits that would be back if their flits had not waited. Early ones count less.
+  ClassCounts overdue_{*timing_->fabric};
+  CycleQueue<LaneId> credits_due_{weighs_detours_ ? reach_ : 0};
   std::vector<const Packet*> newly_routed_;
 
   // For `hold_switch`.

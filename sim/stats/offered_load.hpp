@@ -41,6 +41,7 @@ struct OfferedLoad {
   /// Whether a station can stand idle or be held for want of another, or is left out of `load`. If not, the offered
   /// load decides stability.
   bool can_block = false;
+  bool can_divert = false;          ///< Whether messages go another way when a queue grows.
   bool slows_with_backlog = false;  ///< The simulation does, so a saturated run must end early.
   double dispersion = 1;            ///< How much the work in a long time varies. Bursts and mixed sizes raise it.
   TimeScale filling{};              ///< The longest trip, delay line or burst cycle.

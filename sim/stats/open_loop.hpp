@@ -30,6 +30,7 @@ class OpenLoop {
   [[nodiscard]] std::uint64_t born() const { return now_.born; }
   [[nodiscard]] std::uint64_t in_system() const { return now_.born - now_.gone; }
   [[nodiscard]] bool done() const { return concluded_ || (has_means() && measurement_.done()); }
+  [[nodiscard]] bool is_saturated() const { return stability_.saturated(); }
   /// Not if the system is saturated, or only its stability is asked for.
   [[nodiscard]] bool has_means() const { return !stability_.saturated() && !settings_.stability_only; }
   [[nodiscard]] const OfferedLoad& offered() const { return stability_.offered(); }

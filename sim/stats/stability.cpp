@@ -17,6 +17,8 @@ constexpr double least_holdings = 100;
 constexpr double beyond_chance = 10;
 /// A backlog wanders by the root of the births, so an overload of ε shows after this many times 1/ε² of them.
 constexpr double births_to_show_overload = 100;
+/// In a run of 20 relaxation times, a queue's longest wait is about this many holding times over its idle share.
+constexpr double longest_wait_by_idle_share = 4;
 
 std::string lacking(Seconds length, const TimeScale& scale) {
   if (length >= many_times * scale.length) return "";
@@ -66,7 +68,15 @@ std::string Stability::cause() const {
   return fmt::format("{} is offered {:.4g}% of what it can carry", offered_.busiest, 100 * offered_.load.value);
 }
 
-Station Stability::slowest() const { return measure_ ? measure_() : offered_.slowest; }
+Station Stability::slowest() const {
+  Station station = measure_ ? measure_() : offered_.slowest;
+  if (const Seconds stay = backlog_.latest().longest_stay; offered_.can_divert && stay > 0) {
+    // The routing may keep a channel full and its queue short. It then forgets as a queue with such waits does.
+    const Ratio idle = longest_wait_by_idle_share * offered_.dispersion * station.holding / stay;
+    station.load = std::clamp(1 - idle, 0.0, station.load);
+  }
+  return station;
+}
 
 TimeScale Stability::relaxation(const Station& station) const {
   return {"the relaxation time of the queue for " + station.name,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/switching/calendar.hpp"
+#include "sim/switching/class_counts.hpp"
 
 namespace weft {
 
@@ -65,6 +66,7 @@ class MessagePool {
     if (!is_oblivious_) {
       headers_.resize(messages_.size());
       headers_[slot] = header;
+      buffers_held_.resize(queued_.is_in_use() ? messages_.size() : 0);
       state.hops = routing_->has_arrived(header) ? 0 : unknown_hops;
       return slot;
     }
@@ -83,8 +85,7 @@ class MessagePool {
     if (is_oblivious_) return;
     State& state = messages_[slot];
     Header& header = headers_[slot];
-    if (header.hops == 1)
-      routing_->weigh_detour(header, [&](ChannelId way) { return static_cast<double>(crowd(way)); });
+    if (header.hops == 1) routing_->weigh_detour(header, [&](Way way) { return static_cast<double>(queued_[way]); });
     Ways ways = routing_->ways_on(header);
     // These rules have no virtual channels to escape to.
     if (!ways.front().is_escape) std::erase_if(ways, [](Way way) { return way.is_escape; });
@@ -92,9 +93,17 @@ class MessagePool {
     const bool by_room = routing_->choice() == Routing::Choice::by_room;
     const Way best = by_room ? std::ranges::min(ways, {}, [&](Way way) { return crowd(way.channel); }) : ways.front();
     hops(slot)[state.hop] = Hop{best.channel};
+    if (queued_.is_in_use()) count_in_queues(slot, header.arrived_by, best);
     if (timing_->defers_flight) state.delivery.flight += timing_->channels[best.channel].delay;
     header = header.after(best);
     if (routing_->has_arrived(header)) state.hops = static_cast<std::uint16_t>(state.hop + 1);
+  }
+
+  /// The message starts on the way that it has chosen, and so leaves the buffer that it has waited in.
+  void leave_queues(Slot slot) {
+    if (!queued_.is_in_use()) return;
+    queued_.add(headers_[slot].arrived_by, -1);
+    if (buffers_held_[slot].channel != no_channel) queued_.add(buffers_held_[slot], -1);
   }
 
   /// Frees the slot, and returns the message's record.
@@ -132,6 +141,13 @@ class MessagePool {
   static constexpr std::size_t longest_counted = 64;
   static constexpr std::uint16_t unknown_hops = std::numeric_limits<std::uint16_t>::max();
 
+  /// A waiting message counts for the way that it wants, and for the way by which it has come.
+  void count_in_queues(Slot slot, Way held, Way wanted) {
+    queued_.add(wanted, 1);
+    if (held.channel != no_channel) queued_.add(held, 1);
+    buffers_held_[slot] = held;
+  }
+
   const Timing* timing_;
   const Routing* routing_;
   bool is_oblivious_ = routing_->is_oblivious();
@@ -139,6 +155,10 @@ class MessagePool {
   Route route_;
   std::vector<State> messages_;
   std::vector<Header> headers_;  ///< Unless the routing is oblivious.
+  // For UGAL.
+  ClassCounts queued_{*timing_->fabric};
+  std::vector<Way> buffers_held_;
+
   std::vector<Hop> hops_;
   std::vector<Slot> free_;
 };

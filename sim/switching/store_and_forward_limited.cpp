@@ -82,6 +82,7 @@ class LimitedBuffers : public Switching {
     const auto id = static_cast<ChannelId>(&channel - channels_.data());
     channel.sending = size == timing_->flit_size ? channel.times.crossing : timing_->crossing(id, size);
     packet.start(channel.times, now_);
+    messages_.leave_queues(channel.line.first);
     if (packet.hop == 1) depart(packet.delivery.message, now_ + channel.sending);
     events_.push(now_ + channel.sending, packet.delivery.message.id, messages_.leave(channel.line));
     if (ChannelState* left = std::exchange(packet.buffer, needs_room ? &channel : nullptr)) {

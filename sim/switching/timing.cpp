@@ -2,26 +2,29 @@
 
 #include <algorithm>
 
+#include "platforms/channel_table.hpp"
+
 namespace weft {
 namespace {
 
 constexpr double most_flits = 1e9;
 
-/// Channels more than a million times quicker than the slowest do not set the tick.
-Seconds shortest_crossing(const Fabric& fabric, Bytes flit_size) {
+/// The ticks are as fine as the quickest cable needs, unless the slowest or the whole run would then outlast the clock.
+TickScale scale_for(const Fabric& fabric, Bytes flit_size, ClockRange range) {
+  const Bytes small = std::min(flit_size, range.small_message);
   Seconds slowest = 0;
   for (const Channel& channel : fabric.channels) slowest = std::max(slowest, channel.sending_time(flit_size));
-  Seconds shortest = slowest;
+  Seconds quickest = slowest;
   for (const Channel& channel : fabric.channels)
-    if (const Seconds time = channel.sending_time(flit_size); time > 1e-6 * slowest)
-      shortest = std::min(shortest, time);
-  return shortest;
+    if (channel.bandwidth < boundless_bandwidth || channel.overhead > 0)
+      quickest = std::min(quickest, channel.sending_time(small));
+  return TickScale(std::max({quickest, 1e-6 * slowest, 1e6 * range.longest_run / 0x1p55}));
 }
 
 }  // namespace
 
-Timing Timing::of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std::size_t buffer) {
-  const TickScale scale(shortest_crossing(fabric, flit_size));
+Timing Timing::of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std::size_t buffer, ClockRange range) {
+  const TickScale scale = scale_for(fabric, flit_size, range);
   Timing timing{&fabric, scale, {}, static_cast<std::int32_t>(flits), flit_size};
   const auto hops = static_cast<double>(fabric.routing->most_hops());
   timing.channels.reserve(fabric.channels.size());
@@ -41,6 +44,10 @@ std::int32_t Timing::count_flits(Bytes size) const {
   const double count = std::max(1.0, std::ceil(size / flit_size * (1 - 1e-12)));
   if (count > most_flits) refuse("a message of {:.0f} flits passes the limit of {:.0f}", count, most_flits);
   return static_cast<std::int32_t>(count);
+}
+
+std::string Timing::bottleneck_name(ChannelId channel) const {
+  return credit_share(channel) < busy_link ? buffers_behind(fabric->label(channel)) : fabric->label(channel);
 }
 
 Ticks Timing::crossing(ChannelId channel, Bytes size) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "platforms/fabric.hpp"
@@ -19,11 +20,18 @@ struct ChannelTimes {
   bool is_fat_pipe = false;
 };
 
+/// What a run's clock must tell apart, beside the usual flit, and how far it must reach.
+struct ClockRange {
+  Bytes small_message = infinity;
+  Seconds longest_run = 0;  ///< If it is known.
+};
+
 /// A fabric in ticks. The times of the usual message are worked out once, and those of other sizes as they come.
 struct Timing {
   /// The usual message is `flits` flits of `flit_size`. Under store-and-forward it is one. The fabric must outlive the
   /// result.
-  [[nodiscard]] static Timing of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std::size_t buffer);
+  [[nodiscard]] static Timing of(const Fabric& fabric, Bytes flit_size, std::size_t flits, std::size_t buffer,
+                                 ClockRange range = {});
 
   [[nodiscard]] Bytes usual_size() const { return flits * flit_size; }
   /// Under wormhole switching, a message is padded to whole flits.
@@ -36,6 +44,13 @@ struct Timing {
   /// A link's latency delays a worm but does not keep the channel busy, and nor does a fat pipe. Takes the fat pipes
   /// out of a route, and returns the time that they and all latencies add.
   Ticks take_out_flight(Route& route, std::int32_t worm_flits) const;
+
+  /// The share of a channel's bandwidth that its credits allow.
+  [[nodiscard]] Ratio credit_share(ChannelId channel) const {
+    return credit_shares.empty() ? 1 : credit_shares[channel];
+  }
+  /// The channel as a bottleneck: itself, or its buffers if credits keep it from being busy.
+  [[nodiscard]] std::string bottleneck_name(ChannelId channel) const;
 
   [[nodiscard]] Header header_for(const Message& message) const {
     return fabric->routing->header_for(message.from, message.to, mixed(seed, message.id));

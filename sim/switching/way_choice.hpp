@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "platforms/routing.hpp"
 
 namespace weft {
@@ -31,6 +33,10 @@ class VcRanges {
     for (VcClass vc_class = 0; vc_class < routing.classes(); ++vc_class)
       ranges_.push_back(routing.vcs_of(vc_class, virtual_channels));
     ranges_.push_back({0, virtual_channels});
+  }
+  [[nodiscard]] VcClass class_of(std::uint32_t vc) const {
+    return static_cast<VcClass>(
+        std::ranges::find_if(ranges_, [&](VcRange range) { return vc - range.first < range.count; }) - ranges_.begin());
   }
   [[nodiscard]] VcRange operator[](Way way) const {
     return ranges_[std::min<std::size_t>(way.vc_class, ranges_.size() - 1)];

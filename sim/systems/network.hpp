@@ -9,7 +9,8 @@
 namespace weft::network {
 
 /// For an equipped fabric, which must outlive the timing. The usual message has `message_size`.
-[[nodiscard]] std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, const Fabric& fabric);
+[[nodiscard]] std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, const Fabric& fabric,
+                                                            ClockRange range = {});
 
 [[nodiscard]] Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings,
                                  Engine& engine);

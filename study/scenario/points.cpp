@@ -38,7 +38,7 @@ class Grid {
     for (const Sweep& sweep : scenario.sweeps) common.erase(rival_of(declarations, sweep.key));
     first_.values.merge(common);
     for (const Parameter& parameter : declarations)
-      if (!parameter.preset_under.empty() && !first_.values.contains(parameter.key) &&
+      if (parameter.preset_under && !first_.values.contains(parameter.key) &&
           std::ranges::find(scenario.sweeps, parameter.key, &Sweep::key) == scenario.sweeps.end())
         dependent_.push_back(&parameter);
     first_.values.merge(defaults_of(declarations));

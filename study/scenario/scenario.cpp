@@ -136,7 +136,7 @@ std::string Scenario::resolved_json() const {
   // Written out, these defaults would change the scenario's meaning.
   for (const Parameter& parameter : system->parameters)
     if (!parameters.contains(parameter.key) && (gives(rival_of(system->parameters, parameter.key)) ||
-                                                (!parameter.preset_under.empty() && gives(parameter.preset_under[0]))))
+                                                (parameter.preset_under && gives(parameter.preset_under->choice))))
       fixed.erase(parameter.key);
   put(json["parameters"], system->parameters, fixed);
   for (const auto& [name, settings] : cases)

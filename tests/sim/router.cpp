@@ -42,7 +42,9 @@ TEST_CASE("a lone packet passes routers in the cycles worked out by hand") {
     CHECK(lone_latency(mesh + ", buffer_flits: 2", 2, 9) == 5 * 3 + 2 + 4 * 5);
     CHECK(lone_latency(mesh + ", buffer_flits: 2, router.credit_delay: 3", 2, 9) == 5 * 3 + 2 + 4 * 8);
     // Links longer than the ring of cycles, and a loop of 2 × 5,000 + 3.
-    CHECK(lone_latency(mesh + ", link.latency: 5 us, host_link.latency: 0", 1, 9) == 5 * 2 + 4999 + 2 + 10'003);
+    const std::string long_links = mesh + ", link.latency: 5 us, host_link.latency: 0";
+    CHECK(lone_latency(long_links + ", buffer_flits: 8", 1, 9) == 5 * 2 + 4999 + 2 + 10'003);
+    CHECK(lone_latency(long_links, 1, 9) == 5 * 2 + 4999 + 2 + 8);
   }
 }
 

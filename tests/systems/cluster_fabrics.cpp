@@ -1,4 +1,4 @@
-#include "tests/support.hpp"
+#include "tests/programs.hpp"
 
 namespace weft {
 namespace {
@@ -68,7 +68,7 @@ TEST_CASE("under next-group, detours carry several times what the one global lin
               "traffic.pattern: next-group, message_size: 4 KiB, load: 0.1",
               "sweep: {routing: [minimal, valiant, ugal]}\nrun: {precision: 10%}"));
   CHECK(agree(results.points[0].interval("limit"), 1.0 / 18));
-  for (const std::size_t detours : {1U, 2U}) CHECK(simulated(results.points[detours], "limit") > 3.0 / 18);
+  for (const std::size_t detours : {1U, 2U}) CHECK(highest_stable(results.points[detours]) > 3.0 / 18);
 }
 
 TEST_CASE("cut-through agrees with routers that have large buffers") {

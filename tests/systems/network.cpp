@@ -110,15 +110,14 @@ TEST_CASE("refined is within 5% on real platforms up to 75% of saturation") {
 }
 
 TEST_CASE("refined is within 5% on real platforms under wormhole switching") {
-  // The fat tree's switches have few ports, and there the model is 11% high at 75%.
-  const auto [name, limit, share] =
-      GENERATE(table<std::string, PerSecond, Ratio>({{"cluster_fat_tree", 7240, 0.5}, {"cluster_torus", 20800, 0.75}}));
+  const auto [name, limit] =
+      GENERATE(table<std::string, PerSecond>({{"cluster_fat_tree", 7915}, {"cluster_torus", 21000}}));
   const auto file = real_data("platforms/" + name + ".xml");
   if (!file) return;
   CAPTURE(name);
   const Results results = run(
       fmt::format("system: network\nplatform: {}\nparameters: {{switching: wormhole}}\nsweep: {{rate: [{}, {}, {}]}}",
-                  file->string(), 0.3 * limit, share * limit, 1.1 * limit));
+                  file->string(), 0.3 * limit, 0.75 * limit, 1.1 * limit));
   CHECK_THAT(limit_of(results.points[0], "refined"), WithinRel(limit, 0.05));
   for (const std::size_t i : {0U, 1U})
     CHECK_THAT(error_of(results.points[i], "refined", "latency"), WithinAbs(0, 0.05));

@@ -58,9 +58,10 @@ TEST_CASE("a schedule's rules give the times worked out by hand") {
   CHECK(time({"calc 4000; calc 5000 cpu 1"}) == 5);
   CHECK(time({"calc 9000; a: calc 1000 cpu 1; b: send 0b to 1; b requires a", "recv 0b from 0"}) == 11);
   // Tags keep messages apart, and those of one tag keep their order though the short one arrives first.
-  const std::string reader = "a: recv 1b from -1 tag {}; b: calc 100000; b requires a; recv 1b from 0 tag -1";
-  CHECK(time({"send 9000b to 1 tag 1; send 1000b to 1 tag 2", fmt::format(fmt::runtime(reader), 2)}) == 104);
-  CHECK(time({"send 9000b to 1 tag 2; send 1000b to 1 tag 2", fmt::format(fmt::runtime(reader), 2)}) == 112);
+  const std::string reader = "a: recv 1b from -1 tag 2; b: calc 100000; b requires a; recv 1b from 0 tag -1";
+  const std::string at_once = ", send_order: at-once";
+  CHECK(time({"send 9000b to 1 tag 1; send 1000b to 1 tag 2", reader}, at_once) == 104);
+  CHECK(time({"send 9000b to 1 tag 2; send 1000b to 1 tag 2", reader}, at_once) == 112);
 }
 
 TEST_CASE("the critical path and the timeline tell where a schedule's time went") {

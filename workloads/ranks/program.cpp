@@ -58,17 +58,20 @@ Objections Program::misfits() const {
 Program::Totals Program::totals() const {
   Totals sums;
   const auto add = [&](Bytes size, double count) {
-    sums = {sums.messages + count, sums.bytes + count * size, std::max(sums.largest, size)};
+    sums = {sums.messages + count, sums.bytes + count * size, std::max(sums.largest, size), sums.waiting};
   };
   if (const Collective* each = collective()) {
     const double per_step = each->messages() / each->steps() * static_cast<double>(settings_.collective.groups);
     for (std::uint32_t step = 0; step < each->steps(); ++step) add(each->step(0, step).size, per_step);
   } else if (const auto* list = std::get_if<MessageList>(&work_)) {
     for (const MessageList::Entry& entry : list->entries) add(entry.size * settings_.size_scale, 1);
+    sums.waiting = list->entries.back().time;
   } else {
     const auto& schedule = std::get<Schedule>(work_);
-    for (OperationId id = 0; id < schedule.size(); ++id)
+    for (OperationId id = 0; id < schedule.size(); ++id) {
       if (schedule[id].is_send()) add(schedule[id].amount * settings_.size_scale, 1);
+      if (schedule[id].kind == Operation::Kind::compute) sums.waiting += schedule[id].amount;
+    }
   }
   return sums;
 }
@@ -118,8 +121,7 @@ std::unique_ptr<Application> Program::start(std::vector<NodeId> hosts) const {
   if (collective() != nullptr) return running(*collective(), std::move(hosts));
   if (const auto* list = std::get_if<MessageList>(&work_))
     return running(*list, std::move(hosts), settings_.size_scale);
-  return running(std::get<Schedule>(work_), std::move(hosts), settings_.size_scale,
-                 settings_.eager_limit.value_or(infinity));
+  return running(std::get<Schedule>(work_), std::move(hosts), settings_);
 }
 
 }  // namespace weft

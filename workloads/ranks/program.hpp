@@ -21,11 +21,11 @@ class Program {
   [[nodiscard]] Rank ranks() const { return ranks_; }
   /// Null unless it is one.
   [[nodiscard]] const Collective* collective() const { return std::get_if<Collective>(&work_); }
-  /// Of the sizes of its messages.
   struct Totals {
     double messages = 0;
     Bytes bytes = 0;
     Bytes largest = 0;
+    Seconds waiting = 0;  ///< All ranks' computing, or the time of the last message of a list.
   };
   [[nodiscard]] Totals totals() const;
   /// What has been made of its file, for the user to check.

@@ -1,6 +1,7 @@
 #include "workloads/ranks/schedule_run.hpp"
 
 #include <algorithm>
+#include <list>
 #include <map>
 
 #include <fmt/format.h>
@@ -16,11 +17,12 @@ constexpr std::size_t most_ranks_named = 6;
 
 class ScheduleRun final : public Application {
  public:
-  ScheduleRun(const Schedule& schedule, std::vector<NodeId> hosts, double size_scale, Bytes eager_limit)
+  ScheduleRun(const Schedule& schedule, std::vector<NodeId> hosts, const WorkloadSettings& settings)
       : Application(std::move(hosts)),
         schedule_(&schedule),
-        size_scale_(size_scale),
-        eager_limit_(eager_limit),
+        size_scale_(settings.size_scale),
+        eager_limit_(settings.eager_limit.value_or(infinity)),
+        senders_(settings.sends_in_order() ? schedule.ranks : 0),
         unmet_(schedule.size()),
         unfinished_(schedule.size()) {
     for (OperationId id = 0; id < schedule.size(); ++id)
@@ -67,6 +69,16 @@ class ScheduleRun final : public Application {
   using ProcessorId = std::pair<Rank, std::uint8_t>;
   static constexpr OperationId no_receive = ~OperationId{0};
 
+  /// A rank whose sends leave one after another.
+  struct Sender {
+    struct Waiting {
+      OperationId send;
+      OperationId receive;  ///< Only a send that had to wait for its receive has one already.
+    };
+    bool is_busy = false;
+    std::list<Waiting> line;
+  };
+
   [[nodiscard]] const Operation& at(OperationId id) const { return (*schedule_)[id]; }
   [[nodiscard]] ProcessorId processor_of(OperationId id) const { return {at(id).rank, at(id).cpu}; }
   [[nodiscard]] Bytes size_of(OperationId id) const { return at(id).amount * size_scale_; }
@@ -81,7 +93,9 @@ class ScheduleRun final : public Application {
   }
 
   void has_left(Token token, const CriticalPath& path) override {
-    finish(static_cast<OperationId>(token));
+    const auto id = static_cast<OperationId>(token);
+    if (!senders_.empty()) send_next(senders_[at(id).rank], path);
+    finish(id);
     go_on(path);
   }
 
@@ -125,11 +139,34 @@ class ScheduleRun final : public Application {
     }
     if (const auto held = processors_.find(processor_of(id)); held != processors_.end() && held->second.is_busy)
       return held->second.transfers.push_back(id);
+    if (operation.is_send()) return start_send(id, path);
     release(id, true);
-    if (operation.kind == Operation::Kind::compute) return finish(id);
     if (operation.kind == receive) return post(id, path);
-    const auto receiver = matching_.match_send(id, operation);
+    finish(id);
+  }
+
+  /// Returns whether the send has to wait for the rank's earlier ones.
+  bool joins_line(OperationId id, OperationId receiver) {
+    if (senders_.empty() || !senders_[at(id).rank].is_busy) return false;
+    senders_[at(id).rank].line.push_back({id, receiver});
+    return true;
+  }
+
+  void start_send(OperationId id, const CriticalPath& path) {
+    if (joins_line(id, no_receive)) return;
+    release(id, true);
+    const auto receiver = matching_.match_send(id, at(id));
     if (receiver || !waits_for_receive(id)) transmit(id, receiver.value_or(no_receive), path);
+  }
+
+  void send_next(Sender& sender, const CriticalPath& path) {
+    for (sender.is_busy = false; !sender.is_busy && !sender.line.empty(); sender.line.pop_front()) {
+      const auto [id, receiver] = sender.line.front();
+      if (receiver == no_receive)
+        start_send(id, path);
+      else
+        transmit(id, receiver, path);
+    }
   }
 
   void post(OperationId id, const CriticalPath& path) {
@@ -143,6 +180,8 @@ class ScheduleRun final : public Application {
   }
 
   void transmit(OperationId id, OperationId receiver, const CriticalPath& path) {
+    if (joins_line(id, receiver)) return;
+    if (!senders_.empty()) senders_[at(id).rank].is_busy = true;
     receivers_[id] = receiver;
     send(at(id).rank, at(id).peer, size_of(id), id, path);
   }
@@ -194,6 +233,7 @@ class ScheduleRun final : public Application {
   const Schedule* schedule_;
   double size_scale_;
   Bytes eager_limit_;
+  std::vector<Sender> senders_;       ///< By rank. Empty if a rank's sends leave together.
   std::vector<std::uint32_t> unmet_;  ///< By operation: the dependencies that it still waits for.
   OperationId unfinished_;
   std::deque<OperationId> ready_;
@@ -205,9 +245,9 @@ class ScheduleRun final : public Application {
 
 }  // namespace
 
-std::unique_ptr<Application> running(const Schedule& schedule, std::vector<NodeId> hosts, double size_scale,
-                                     Bytes eager_limit) {
-  return std::make_unique<ScheduleRun>(schedule, std::move(hosts), size_scale, eager_limit);
+std::unique_ptr<Application> running(const Schedule& schedule, std::vector<NodeId> hosts,
+                                     const WorkloadSettings& settings) {
+  return std::make_unique<ScheduleRun>(schedule, std::move(hosts), settings);
 }
 
 }  // namespace weft

@@ -2,13 +2,14 @@
 
 #include <memory>
 
+#include "core/workload_settings.hpp"
 #include "workloads/ranks/application.hpp"
 #include "workloads/ranks/schedule.hpp"
 
 namespace weft {
 
-/// Every size is multiplied by `size_scale`. The schedule must outlive the result.
+/// The schedule must outlive the result.
 [[nodiscard]] std::unique_ptr<Application> running(const Schedule& schedule, std::vector<NodeId> hosts,
-                                                   double size_scale, Bytes eager_limit);
+                                                   const WorkloadSettings& settings);
 
 }  // namespace weft

@@ -54,16 +54,11 @@ Traffic evenly_spread(const Parameters& parameters, const Hosts& hosts) {
   return Traffic::uniform(std::move(speeds), 1);
 }
 
-Parameters with_size(Parameters parameters, Bytes message_size) {
-  parameters.message_size = message_size;
-  return parameters;
-}
-
 Objections traffic_misfits(const Parameters& parameters, const Hosts& hosts) {
   if (parameters.traffic.pattern == Pattern::local && hosts.names.size() > most_local_hosts)
     return {{"traffic.pattern",
              fmt::format("`local` lists every pair of hosts, so its limit is {} of them", most_local_hosts)}};
-  Objections found = with_size(parameters, sizes_of(parameters).largest()).objections();
+  Objections found = parameters.size_objections(sizes_of(parameters).largest());
   if (found.empty()) found = parameters.traffic.objections(hosts.names.size(), hosts.layout);
   if (found.empty()) static_cast<void>(traffic(parameters, hosts));
   return found;
@@ -129,7 +124,7 @@ Fit fit(const Parameters& parameters, const Hosts& hosts) {
   found.misfits = program.misfits();
   if (!found.misfits.empty()) return found;
   const Program::Totals totals = program.totals();
-  found.misfits = with_size(parameters, totals.largest).objections();
+  found.misfits = parameters.size_objections(totals.largest);
   found.read = program.summary();
   const Bytes piece = parameters.has_flits() ? parameters.largest_flit : parameters.cut_through.packet_size;
   if (parameters.has_virtual_channels() && totals.bytes / piece > many_packets)
