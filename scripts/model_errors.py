@@ -124,8 +124,11 @@ class Trial:
     def simulate(self) -> Values:
         """Empty if the search leaves an open bracket. A counted limit places the loads, but judges no model."""
         samples = 200_000 if self.fabric.keys.get("switching") in ("router", "cut-through") else 600_000
-        found = self.weft("saturate", {"run": {"precision": 0.02, "max_samples": samples}})[0]
-        if not found["value"]:
+        for effort in (1, 4, 16):
+            found = self.weft("saturate", {"run": {"precision": 0.02, "max_samples": effort * samples}})[0]
+            if found["value"]:
+                break
+        else:
             return {}
         limit = float(found["value"])
         values = {"full load": limit} | self.along_shares("run", limit, "simulated", {"max_samples": 2 * samples})

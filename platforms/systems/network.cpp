@@ -167,6 +167,7 @@ Values derived_values(const Parameters& parameters, const Fabric& fabric) {
           {"topology.groups", static_cast<double>(topology.groups())},
           {"virtual_channels", static_cast<double>(virtual_channels(parameters, equipped(parameters, fabric)))},
           {"buffer_size", buffer},
+          {"buffer_flits", parameters.has_flits() ? static_cast<double>(buffer_flits(parameters, fabric)) : 1},
           {"load", parameters.load.value_or(0)},
           {"traffic.share", parameters.traffic.share()},
           {"collective.ranks", static_cast<double>(ranks)}};

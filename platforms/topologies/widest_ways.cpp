@@ -8,6 +8,8 @@ namespace {
 
 /// 200 m of fibre. Cables of one machine room differ by less, and the traffic must stay spread over them.
 constexpr Seconds same_latency = 1e-6;
+/// A path that is a little narrower than the widest adds more capacity than it costs time.
+constexpr Ratio same_width = 0.9;
 
 struct PathQuality {
   BytesPerSecond width = 0;
@@ -48,14 +50,12 @@ std::vector<bool> WidestWays::channels_toward(SwitchId goal) const {
   };
   for (const SwitchId at : nearest_first) {
     PathQuality& here = best[at];
+    const auto is_wide = [&](ChannelId channel) { return over(channel).width >= same_width * here.width; };
+    for (const ChannelId channel : graph_->outputs(at)) here.width = std::max(here.width, over(channel).width);
     for (const ChannelId channel : graph_->outputs(at))
-      if (const PathQuality path = over(channel);
-          path.width > here.width || (path.width == here.width && path.latency < here.latency))
-        here = path;
-    for (const ChannelId channel : graph_->outputs(at)) {
-      const PathQuality path = over(channel);
-      chosen[channel] = path.width == here.width && path.latency <= here.latency + same_latency;
-    }
+      if (is_wide(channel)) here.latency = std::min(here.latency, over(channel).latency);
+    for (const ChannelId channel : graph_->outputs(at))
+      chosen[channel] = is_wide(channel) && over(channel).latency <= here.latency + same_latency;
   }
   return chosen;
 }

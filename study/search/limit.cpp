@@ -62,12 +62,27 @@ class LimitSearch {
     const SearchResult found = goal_->is_peak() ? find_peak(space, height_at) : find_crossing(space, side_at, progress);
     if (!answered_) return {{{limit_metric, {.note = refusal_.empty() ? "it gives no value to search on" : refusal_}}}};
     if (!found.bracket) return {{{limit_metric, {Status::imprecise, samples_, {}, no_limit(found)}}}};
+    if (goal_->until && found.past && is_apart(*found.past))
+      return {{{limit_metric,
+                {Status::imprecise,
+                 samples_,
+                 {},
+                 "no limit in the range: the target is met throughout, but " + where_apart(found)}}}};
     const Bracket bracket = bracket_of(found);
     if (!found.within || !found.past || bracket.is_open(precision_)) return open(bracket, why_open(bracket));
     return closed(found, bracket);
   }
 
  private:
+  [[nodiscard]] bool is_apart(double value) const {
+    return std::ranges::any_of(seen_.at(value).metrics,
+                               [](const auto& entry) { return entry.second.note == falls_apart; });
+  }
+
+  [[nodiscard]] std::string where_apart(const SearchResult& found) const {
+    return fmt::format("at {} {}", format_quantity(*found.past, goal_->along->unit), falls_apart);
+  }
+
   [[nodiscard]] Estimates open(const Bracket& bracket, const std::string& why) const {
     const Parameter& along = *goal_->along;
     const std::string place = bracket.has_an_end() ? bracket.in_words(along.unit) : "not known";
@@ -97,13 +112,10 @@ class LimitSearch {
     if (!limit.contains(limit.value)) limit.value = (limit.low + limit.high) / 2;
     std::vector<std::string> notes;
     if (counted) notes.push_back(counted_mark + std::string("the offered load sets this limit, with no message moved"));
-    const bool is_apart = std::ranges::any_of(seen_.at(found.past.value()).metrics,
-                                              [](const auto& entry) { return entry.second.note == falls_apart; });
-    if (is_apart)
-      notes.push_back(fmt::format("at {} {}", format_quantity(*found.past, goal_->along->unit), falls_apart));
+    if (is_apart(*found.past)) notes.push_back(where_apart(found));
     const Status status = limit.half_width() <= 2 * precision_ * limit.value ? Status::converged : Status::imprecise;
     return {{{limit_metric, {status, samples_, limit, fmt::format("{}", fmt::join(notes, "; "))}}},
-            is_apart ? std::vector<Detail>() : bottleneck(found)};
+            is_apart(*found.past) ? std::vector<Detail>() : bottleneck(found)};
   }
 
   /// Where the offered load reaches 1, along the load or else by a straight line between the ends.

@@ -162,6 +162,12 @@ TEST_CASE("a search along a key that is left out starts from the value in force"
   CHECK(limit_along("topology.pods", network(tree + ", load: 0.6")).interval("limit").value().value == 5);
   CHECK_THAT(Workspace().command("saturate", network(tree), {"--along", "global_link.bandwidth"}).errors,
              has("has no effect unless topology.kind is dragonfly"));
+
+  // 10 ns each way are 3.9 flits of 5.12 ns.
+  const std::string worms =
+      network("topology: {kind: mesh, size: 3x3}, switching: wormhole, link.latency: 10 ns, load: 0.1");
+  CHECK_THAT(limit_along("buffer_flits", worms, {"--set", "run.precision=10%"}).estimate("limit")->note,
+             has("stable for buffer_flits from 5 to"));
 }
 
 TEST_CASE("a search along an unlimited bandwidth reaches real ones") {
@@ -196,6 +202,11 @@ TEST_CASE("a fabric that falls apart is past the limit") {
     CHECK_THAT(found.estimate("limit")->note, has("the fabric falls apart"));
     CHECK(found.table(simulation, tables::bottleneck).empty());
   }
+  const PointResult unreached =
+      limit_along("failures.links", network("topology: {kind: torus, size: 6}, workload: collective"),
+                  {"--until", "completion_time=1s"});
+  CHECK_FALSE(unreached.interval("limit"));
+  CHECK_THAT(unreached.estimate("limit")->note, has("met throughout, but at 2 the fabric falls apart"));
 }
 
 TEST_CASE("a counted limit is labelled, and judges no model") {

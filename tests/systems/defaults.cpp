@@ -138,9 +138,9 @@ TEST_CASE("of a graph's shortest paths, minimal takes the widest and then the qu
   CHECK(completion(here.run(scenario, {"--set", "topology.ties=spread"}).points[0]) >= 1e-3);
 }
 
-TEST_CASE("cables of one machine room all carry traffic, though their latencies differ") {
+TEST_CASE("cables of one machine room all carry traffic, though their latencies and speeds differ a little") {
   const Workspace here;
-  here.write("links.csv", "a,b,,5 ns\na,b,,150 ns\n");
+  here.write("links.csv", "a,b,400 Gb/s,5 ns\na,b,399.9 Gb/s,150 ns\n");
   const PointResult point =
       here.predict(network("topology: {kind: graph, file: links.csv, hosts_per_switch: 4}, load: 0.1")).points[0];
   CHECK_THAT(limit_of(point, "refined"), WithinRel(0.875, 1e-3));
