@@ -22,6 +22,7 @@
 #include "study/scenario/reader.hpp"
 #include "study/study.hpp"
 #include "study/submitted_inputs.hpp"
+#include "validate/manifest.hpp"
 #include "validate/result_files.hpp"
 #include "validate/user_predictions.hpp"
 
@@ -45,6 +46,7 @@ Exit publish(const Results& results, const Options& options, const Folder& folde
   } else {
     print(results);
     show("Results: {}\n", table.string());
+    if (folder.has_written(messages_file)) show("Messages: {}\n", (folder / messages_file).string());
   }
   const Exit report = write_report([&] { return report_of(read_results(folder.path())); }, options, folder);
   return std::max(report, verdict_on(results));

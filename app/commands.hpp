@@ -27,7 +27,10 @@ struct Options {
   bool no_report = false;
   bool json = false;
   std::vector<std::string> formats{};
-  std::string subject{};  ///< A system, a paper or a simulator.
+  std::string subject{};               ///< A system, a paper or a simulator.
+  std::vector<std::string> program{};  ///< The command that starts an MPI program.
+  std::string mpicc{};
+  bool source = false;
   bool example = false;
   bool markdown = false;
   bool schema = false;
@@ -44,6 +47,7 @@ Exit reproduce_command(const Options& options);
 Exit check_command(const Options& options);
 Exit platform_command(const Options& options);
 Exit import_command(const Options& options);
+Exit record_command(const Options& options);
 Exit describe_command(const Options& options);
 
 }  // namespace weft

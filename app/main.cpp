@@ -80,6 +80,15 @@ class CommandLine {
     import.add_option("FILE", options_.scenario, "Its configuration")->required();
     import.add_option("SETTING", options_.settings, "KEY=VALUE, as on its own command line");
 
+    CLI::App& record =
+        command("record", "Record an MPI program, to replay it with `workload: mpi-trace`", record_command);
+    record.add_option("COMMAND", options_.program, "After --, what starts the program: mpirun -np 4 ./program");
+    add_output_flag(record, "recording");
+    record.add_option("--mpicc", options_.mpicc, "The C compiler of the program's MPI [the one beside the launcher]")
+        ->type_name("PROGRAM");
+    record.add_flag("--force", options_.simulation.force, "Replace a recording that the folder holds");
+    record.add_flag("--source", options_.source, "Print the recorder's C file, to link it into a program");
+
     CLI::App& describe =
         command("describe", "List the systems, or one system's parameters and metrics", describe_command);
     describe.add_option("SYSTEM", options_.subject, "The system to describe");
@@ -90,10 +99,12 @@ class CommandLine {
   }
 
   Exit run(int argc, char** argv) {
-    // What follows `--` in a run on Slurm is for sbatch.
+    // What follows `--` is the program to record, or in a run on Slurm is for sbatch.
     char** const end = argv + argc;
-    char** const dashes = std::find(std::find(argv, end, std::string_view("--slurm")), end, std::string_view("--"));
-    if (dashes != end) options_.slurm_request.options.assign(dashes + 1, end);
+    const bool records = argc > 1 && std::string_view(argv[1]) == "record";
+    char** const dashes =
+        std::find(records ? argv : std::find(argv, end, std::string_view("--slurm")), end, std::string_view("--"));
+    if (dashes != end) (records ? options_.program : options_.slurm_request.options).assign(dashes + 1, end);
     try {
       app_.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::ParseError& error) {

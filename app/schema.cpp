@@ -22,6 +22,7 @@ Json value_schema(const Parameter& parameter) {
   if (parameter.is_flag()) return {{"enum", {false, true, "false", "true"}}};
   if (parameter.kind == Kind::choice) return {{"enum", parameter.choices}};
   if (parameter.kind == Kind::file) return {{"type", "string"}};
+  if (parameter.lists_names) return {{"type", {"string", "number", "array"}}};
   if (parameter.kind == Kind::text) return {{"type", {"string", "number"}}};
   const Range& range = parameter.range;
   const std::vector<std::string> words = parameter.words();

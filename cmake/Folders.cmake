@@ -11,6 +11,16 @@ function(weft_folder folder)
   target_link_libraries(weft_${folder} ${ARGN})
 endfunction()
 
+# Writes recorder_source.hpp with the text of the MPI recorder, which `weft record` compiles on the user's machine.
+function(weft_embed_recorder target)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS recorder/recorder.c)
+  file(READ recorder/recorder.c text)
+  file(CONFIGURE OUTPUT generated/recorder_source.hpp @ONLY CONTENT [[
+inline constexpr const char* recorder_source = R"weft(@text@)weft";
+]])
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
+endfunction()
+
 # Writes shipped_files.hpp with the text of the scenarios, so that `weft reproduce` needs no file beside the program.
 function(weft_embed_scenarios target)
   file(GLOB names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenarios scenarios/*/*.yaml scenarios/*/*.claims

@@ -5,6 +5,7 @@ add_custom_target(man ALL DEPENDS weft.1.gz)
 
 install(TARGETS weft)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
+install(FILES recorder/recorder.c DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
 install(DIRECTORY python/weft DESTINATION lib/python3/dist-packages PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md CHANGELOG.md TYPE DOC)

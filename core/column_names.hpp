@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
+#include <utility>
 
 #include "core/csv.hpp"
 #include "core/units.hpp"
@@ -18,16 +19,24 @@ class ColumnNames {
   explicit ColumnNames(Cells row);
 
   /// Takes the first free column that has one of these names: as its whole name, or else as its first word, or else as
-  /// any word. A column that is taken is not found again.
-  std::optional<std::size_t> take(Names names);
+  /// any word. It has none of the words `unless`. A column that is taken is not found again.
+  std::optional<std::size_t> take(Names names, Names unless = {});
   /// Takes only a column whose whole name it is.
   std::optional<std::size_t> take_exactly(Names names);
+  /// The source and the destination of a link or a message.
+  std::optional<std::pair<std::size_t, std::size_t>> take_ends();
+  /// Takes those that a user has listed under a key, with commas between them.
+  void take_ignored(std::string_view list);
+
+  /// Refuses a free column, unless it only labels its rows or ends in one of the `harmless` words. The message names
+  /// `ignore_key`.
+  void refuse_unused(Names harmless, std::string_view ignore_key) const;
 
   [[nodiscard]] bool has_word(std::size_t column, Names words) const;
+  /// Whether the column is an id, a name, a note or the like.
+  [[nodiscard]] bool is_label(std::size_t column) const;
   [[nodiscard]] const std::vector<std::string>& words(std::size_t column) const { return words_[column]; }
   [[nodiscard]] const std::string& name(std::size_t column) const { return names_[column]; }
-  /// From `latency (ns)`, `bandwidth [Gb/s]` or `latency_us`. Empty if the name ends in no unit of this kind.
-  [[nodiscard]] std::string unit(std::size_t column, Unit kind) const;
   /// Those that have a name and have not been taken.
   [[nodiscard]] const std::vector<std::size_t>& free_columns() const { return free_; }
   [[nodiscard]] std::size_t size() const { return names_.size(); }
@@ -46,5 +55,8 @@ class ColumnNames {
   std::vector<std::vector<std::string>> words_;
   std::vector<std::size_t> free_;
 };
+
+/// The words of a name, as views into it. Marks and a capital after a small letter set them apart.
+[[nodiscard]] std::vector<std::string_view> words_in_name(std::string_view name);
 
 }  // namespace weft

@@ -1,11 +1,13 @@
 #include "core/csv.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <map>
 
 #include <boost/algorithm/string/split.hpp>
 #include <csv.h>
+#include <fmt/ranges.h>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -15,9 +17,50 @@ namespace {
 
 constexpr std::size_t lines_sampled = 50;
 
+constexpr std::string_view word_separators = " \t;,|\"";
+
+/// Whether the text starts with what a spreadsheet shows for a formula that has failed, as `#DIV/0!` or `#N/A`.
+bool starts_with_error(std::string_view text) {
+  if (!text.starts_with('#')) return false;
+  const std::string_view word = text.substr(0, text.find_first_of(word_separators));
+  const bool is_upper_case = std::ranges::none_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
+  return is_upper_case && word.size() > 2 &&
+         (word.ends_with('!') || word.ends_with('?') || word.starts_with("#N/") || word == "#NV");
+}
+
+void refuse_error(std::string_view text) {
+  if (starts_with_error(text))
+    refuse("{} is a spreadsheet's error; mend that cell", excerpt(text.substr(0, text.find_first_of(word_separators))));
+}
+
 bool is_comment(std::string_view line) {
   line = trimmed(line);
-  return line.empty() || line.starts_with('#') || line.starts_with("sep=");
+  return line.empty() || (line.starts_with('#') && !starts_with_error(line)) || line.starts_with("sep=");
+}
+
+/// Up to a comment at its end. `Switch #1` and `Port #` are names.
+std::string_view without_comment(std::string_view line) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+  if (line.find('#') == std::string_view::npos) return line;
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == '"') is_quoted = !is_quoted;
+    if (is_quoted || line[at] != '#') continue;
+    refuse_error(line.substr(at));
+    if (at > 0 && is_blank(line[at - 1]) && at + 1 < line.size() &&
+        (line[at + 1] == ' ' || std::isalpha(static_cast<unsigned char>(line[at + 1])) != 0))
+      return line.substr(0, at);
+  }
+  return line;
+}
+
+Cells split_at(std::string_view line, std::string_view separators) {
+  Cells cells;
+  boost::split(cells, trimmed(line), [&](char c) { return separators.find(c) != std::string_view::npos; });
+  for (std::string& cell : cells) cell = replaced(trimmed(cell), "\"", "");
+  if (separators.starts_with(' ')) std::erase(cells, "");
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
 }
 
 std::size_t count_unquoted(std::string_view line, char mark) {
@@ -93,10 +136,13 @@ void CsvReader::watch_numbers() {
 
 bool CsvReader::next(Cells& row) {
   std::string opened_at;
-  comment_.clear();
+  comments_.clear();
   for (std::string_view line; lines_.next(line);) {
-    if (row_ended_ && trimmed(line).starts_with('#')) comment_ = trimmed(line).substr(1);
-    if (row_ended_ && is_comment(line)) continue;
+    if (row_ended_ && is_comment(line)) {
+      if (trimmed(line).starts_with('#')) comments_.emplace_back(trimmed(line).substr(1));
+      continue;
+    }
+    if (row_ended_) line = at_row([&] { return without_comment(line); });
     row_ended_ = false;
     feed(line);
     feed("\n");
@@ -108,6 +154,7 @@ bool CsvReader::next(Cells& row) {
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
     if (cells_.empty()) continue;
     if (separator_ != ',') watch_numbers();
+    width_ = cells_.size();
     row.swap(cells_);
     cells_.clear();
     return true;
@@ -116,25 +163,29 @@ bool CsvReader::next(Cells& row) {
   return false;
 }
 
-Cells CsvReader::comment_above() const {
-  Cells cells;
-  boost::split(cells, trimmed(comment_), [this](char c) { return c == separator_; });
-  for (std::string& cell : cells) cell = replaced(trimmed(cell), "\"", "");
-  if (separator_ == ' ') std::erase(cells, "");
+Cells CsvReader::comment_above() const { return comments_.empty() ? Cells{} : cells_in(comments_.back()); }
+
+Cells CsvReader::cells_in(std::string_view header) const {
+  Cells cells = split_at(header, {&separator_, 1});
+  for (const std::string_view other : {",;\t", " \t"})
+    if (Cells split = split_at(header, other); cells.size() != width_ && split.size() == width_) cells = split;
   return cells;
 }
 
 std::vector<std::string_view> words_of(std::string_view line) {
-  constexpr std::string_view separators = " \t;,|\"";
-  line = line.substr(0, line.find('#'));
+  const std::size_t comment = std::min(line.find('#'), line.size());
+  refuse_error(line.substr(comment));
+  line = line.substr(0, comment);
   std::vector<std::string_view> words;
-  for (std::size_t start = line.find_first_not_of(separators); start < line.size();) {
-    const std::size_t end = line.find_first_of(separators, start);
+  for (std::size_t start = line.find_first_not_of(word_separators); start < line.size();) {
+    const std::size_t end = line.find_first_of(word_separators, start);
     words.push_back(line.substr(start, end - start));
-    start = line.find_first_not_of(separators, end);
+    start = line.find_first_not_of(word_separators, end);
   }
   return words;
 }
+
+std::string row_in_words(const Cells& row) { return excerpt(fmt::format("{}", fmt::join(row, ","))); }
 
 std::string csv_line(const Cells& cells) {
   std::string line;

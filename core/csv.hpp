@@ -16,6 +16,7 @@ using Cells = std::vector<std::string>;
 
 /// The rows of a table as spreadsheets and people save it. Blank rows, `#` comments and empty cells at the end of a
 /// row are dropped. The separator is the comma, semicolon, tab, bar or space that splits the first lines most evenly.
+/// Refuses a spreadsheet's error cell, such as `#DIV/0!`.
 class CsvReader {
  public:
   explicit CsvReader(const Path& path);
@@ -26,6 +27,10 @@ class CsvReader {
 
   /// The cells of a `#` comment just above the last row read, where some programs write the header.
   [[nodiscard]] Cells comment_above() const;
+  /// The text of all comments between that row and the one before.
+  [[nodiscard]] const std::vector<std::string>& comments_above() const { return comments_; }
+  /// A header that was typed by hand may have another separator than the last row read, but has as many cells.
+  [[nodiscard]] Cells cells_in(std::string_view header) const;
 
   /// "file:line" of the last row read.
   [[nodiscard]] std::string place() const { return lines_.place(); }
@@ -51,14 +56,19 @@ class CsvReader {
   char separator_;
   std::shared_ptr<csv_parser> parser_;
   Cells cells_;
-  std::string comment_;
+  std::vector<std::string> comments_;
+  std::size_t width_ = 0;  ///< Of the last row.
   bool row_ended_ = true;
   bool has_decimal_comma_ = false;
   std::string doubtful_number_;  ///< With its place.
 };
 
-/// The words of a line that has no empty cells, whatever separates them, up to any `#`.
+/// The words of a line that has no empty cells, whatever separates them, up to any `#`. Refuses a spreadsheet's
+/// error cell.
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);
+
+/// The start of a row, for a message.
+[[nodiscard]] std::string row_in_words(const Cells& row);
 
 /// One line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 [[nodiscard]] std::string csv_line(const Cells& cells);

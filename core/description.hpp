@@ -58,7 +58,7 @@ using Objections = std::vector<Objection>;
 /// What is found when a point's workload is held against its fabric.
 struct Fit {
   Objections misfits{};
-  std::string read{};  ///< What has been made of a file, for the user to check.
+  std::vector<std::string> read{};  ///< What has been made of each file, for the user to check.
   std::string caution{};
 };
 

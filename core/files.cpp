@@ -4,11 +4,13 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <memory>
 #include <random>
 #include <set>
 #include <system_error>
 
 #include <fnmatch.h>
+#include <xxhash.h>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -100,18 +102,26 @@ std::string read_file(const Path& path, std::size_t limit) {
   return content;
 }
 
-Draft::Draft(Path file, std::string_view content, const Path& drafts) : file_(std::move(file)) {
+std::uint64_t hash_of_file(const Path& path) {
+  const std::unique_ptr<XXH64_state_t, decltype(&XXH64_freeState)> state(XXH64_createState(), XXH64_freeState);
+  XXH64_reset(state.get(), 0);
+  read_blocks(path, [&](std::string_view block) { XXH64_update(state.get(), block.data(), block.size()); });
+  return XXH64_digest(state.get());
+}
+
+Draft::Draft(Path file, const Writer& write, const Path& drafts) : file_(std::move(file)) {
   if (file_.has_parent_path()) create_directories(file_.parent_path());
   // Random, since machines that share a folder may share process numbers.
   draft_ = (drafts.empty() ? file_.parent_path() : drafts) / fmt::format(".weft-draft-{:08x}", std::random_device{}());
-  std::ofstream stream(draft_, std::ios::binary);
-  stream << content;
-  stream.close();
-  if (!stream) {
-    const std::error_code cause(errno, std::generic_category());
+  try {
+    std::ofstream stream(draft_, std::ios::binary);
+    write(stream);
+    stream.close();
+    if (!stream) throw std::system_error(errno, std::generic_category(), "cannot write " + file_.string());
+  } catch (...) {
     std::error_code ignored;
     remove(draft_, ignored);
-    throw std::system_error(cause, "cannot write " + file_.string());
+    throw;
   }
 }
 
@@ -125,7 +135,9 @@ void Draft::commit() {
   draft_.clear();
 }
 
-void write_file(const Path& path, std::string_view content) { Draft(path, content).commit(); }
+void write_file(const Path& path, std::string_view content) {
+  Draft(path, [&](std::ostream& out) { out << content; }).commit();
+}
 
 ScratchFolder::ScratchFolder() : ScratchFolder(std::filesystem::temp_directory_path()) {}
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -36,15 +37,22 @@ void check_size(const Path& path, std::size_t limit);
 /// Passes on a file of any size, piece by piece.
 void read_blocks(const Path& path, const std::function<void(std::string_view)>& take);
 
+/// `stable_hash` of its content.
+[[nodiscard]] std::uint64_t hash_of_file(const Path& path);
+
+/// Writes a file's content, which may be too large to hold.
+using Writer = std::function<void(std::ostream&)>;
+
 /// The next content of a file, written in full under another name. It is removed unless it is committed.
 class Draft {
  public:
   /// The draft is made in `drafts`, or else beside the file. Makes the folders on the way.
-  Draft(Path file, std::string_view content, const Path& drafts = {});
+  Draft(Path file, const Writer& write, const Path& drafts = {});
   Draft(Draft&& other) noexcept : file_(std::move(other.file_)), draft_(std::exchange(other.draft_, {})) {}
   Draft& operator=(Draft&&) = delete;
   ~Draft();
 
+  [[nodiscard]] const Path& path() const { return draft_; }
   /// Readers see the old file or the whole new one, never a part.
   void commit();
 

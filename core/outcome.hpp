@@ -69,6 +69,7 @@ struct Detail {
 struct Estimates {
   std::map<std::string, Estimate, std::less<>> metrics{};
   std::vector<Detail> details{};
+  std::string message_list{};  ///< The file of its rows for `messages.csv`, if it has any.
 };
 
 /// What a model says of one point.

@@ -66,6 +66,8 @@ struct Parameter {
   std::optional<OtherPreset> preset_under{};
   std::string in_place_of{};       ///< Another key. A point has a value for only one of the two.
   bool is_share_or_count = false;  ///< From 1 on it is a count.
+  bool lists_names = false;        ///< Its text may be typed as a list.
+  std::string in_folder{};         ///< Of a file: the pattern that a folder in its place stands for.
   Kind kind = Kind::quantity;
 
   [[nodiscard]] bool is_numeric() const { return kind == Kind::quantity || kind == Kind::integer; }

@@ -16,6 +16,9 @@ RouterSettings RouterSettings::declare(ParameterReader& read) {
     return read.choice<Allocator>(
         of_router({.key = key, .preset = "islip", .choices = {"islip", "separable"}, .help = help}));
   };
+  const auto passes = [&](const char* key, const char* help) {
+    return read.integer(of_router({.key = key, .preset = "1", .range = {1, 1000}, .help = help}));
+  };
   const auto speedup = [&](const char* key, const char* help) {
     return static_cast<std::uint32_t>(
         read.integer(of_router({.key = key, .preset = "1", .range = {1, 16}, .help = help})));
@@ -31,8 +34,11 @@ RouterSettings RouterSettings::declare(ParameterReader& read) {
                                                     .help = "Whether a stage of several cycles takes on new work in "
                                                             "each, or only once it has finished, as in BookSim"})),
       .credit_delay = cycles("credit_delay", "0", 0, "Cycles from a credit's arrival at a router to its use"),
-      .vc_allocator = allocator("vc_allocator", "One pass of iSLIP, or separable with the inputs choosing first"),
+      .vc_allocator = allocator("vc_allocator", "iSLIP, or separable with the inputs choosing first"),
       .switch_allocator = allocator("switch_allocator", "The switch's allocator, with the same choices"),
+      .vc_passes =
+          passes("vc_passes", "Passes of the virtual-channel allocator, each over what those before have left"),
+      .switch_passes = passes("switch_passes", "Passes of the switch's allocator"),
       .input_speedup = speedup("input_speedup", "Inputs of the switch per port"),
       .output_speedup = speedup("output_speedup", "Outputs of the switch per port"),
       .internal_speedup = read.quantity(of_router({.key = "internal_speedup",

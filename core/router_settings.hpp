@@ -22,6 +22,8 @@ struct RouterSettings {
   std::int64_t credit_delay;  ///< In cycles.
   Allocator vc_allocator;
   Allocator switch_allocator;
+  std::size_t vc_passes;
+  std::size_t switch_passes;
   std::uint32_t input_speedup;
   std::uint32_t output_speedup;
   double internal_speedup;  ///< Steps per cycle.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 
 #include "core/parameter.hpp"
@@ -17,6 +18,8 @@ struct RunSettings {
   /// For a search: the run only tells whether the system is stable, down to an overload of about `precision`. Its
   /// headline metrics have no values, and are `converged` if it is stable and `imprecise` if the run cannot tell.
   bool stability_only = false;
+  /// Where the rows of the first run's messages go. Null if they are not wanted.
+  std::ostream* message_rows = nullptr;
 
   static RunSettings declare(ParameterReader& read);
 };

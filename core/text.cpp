@@ -1,10 +1,13 @@
 #include "core/text.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <numeric>
 
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
+#include <utf8proc.h>
 #include <xxhash.h>
 
 namespace weft {
@@ -74,6 +77,16 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+std::string folded(std::string_view name) {
+  if (std::ranges::none_of(name, continues_a_character)) return lower_case(name);
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name), &bytes, options);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
+  return size < 0 ? lower_case(name) : std::string(bytes, bytes + size);
+}
+
 std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
   for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
@@ -91,6 +104,15 @@ bool same_name(std::string_view a, std::string_view b) {
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> names) {
   word = trimmed(word);
   return std::ranges::any_of(names, [&](std::string_view name) { return same_name(name, word); });
+}
+
+bool is_whole_number(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string count_of(std::size_t count, std::string_view one, std::string_view several) {
+  if (count == 1) return fmt::format("1 {}", one);
+  return several.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, several);
 }
 
 std::string listed(const std::vector<std::string>& items, std::string_view last_joint) {

@@ -10,6 +10,8 @@ namespace weft {
 
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 [[nodiscard]] std::string lower_case(std::string_view text);
+/// The same for two names that differ only in letter case, or in how their accents are encoded.
+[[nodiscard]] std::string folded(std::string_view name);
 [[nodiscard]] std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 /// Whether two names differ only in letter case, or in `-` or a space for `_`.
@@ -17,6 +19,12 @@ namespace weft {
 
 /// Whether a word is the same name as one of these, spaces round it aside.
 [[nodiscard]] bool is_one_of(std::string_view word, std::initializer_list<std::string_view> names);
+
+/// Digits alone.
+[[nodiscard]] bool is_whole_number(std::string_view text);
+
+/// "1 host", "2 hosts"
+[[nodiscard]] std::string count_of(std::size_t count, std::string_view one, std::string_view several = "");
 
 /// "a, b or c"
 [[nodiscard]] std::string listed(const std::vector<std::string>& items, std::string_view last_joint = "or");

@@ -9,7 +9,8 @@
 namespace weft {
 
 enum class TopologyKind { mesh, torus, fat_tree, dragonfly, hyperx, graph };
-enum class GraphFormat { by_extension, csv, graphml, anynet };
+enum class GraphFormat { evident, csv, graphml, anynet, ns3, netbench, htsim, ibnetdiscover, slurm };
+enum class LinksListed { evident, once, each_way };
 enum class PathLength { hops, latency };
 enum class Ties { widest, spread, random, first };
 enum class HostOrder { by_switch, floor_plan };
@@ -38,6 +39,10 @@ struct TopologySettings {
   std::optional<std::size_t> given_groups;
   std::string file;
   GraphFormat format;
+  LinksListed links_listed;
+  std::string hosts_on;
+  std::string host_nodes;
+  std::string ignored_columns;
   PathLength path_length;
   Ties ties;
   HostOrder host_order;

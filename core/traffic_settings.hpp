@@ -36,6 +36,7 @@ struct TrafficSettings {
   std::uint64_t seed;
   std::string file;
   MatrixFormat format;
+  std::string ignored_columns;
   std::string grid;
   bool to_self;
   Arrivals arrivals;

@@ -23,11 +23,29 @@ constexpr auto speed_scales =
 constexpr auto plain_scales = std::to_array<Scale>({{"", 1}});
 
 // Spellings that are read, in lower case. The micro sign and the Greek letter look alike, and both are typed.
-constexpr auto time_words = std::to_array<Scale>(
-    {{"ps", 1e-12},   {"ns", 1e-9},   {"us", 1e-6},    {"µs", 1e-6},    {"μs", 1e-6},  {"usec", 1e-6},
-     {"ms", 1e-3},    {"msec", 1e-3}, {"s", 1},        {"sec", 1},      {"second", 1}, {"seconds", 1},
-     {"min", 60},     {"minute", 60}, {"minutes", 60}, {"h", 3600},     {"hr", 3600},  {"hour", 3600},
-     {"hours", 3600}, {"d", 86400},   {"day", 86400},  {"days", 86400}, {"w", 604800}});
+constexpr auto time_prefixes = std::to_array<Scale>({{"", 1},
+                                                     {"m", 1e-3},
+                                                     {"milli", 1e-3},
+                                                     {"u", 1e-6},
+                                                     {"µ", 1e-6},
+                                                     {"μ", 1e-6},
+                                                     {"micro", 1e-6},
+                                                     {"n", 1e-9},
+                                                     {"nano", 1e-9},
+                                                     {"p", 1e-12},
+                                                     {"pico", 1e-12}});
+constexpr auto long_time_words = std::to_array<Scale>({{"min", 60},
+                                                       {"mins", 60},
+                                                       {"minute", 60},
+                                                       {"minutes", 60},
+                                                       {"h", 3600},
+                                                       {"hr", 3600},
+                                                       {"hour", 3600},
+                                                       {"hours", 3600},
+                                                       {"d", 86400},
+                                                       {"day", 86400},
+                                                       {"days", 86400},
+                                                       {"w", 604800}});
 constexpr auto length_words = std::to_array<Scale>({{"mm", 1e-3}, {"cm", 1e-2}, {"m", 1}, {"km", 1e3}});
 constexpr auto data_prefixes = std::to_array<Scale>({{"", 1},
                                                      {"k", 1e3},
@@ -37,7 +55,11 @@ constexpr auto data_prefixes = std::to_array<Scale>({{"", 1},
                                                      {"ki", 0x1p10},
                                                      {"mi", 0x1p20},
                                                      {"gi", 0x1p30},
-                                                     {"ti", 0x1p40}});
+                                                     {"ti", 0x1p40},
+                                                     {"kilo", 1e3},
+                                                     {"mega", 1e6},
+                                                     {"giga", 1e9},
+                                                     {"tera", 1e12}});
 constexpr auto data_words = std::to_array<Scale>({{"bytes", 1}, {"byte", 1}, {"bits", 0.125}, {"bit", 0.125}});
 // In their own case, since m is not M.
 constexpr auto count_prefixes = std::to_array<Scale>({{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}});
@@ -76,7 +98,13 @@ Factor times(Factor a, Factor b) { return a && b ? *a * *b : Factor{}; }
 Factor over(Factor a, Factor b) { return a && b ? *a / *b : Factor{}; }
 std::string_view without_last(std::string_view text, std::size_t count) { return text.substr(0, text.size() - count); }
 
-Factor time_factor(std::string_view word) { return look_up(time_words, lower_case(word)); }
+Factor time_factor(std::string_view word) {
+  const std::string lower = lower_case(word);
+  if (const Factor factor = look_up(long_time_words, lower)) return factor;
+  for (const std::string_view ending : {"seconds", "second", "secs", "sec", "s"})
+    if (lower.ends_with(ending)) return look_up(time_prefixes, without_last(lower, ending.size()));
+  return {};
+}
 
 Factor size_factor(std::string_view word) {
   const std::string lower = lower_case(word);
@@ -110,21 +138,6 @@ Factor rate_factor(std::string_view word) {
 Factor speed_factor(const std::string& word) {
   for (const std::string_view ending : {"flop/s", "flops", "flop", "f"})
     if (word.ends_with(ending)) return look_up(data_prefixes, without_last(word, ending.size()));
-  return {};
-}
-
-Factor factor_of(std::string_view word, Unit unit) {
-  if (word.empty()) return 1;
-  switch (unit) {
-    case Unit::none: return {};
-    case Unit::ratio: return word == "%" ? 0.01 : Factor{};
-    case Unit::seconds: return time_factor(word);
-    case Unit::per_second: return rate_factor(word);
-    case Unit::bytes: return unambiguous_size_factor(word);
-    case Unit::bytes_per_second: return bandwidth_factor(word);
-    case Unit::metres: return look_up(length_words, lower_case(word));
-    case Unit::flops: return speed_factor(lower_case(word));
-  }
   return {};
 }
 
@@ -174,6 +187,21 @@ Unit unit_named(std::string_view name) {
   for (std::size_t i = 0; i < unit_names.size(); ++i)
     if (const auto unit = static_cast<Unit>(i); name == name_of(unit) || name == symbol(unit)) return unit;
   return Unit::none;
+}
+
+std::optional<double> factor_of(std::string_view word, Unit unit) {
+  if (word.empty()) return 1;
+  switch (unit) {
+    case Unit::none: return {};
+    case Unit::ratio: return word == "%" ? 0.01 : Factor{};
+    case Unit::seconds: return time_factor(word);
+    case Unit::per_second: return rate_factor(word);
+    case Unit::bytes: return unambiguous_size_factor(word);
+    case Unit::bytes_per_second: return bandwidth_factor(word);
+    case Unit::metres: return look_up(length_words, lower_case(word));
+    case Unit::flops: return speed_factor(lower_case(word));
+  }
+  return {};
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -30,6 +30,10 @@ enum class Unit { none, ratio, seconds, per_second, bytes, bytes_per_second, met
 /// What a value of this unit looks like, for messages: "a time, such as 20 ns".
 [[nodiscard]] std::string_view expectation(Unit unit);
 
+/// What a unit such as `us` is in base units, or nothing if it is no unit of this kind. Refuses one that could be bytes
+/// or bits.
+[[nodiscard]] std::optional<double> factor_of(std::string_view word, Unit unit);
+
 /// A finite number as people type it, or nothing if `text` is something else. Refuses an ambiguous comma.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text);
 

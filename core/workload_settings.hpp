@@ -9,6 +9,8 @@ enum class WorkloadType { traffic, collective, schedule, mpi_trace, messages };
 enum class CollectiveKind { all_reduce, all_gather, reduce_scatter, all_to_all, broadcast };
 enum class Algorithm { ring, halving_doubling, pairwise, all_at_once, binomial };
 enum class SendOrder { in_order, at_once };
+enum class Communicators { unknown, world };
+enum class PartialWaitall { unknown, oldest, all };
 
 /// The keys under `collective`.
 struct CollectiveSettings {
@@ -27,8 +29,11 @@ struct WorkloadSettings {
   WorkloadType type;
   CollectiveSettings collective;
   std::string file;
+  std::string ignored_columns;
   double size_scale;
   FlopsPerSecond host_speed;
+  Communicators communicators;
+  PartialWaitall partial_waitall;
   std::optional<Bytes> eager_limit;
   SendOrder send_order;
   std::string placement;

@@ -17,7 +17,7 @@ class Keys {
   explicit Keys(const pugi::xml_node& root) {
     for (const pugi::xml_node key : root.children("key")) {
       const char* id = key.attribute("id").value();
-      const std::string& name = names_[id] = lower_case(key.attribute("attr.name").as_string(id));
+      const std::string& name = names_[id] = key.attribute("attr.name").as_string(id);
       const std::string_view domain = key.attribute("for").as_string("all");
       for (const char* kind : {"node", "edge"})
         if (domain == kind || domain == "all") set(defaults_[kind], name, key.child("default"));
@@ -28,7 +28,7 @@ class Keys {
     Graphml::Element result{element, defaults_[element.name()]};
     for (const pugi::xml_node data : element.children("data")) {
       const auto name = names_.find(data.attribute("key").value());
-      set(result.attributes, name != names_.end() ? name->second : lower_case(data.attribute("key").value()), data);
+      set(result.attributes, name != names_.end() ? name->second : data.attribute("key").value(), data);
     }
     return result;
   }
@@ -48,7 +48,8 @@ class Keys {
 
 const std::string* Graphml::Element::attribute(std::initializer_list<const char*> names) const {
   for (const char* name : names)
-    if (const auto found = attributes.find(name); found != attributes.end()) return &found->second;
+    for (const auto& [typed, text] : attributes)
+      if (same_name(typed, name)) return &text;
   return nullptr;
 }
 

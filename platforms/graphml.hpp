@@ -14,10 +14,10 @@ class Graphml {
  public:
   struct Element {
     pugi::xml_node xml;
-    /// By name in lower case, with the keys' defaults. They are text whatever their type, and so may carry units.
+    /// By name, with the keys' defaults. They are text whatever their type, and so may carry units.
     std::map<std::string, std::string> attributes;
 
-    /// The first of these that it has, or null.
+    /// The first of these that it has in any letter case, or null.
     [[nodiscard]] const std::string* attribute(std::initializer_list<const char*> names) const;
   };
   struct Edge : Element {
@@ -30,6 +30,7 @@ class Graphml {
 
   /// "file:line"
   [[nodiscard]] std::string place(const Element& element) const { return xml_.place(element.xml); }
+  [[nodiscard]] std::size_t line_of(const Element& element) const { return xml_.line_of(element.xml); }
 
   std::vector<Element> nodes;
   std::vector<Edge> edges;

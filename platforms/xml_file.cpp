@@ -9,6 +9,8 @@ namespace weft {
 
 XmlFile::XmlFile(const Path& path, const std::string& root_name, std::size_t limit, pugi::xml_encoding encoding)
     : path_(path), text_(read_file(path, limit)) {
+  for (std::size_t end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1))
+    line_ends_.push_back(static_cast<std::ptrdiff_t>(end));
   if (const auto parsed = document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, encoding); !parsed)
     refuse("{}: malformed XML: {}", place(parsed.offset),
            text_.find('\0') != std::string::npos ? "save it as UTF-8 text" : lower_case(parsed.description()));
@@ -27,8 +29,11 @@ void XmlFile::for_each_element(const std::function<void(const pugi::xml_node&)>&
 }
 
 std::string XmlFile::place(std::ptrdiff_t offset) const {
-  const auto before = std::string_view(text_).substr(0, static_cast<std::size_t>(std::max<std::ptrdiff_t>(offset, 0)));
-  return fmt::format("{}:{}", path_.string(), std::ranges::count(before, '\n') + 1);
+  return fmt::format("{}:{}", path_.string(), line_at(offset));
+}
+
+std::size_t XmlFile::line_at(std::ptrdiff_t offset) const {
+  return static_cast<std::size_t>(std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin()) + 1;
 }
 
 }  // namespace weft

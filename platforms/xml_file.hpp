@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include <pugixml.hpp>
 
@@ -23,12 +24,15 @@ class XmlFile {
   void for_each_element(const std::function<void(const pugi::xml_node&)>& visit) const;
   /// "file:line"
   [[nodiscard]] std::string place(const pugi::xml_node& node) const { return place(node.offset_debug()); }
+  [[nodiscard]] std::size_t line_of(const pugi::xml_node& node) const { return line_at(node.offset_debug()); }
 
  private:
   [[nodiscard]] std::string place(std::ptrdiff_t offset) const;
+  [[nodiscard]] std::size_t line_at(std::ptrdiff_t offset) const;
 
   Path path_;
   std::string text_;
+  std::vector<std::ptrdiff_t> line_ends_;
   pugi::xml_document document_;
 };
 

@@ -12,6 +12,7 @@ struct Job {
   const Values* values;
   RunSettings settings;  ///< With the point's own seed.
   std::string label;
+  bool lists_messages = false;
 };
 
 }  // namespace weft

@@ -10,10 +10,12 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/errors.hpp"
 #include "core/text.hpp"
 
 namespace weft {
@@ -24,6 +26,23 @@ constexpr int not_installed = 127;
 constexpr int longest_poll_ms = 200;
 
 std::string content_of(const Descriptor& file) { return read_file(file.path(), std::string::npos); }
+
+Ending wait_for(pid_t pid) {
+  int status = 0;
+  while (waitpid(pid, &status, 0) < 0) {
+    if (errno != EINTR) throw_system_error("cannot wait for a process");
+    kill(pid, SIGTERM);
+  }
+  return {.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+          .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+}
+
+std::vector<char*> argv_of(std::vector<std::string>& arguments) {
+  std::vector<char*> argv;
+  for (std::string& argument : arguments) argv.push_back(argument.data());
+  argv.push_back(nullptr);
+  return argv;
+}
 
 [[noreturn]] void run_child(const std::function<int()>& body, int output, int errors) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -74,16 +93,10 @@ std::optional<std::size_t> Child::any_ended(const std::vector<const Child*>& chi
 }
 
 Ending Child::wait() {
-  const pid_t pid = std::exchange(pid_, 0);
-  int status = 0;
-  while (waitpid(pid, &status, 0) < 0) {
-    if (errno != EINTR) throw_system_error("cannot wait for a process");
-    kill(pid, SIGTERM);
-  }
-  return {.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-          .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-          .output = content_of(output_),
-          .errors = content_of(errors_)};
+  Ending ending = wait_for(std::exchange(pid_, 0));
+  ending.output = content_of(output_);
+  ending.errors = content_of(errors_);
+  return ending;
 }
 
 std::string Ending::in_words() const {
@@ -92,10 +105,7 @@ std::string Ending::in_words() const {
 }
 
 std::optional<Ending> run_program(std::vector<std::string> arguments, const Path& folder) {
-  std::vector<char*> argv;
-  argv.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) argv.push_back(argument.data());
-  argv.push_back(nullptr);
+  std::vector<char*> argv = argv_of(arguments);
   Child program([&] {
     std::filesystem::current_path(folder);
     execvp(argv[0], argv.data());
@@ -104,6 +114,14 @@ std::optional<Ending> run_program(std::vector<std::string> arguments, const Path
   Ending ending = program.wait();
   if (ending.exit_status == not_installed) return {};
   return ending;
+}
+
+Ending run_in_foreground(std::vector<std::string> arguments) {
+  std::vector<char*> argv = argv_of(arguments);
+  pid_t pid = 0;
+  if (const int error = posix_spawnp(&pid, argv[0], nullptr, nullptr, argv.data(), environ); error != 0)
+    refuse("cannot start {}: {}", excerpt(arguments.front()), std::strerror(error));
+  return wait_for(pid);
 }
 
 std::string shell_line(const std::vector<std::string>& words) {

@@ -48,6 +48,9 @@ class Child {
 /// Runs a program found on the PATH, with no shell between. Nothing if it is not installed.
 [[nodiscard]] std::optional<Ending> run_program(std::vector<std::string> arguments, const Path& folder = ".");
 
+/// Runs one with this process's standard streams. Refuses one that cannot be started.
+[[nodiscard]] Ending run_in_foreground(std::vector<std::string> arguments);
+
 /// The words as a shell must be given them.
 [[nodiscard]] std::string shell_line(const std::vector<std::string>& words);
 

@@ -17,9 +17,13 @@ Estimates failure(const Description& system, const std::string& cause) {
 
 }  // namespace
 
+bool Simulator::is_stored(const Job& job, const std::string& key) const {
+  return !options_.force && store_.find(key) && (!job.lists_messages || exists(store_.message_list(key)));
+}
+
 std::size_t Simulator::count_missing(const std::vector<Job>& jobs) const {
   return static_cast<std::size_t>(std::ranges::count_if(
-      jobs, [&](const Job& job) { return !is_stored(store_.key_of(*job.values, job.settings)); }));
+      jobs, [&](const Job& job) { return !is_stored(job, store_.key_of(*job.values, job.settings)); }));
 }
 
 std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs, Observer& observer) {
@@ -33,14 +37,26 @@ std::vector<Estimates> Simulator::run(const std::vector<Job>& jobs, Observer& ob
   for (std::size_t i = 0; i < jobs.size() && !observer.wants_to_stop(); ++i) {
     const Path& platform = platforms_.keep_for_run(*jobs[i].values);
     keys.push_back(store_.key_of(*jobs[i].values, jobs[i].settings));
-    if (!is_stored(keys.back())) missing.push_back({i, &platform});
+    if (!is_stored(jobs[i], keys.back())) missing.push_back({i, &platform});
   }
   if (missing.size() < keys.size()) observer.found_stored(keys.size() - missing.size(), jobs.size());
 
   const auto simulate = [&](std::size_t i) {
     const Job& job = jobs[missing[i].index];
     Engine engine(platforms_.private_copy(*job.values).path());
-    return encode(system.simulate(*job.values, *scenario_->fabric(*job.values, &engine), job.settings, engine));
+    RunSettings settings = job.settings;
+    std::string encoded;
+    const auto run = [&] {
+      encoded = encode(system.simulate(*job.values, *scenario_->fabric(*job.values, &engine), settings, engine));
+    };
+    if (job.lists_messages)
+      Draft(store_.message_list(keys[missing[i].index]), [&](std::ostream& rows) {
+        settings.message_rows = &rows;
+        run();
+      }).commit();
+    else
+      run();
+    return encoded;
   };
   std::map<std::string, std::string> failures;
   const auto finished = [&](std::size_t i, const WorkerResult& result) {

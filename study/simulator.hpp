@@ -31,7 +31,7 @@ class Simulator {
   [[nodiscard]] const Path& records() const { return records_; }
 
  private:
-  [[nodiscard]] bool is_stored(const std::string& key) const { return !options_.force && store_.find(key).has_value(); }
+  [[nodiscard]] bool is_stored(const Job& job, const std::string& key) const;
 
   const Scenario* scenario_;
   PlatformFiles platforms_;

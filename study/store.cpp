@@ -62,7 +62,9 @@ std::optional<Estimates> Store::find(const std::string& key) const {
   const std::string entry = read_file(folder_ / key);
   const std::string body = entry.substr(std::min(entry.size(), digest_length));
   if (!entry.starts_with(digest_of(key + body))) return {};
-  return decode_estimates(body);
+  Estimates estimates = decode_estimates(body);
+  if (exists(message_list(key))) estimates.message_list = message_list(key);
+  return estimates;
 }
 
 void Store::keep(const std::string& key, const std::string& encoded_estimates) const {

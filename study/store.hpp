@@ -19,6 +19,8 @@ class Store {
   /// Nothing if the entry is absent or damaged.
   [[nodiscard]] std::optional<Estimates> find(const std::string& key) const;
   void keep(const std::string& key, const std::string& encoded_estimates) const;
+  /// Where an entry has its rows for `messages.csv`.
+  [[nodiscard]] Path message_list(const std::string& key) const { return folder_ / (key + ".messages"); }
 
  private:
   const Scenario* scenario_;

@@ -83,7 +83,10 @@ Study::Study(Scenario scenario, Misfits misfits)
       points_(points_of(scenario_, misfits)),
       cautions_(idle_key_cautions(scenario_, points_)) {
   redirect_to_snapshots();
-  scenario_.snapshots.naming_originals([&] { check_files(misfits); });
+  scenario_.snapshots.naming_originals([&] {
+    take_defaults_in_files(scenario_, points_);
+    check_files(misfits);
+  });
   const System& system = *scenario_.system;
   const RunSettings settings = scenario_.run_settings();
   const Parameter& load = system.load_among(points_.front().values);
@@ -138,7 +141,7 @@ void Study::check_fabrics(const std::vector<const Point*>& kinds) {
     const Fit fit = system.fit(point->values, *fabric);
     for (const auto& [key, reason] : fit.misfits) faults.add(place_of(scenario_, *point, key), key, reason);
     if (!fit.misfits.empty()) continue;
-    if (!fit.read.empty()) files_read_.insert(scenario_.snapshots.with_original_names(fit.read));
+    for (const std::string& read : fit.read) files_read_.insert(scenario_.snapshots.with_original_names(read));
     if (!fit.caution.empty()) cautions_.insert(fit.caution);
     if (const auto file = scenario_.platform_of(point->values))
       read_at(file->string(), [&] { system.check_routes(point->values, *fabric); });
@@ -235,7 +238,10 @@ Job Study::job(std::size_t point) const {
   RunSettings settings = scenario_.run_settings();
   settings.seed = results_.points[point].seed;
   const std::string label = results_.label(results_.points[point]);
-  return {&points_[point].values, settings, label.empty() ? fmt::format("point {}", point) : label};
+  const Values& values = points_[point].values;
+  const auto lists = values.find("list_messages");
+  return {&values, settings, label.empty() ? fmt::format("point {}", point) : label,
+          lists != values.end() && lists->second == Value{"true"}};
 }
 
 std::vector<Job> Study::jobs() const {

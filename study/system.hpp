@@ -26,8 +26,9 @@ struct Parts {
   Part<Description> description_at{};  ///< Where the metrics and the load depend on a key.
   Part<Objections> objections{};
   Part<IdleKeys> idle_keys{};
-  Part<void> check_files{};        ///< Refuses a bad file that a key names.
-  Part<std::string> files_read{};  ///< What has been made of such a file, for the user to check.
+  Part<Values> defaults_in_files{};  ///< What a file gives for keys that the user has left out.
+  Part<void> check_files{};          ///< Refuses a bad file that a key names.
+  Part<std::string> files_read{};    ///< What has been made of such a file, for the user to check.
 
   // A system either lays out a platform of its own…
   Part<Platform> platform{};

@@ -8,6 +8,7 @@
 #include "analytic/systems/wormhole_clusters.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "platforms/graph_files/formats.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/systems/dynamic_table.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
@@ -57,6 +58,7 @@ System assemble(const Parts<Parameters>& parts) {
                  .description_at = over_values(parts.description_at),
                  .objections = over_values(parts.objections),
                  .idle_keys = over_values(parts.idle_keys),
+                 .defaults_in_files = over_values(parts.defaults_in_files),
                  .check_files = over_values(parts.check_files),
                  .files_read = over_values(parts.files_read),
                  .platform = over_values(parts.platform),
@@ -176,6 +178,7 @@ const std::vector<System>& all_systems() {
           .description_at = network::description_at,
           .objections = &network::Parameters::objections,
           .idle_keys = network::idle_keys,
+          .defaults_in_files = network::defaults_in_files,
           .files_read = network::files_read,
           .platform = network::platform,
           .survey = network::survey,
@@ -183,7 +186,10 @@ const std::vector<System>& all_systems() {
           .fit =
               [](const auto& parameters, const Fabric& fabric) {
                 const Objections found = network::switching_misfits(parameters, fabric);
-                return found.empty() ? network::fit(parameters, fabric.hosts()) : Fit{found};
+                Fit fit = found.empty() ? network::fit(parameters, fabric.hosts()) : Fit{found};
+                if (parameters.topology.kind == TopologyKind::graph)
+                  fit.read.push_back(graph_summary(parameters.topology));
+                return fit;
               },
           .implied_values = [](const auto& parameters,
                                const Fabric& fabric) { return network::implied_values(parameters, fabric.hosts()); },

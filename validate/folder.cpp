@@ -20,8 +20,8 @@ Path Folder::receipt(const Path& name) const {
   return records() / "written" / fmt::format("{:016x}", stable_hash(name.string()));
 }
 
-Path Folder::receipt(const Path& name, std::string_view content) const {
-  return receipt(name) += fmt::format("-{:016x}", stable_hash(content));
+Path Folder::receipt(const Path& name, std::uint64_t hash_of_content) const {
+  return receipt(name) += fmt::format("-{:016x}", hash_of_content);
 }
 
 void Folder::claim(const std::vector<Path>& names) const {
@@ -37,9 +37,7 @@ bool Folder::has_written(const Path& name) const {
   return is_regular_file(symlink_status(path_ / name)) && exists(receipt(name));
 }
 
-bool Folder::is_unedited(const Path& name) const {
-  return exists(receipt(name, read_file(path_ / name, std::string::npos)));
-}
+bool Folder::is_unedited(const Path& name) const { return exists(receipt(name, hash_of_file(path_ / name))); }
 
 void Folder::write(const Path& name, std::string_view content) const {
   if (auto next = draft(name, content)) next->commit();
@@ -54,15 +52,24 @@ void Folder::remove(const Path& name) const {
 }
 
 std::optional<Draft> Folder::draft(const Path& name, std::string_view content) const {
+  // Nothing is written, so that a folder that cannot be written to still serves.
+  if (is_regular_file(path_ / name) && hash_of_file(path_ / name) == stable_hash(content)) return {};
+  return draft(name, [&](std::ostream& out) { out << content; });
+}
+
+std::optional<Draft> Folder::draft(const Path& name, const Writer& write) const {
   const Path file = path_ / name;
-  const bool is_there = is_regular_file(file);
-  const std::string old = is_there ? read_file(file, std::string::npos) : "";
-  if (is_there && old == content) return {};
   claim({name});
-  if (is_there && !exists(receipt(name, old))) keep_as_edited(file);
   write_file(receipt(name), "");
-  write_file(receipt(name, content), "");
-  return Draft(file, content, records());
+  Draft next(file, write, records());
+  const std::uint64_t hash = hash_of_file(next.path());
+  if (is_regular_file(file)) {
+    const std::uint64_t old = hash_of_file(file);
+    if (old == hash) return {};
+    if (!exists(receipt(name, old))) keep_as_edited(file);
+  }
+  write_file(receipt(name, hash), "");
+  return next;
 }
 
 }  // namespace weft

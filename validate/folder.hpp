@@ -28,6 +28,7 @@ class Folder {
 
   /// The same, but for the last step. Nothing if the file has this content already.
   [[nodiscard]] std::optional<Draft> draft(const Path& name, std::string_view content) const;
+  [[nodiscard]] std::optional<Draft> draft(const Path& name, const Writer& write) const;
 
   /// Removes a file if weft wrote it. One that has been edited since is kept, as `write` keeps it.
   void remove(const Path& name) const;
@@ -40,7 +41,7 @@ class Folder {
 
  private:
   [[nodiscard]] Path receipt(const Path& name) const;
-  [[nodiscard]] Path receipt(const Path& name, std::string_view content) const;
+  [[nodiscard]] Path receipt(const Path& name, std::uint64_t hash_of_content) const;
 
   Path path_;
 };

@@ -20,6 +20,7 @@ struct Manifest {
 
 /// The tables that are read back.
 inline constexpr const char* results_file = "results.csv";
+inline constexpr const char* messages_file = "messages.csv";
 inline constexpr const char* details_file = "details.csv";
 
 [[nodiscard]] std::string manifest_of(const Results& results, const Checksums& checksums);

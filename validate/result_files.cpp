@@ -370,6 +370,17 @@ std::optional<Results> whole_set_in(const Folder& folder) {
   }
 }
 
+void write_messages(std::ostream& out, const Results& results) {
+  out << "point,message,source,destination,size,start,arrived,acknowledged,slowdown\n";
+  for (std::size_t point = 0; point < results.points.size(); ++point) {
+    const std::string& list = results.points[point].simulated.message_list;
+    if (list.empty()) continue;
+    std::ifstream rows = open_for_reading(list);
+    const std::string start = fmt::format("{},", point);
+    for (std::string row; std::getline(rows, row);) out << start << row << '\n';
+  }
+}
+
 /// `outer` is the folder that gets `saturation.csv`, if any.
 std::optional<Path> write_set(const Results& results, const Folder& folder, std::string_view designs,
                               const Folder* outer) {
@@ -381,8 +392,16 @@ std::optional<Path> write_set(const Results& results, const Folder& folder, std:
   const FileLock lock(lock_of(folder), FileLock::Use::writing);
   const std::optional<Results> earlier = whole_set_in(folder);
   const bool drops_designs = designs.empty() && folder.has_written(designs_file);
+  const bool has_messages = std::ranges::any_of(
+      results.points, [](const PointResult& point) { return !point.simulated.message_list.empty(); });
+  // The messages of a folder stay for as long as its points do.
+  const bool drops_messages =
+      !has_messages && folder.has_written(messages_file) &&
+      !(earlier && has_all_simulated(results, *earlier) &&
+        std::ranges::equal(results.points, earlier->points, {}, &PointResult::seed, &PointResult::seed));
   std::optional<Path> kept;
-  if (earlier && (drops_designs || !has_all_simulated(results, *earlier))) kept = keep_earlier_results(folder);
+  if (earlier && (drops_designs || drops_messages || !has_all_simulated(results, *earlier)))
+    kept = keep_earlier_results(folder);
 
   // All are drafted before any is replaced, so a full disk leaves the old set whole. run.json goes in first, so that
   // its checksums show up what a crash leaves half done, even over a folder of format 1.
@@ -392,12 +411,15 @@ std::optional<Path> write_set(const Results& results, const Folder& folder, std:
   drafts.push_back(folder.draft(results_file, rows.text()));
   drafts.push_back(folder.draft(details_file, details.text()));
   if (!designs.empty()) drafts.push_back(folder.draft(designs_file, designs));
+  if (has_messages)
+    drafts.push_back(folder.draft(messages_file, [&](std::ostream& out) { write_messages(out, results); }));
   if (outer != nullptr) drafts.push_back(outer->draft(limits_file, saturation_csv(results).text()));
   const bool has_new_table =
       std::any_of(drafts.begin() + 1, drafts.end(), [](const auto& draft) { return draft.has_value(); });
   if (has_new_table || drops_designs || !earlier || earlier->provenance.scenario != results.provenance.scenario)
     remove_report(folder);
   if (drops_designs) folder.remove(designs_file);
+  if (drops_messages) folder.remove(messages_file);
   for (std::optional<Draft>& draft : drafts)
     if (draft) draft->commit();
   return kept;

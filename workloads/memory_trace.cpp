@@ -7,9 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/column_names.hpp"
-#include "core/csv.hpp"
-#include "core/errors.hpp"
+#include "core/input_file.hpp"
 #include "core/text.hpp"
 
 namespace weft {
@@ -130,7 +128,9 @@ class TraceFile {
   };
 
   std::optional<Line> parse(std::string_view line) {
-    const Words words = words_of(line);
+    Words words = words_of(line);
+    // printf's `0x%8lx` pads a short address with spaces.
+    if (words.size() > 1) std::erase_if(words, [](std::string_view word) { return same_name(word, "0x"); });
     // Valgrind's own lines start with its process number, as in ==123==.
     if (words.empty() || words[0].starts_with("==") || words[0].starts_with("--")) return {};
     if (!format_) format_ = header_ && header_->fits(words) ? header_ : format_of(words);
@@ -139,7 +139,10 @@ class TraceFile {
       const std::optional<Format> above = std::exchange(header_, format_in_header(line));
       if (!header_) format_ = above;
     }
-    if (!format_) return {};
+    if (!format_) {
+      expect_title(line);
+      return {};
+    }
 
     if (!format_->has_room_in(words)) refuse("expected `{}`, got {}", format_->form, excerpt(trimmed(line)));
     const std::size_t processor = format_->processor ? processor_in(words[*format_->processor]) : own_processor_;

@@ -3,7 +3,6 @@
 #include <functional>
 #include <vector>
 
-#include "core/files.hpp"
 #include "core/units.hpp"
 
 namespace weft {
@@ -16,9 +15,8 @@ class MessageSizes {
     Ratio share;
   };
 
-  /// Reads rows of `bytes cumulative-share`. The last share, 1 or 100, sets the scale. Refuses a bad file with its
-  /// line.
-  explicit MessageSizes(const Path& file);
+  /// They rise from a share of 0 to one of 1.
+  explicit MessageSizes(std::vector<Point> points) : points_(std::move(points)) {}
   /// All have this size.
   explicit MessageSizes(Bytes size) : points_{{size, 0}, {size, 1}} {}
 
@@ -33,7 +31,7 @@ class MessageSizes {
   [[nodiscard]] Ratio share_that_carries(Ratio bytes) const;
 
  private:
-  std::vector<Point> points_;  ///< From a share of 0 to one of 1.
+  std::vector<Point> points_;
 };
 
 }  // namespace weft

@@ -64,8 +64,7 @@ std::vector<Stream> normalised(std::vector<Stream> streams) {
 
 std::vector<Stream> streams_between(NodeId nodes, const TrafficSettings& settings,
                                     const std::vector<std::string>& names, HostLayout layout) {
-  if (settings.pattern == Pattern::matrix)
-    return normalised(read_traffic_matrix(settings.file, nodes, names, settings.format));
+  if (settings.pattern == Pattern::matrix) return normalised(read_traffic_matrix(settings, nodes, names));
   if (!settings.grid.empty()) layout = {.grid = parse_grid_size(settings.grid)};
   if (layout.grid.empty()) layout = {.grid = {nodes}};
   std::vector<Stream> streams;

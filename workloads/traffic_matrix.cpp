@@ -3,60 +3,25 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
 
 #include <fmt/ranges.h>
 
-#include "core/column_names.hpp"
-#include "core/csv.hpp"
+#include "core/input_file.hpp"
 #include "core/text.hpp"
-#include "core/units.hpp"
+#include "workloads/host_numbers.hpp"
 
 namespace weft {
 namespace {
 
 constexpr std::size_t largest_file = 500'000'000;
 
-std::string row_in_words(const Cells& row) { return excerpt(fmt::format("{}", fmt::join(row, ","))); }
-
-bool is_number(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+bool may_be_node(const std::string& cell, const HostNumbers& nodes) {
+  return nodes.named(cell) || is_whole_number(cell);
 }
 
-class Nodes {
- public:
-  Nodes(std::size_t count, const std::vector<std::string>& names) : count_(count) {
-    for (std::uint32_t node = 0; node < names.size(); ++node) {
-      by_name_.emplace(names[node], node);
-      // Where hosts are named with numbers, a number is a name.
-      takes_numbers_ = takes_numbers_ && !is_number(names[node]);
-    }
-    for (std::uint32_t node = 0; node < names.size(); ++node) by_name_.emplace(lower_case(names[node]), node);
-  }
-
-  [[nodiscard]] std::size_t count() const { return count_; }
-
-  [[nodiscard]] bool may_be(const std::string& cell) const {
-    return by_name_.contains(lower_case(cell)) || is_number(cell);
-  }
-
-  [[nodiscard]] std::uint32_t operator()(const char* column, const std::string& cell) const {
-    for (const std::string& name : {cell, lower_case(cell)})
-      if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
-    const double number = takes_numbers_ ? parse_number(cell).value_or(-1) : -1;
-    if (number >= 0 && number < static_cast<double>(count_) && number == std::floor(number))
-      return static_cast<std::uint32_t>(number);
-    std::vector<std::string> forms;
-    if (takes_numbers_) forms.push_back(fmt::format("a node's number from 0 to {}", count_ - 1));
-    if (!by_name_.empty()) forms.emplace_back("a host's name");
-    refuse("{}: expected {}, got {}", column, listed(forms), excerpt(cell));
-  }
-
- private:
-  std::size_t count_;
-  std::unordered_map<std::string, std::uint32_t> by_name_;
-  bool takes_numbers_ = true;
-};
+NodeId node_in(const char* column, const std::string& cell, const HostNumbers& nodes) {
+  return read_at(column, [&] { return nodes.number_of(cell); });
+}
 
 double weight_in(const std::string& cell) {
   const double weight = read_at("weight", [&] { return parse_quantity(cell, Unit::ratio); });
@@ -75,10 +40,13 @@ struct ListColumns {
   std::size_t width = 3;
 };
 
-std::optional<std::size_t> weight_column(ColumnNames& header) {
+std::optional<std::size_t> take_weight(ColumnNames& header) {
   if (const auto named = header.take({"weight"})) return named;
   std::vector<std::size_t> candidates = header.free_columns();
-  std::erase_if(candidates, [&](std::size_t column) { return header.has_word(column, {"id", "index", "name"}); });
+  std::erase_if(candidates, [&](std::size_t column) {
+    return header.is_label(column) ||
+           header.has_word(column, {"time", "start", "latency", "delay", "port", "priority"});
+  });
   const auto is_amount = [&](std::size_t column) {
     return header.has_word(column,
                            {"volume", "bytes", "rate", "traffic", "demand", "load", "count", "messages", "size"});
@@ -87,33 +55,26 @@ std::optional<std::size_t> weight_column(ColumnNames& header) {
   if (candidates.size() > 1)
     refuse("the header has no column `weight`, and {} or {} could be it", excerpt(header.name(candidates[0])),
            excerpt(header.name(candidates[1])));
-  return candidates.empty() ? std::nullopt : std::optional(candidates.front());
+  return header.take_if([&](std::size_t column) { return !candidates.empty() && column == candidates.front(); });
 }
 
-std::optional<ListColumns> take_ends(ColumnNames& header) {
-  const auto source = header.take({"source", "src", "from", "sender", "origin", "tx"});
-  const auto destination = header.take({"destination", "dst", "dest", "to", "target", "receiver", "sink", "rx"});
-  if (!source || !destination) return {};
-  return ListColumns{.source = *source, .destination = *destination, .width = header.size()};
-}
+bool is_list_header(const Cells& row) { return ColumnNames(row).take_ends().has_value(); }
 
-bool is_list_header(const Cells& row) {
+std::optional<ListColumns> list_columns_named_by(const Cells& row, const std::string& ignored) {
   ColumnNames header(row);
-  return take_ends(header).has_value();
-}
-
-std::optional<ListColumns> list_columns_named_by(const Cells& row) {
-  ColumnNames header(row);
-  std::optional<ListColumns> columns = take_ends(header);
-  if (columns) columns->weight = weight_column(header);
+  const auto ends = header.take_ends();
+  if (!ends) return {};
+  header.take_ignored(ignored);
+  const ListColumns columns{ends->first, ends->second, take_weight(header), header.size()};
+  header.refuse_unused({"port"}, "traffic.ignore_columns");
   return columns;
 }
 
-Stream stream_in(const Cells& row, const ListColumns& columns, const Nodes& nodes) {
+Stream stream_in(const Cells& row, const ListColumns& columns, const HostNumbers& nodes) {
   if (row.size() <= std::max({columns.source, columns.destination, columns.weight.value_or(0)}) ||
       row.size() > columns.width)
     refuse("expected source,destination,weight, got {}", row_in_words(row));
-  return {nodes("source", row[columns.source]), nodes("destination", row[columns.destination]),
+  return {node_in("source", row[columns.source], nodes), node_in("destination", row[columns.destination], nodes),
           columns.weight ? weight_in(row[*columns.weight]) : 1};
 }
 
@@ -124,10 +85,11 @@ bool is_weight(const std::string& cell) { return is_blank(cell) || parse_number(
 
 /// The first rows of a file that are not titles, and the row above them.
 struct Opening {
-  Opening(const Path& file, const Nodes& nodes) {
+  Opening(const Path& file, const HostNumbers& nodes) {
     CsvReader reader(file);
     for (Cells row; rows.size() < 4 && reader.next(row);) {
       if (rows.empty() && !is_data(row, nodes)) {
+        reader.at_row([&] { expect_title(fmt::format("{}", fmt::join(row, " "))); });
         above = row;
         place_above = reader.place();
         continue;
@@ -141,8 +103,8 @@ struct Opening {
     }
   }
 
-  [[nodiscard]] bool is_data(const Cells& row, const Nodes& nodes) const {
-    if (nodes.may_be(row[0]) || (row.size() >= 3 && nodes.may_be(row[1]))) return true;
+  [[nodiscard]] bool is_data(const Cells& row, const HostNumbers& nodes) const {
+    if (may_be_node(row[0], nodes) || (row.size() >= 3 && may_be_node(row[1], nodes))) return true;
     if (is_list_header(above)) return row.size() == above.size() && !is_list_header(row);
     return row.size() >= 2 && std::ranges::all_of(row, is_weight);
   }
@@ -160,7 +122,8 @@ void for_rows_from(const Path& file, std::size_t line, const std::function<void(
     if (reader.line_number() >= line) reader.at_row([&] { take(row); });
 }
 
-std::vector<Stream> read_list(const Path& file, std::size_t line, const ListColumns& columns, const Nodes& nodes) {
+std::vector<Stream> read_list(const Path& file, std::size_t line, const ListColumns& columns,
+                              const HostNumbers& nodes) {
   std::vector<Stream> streams;
   for_rows_from(file, line, [&](const Cells& row) { add_stream(streams, stream_in(row, columns, nodes)); });
   return streams;
@@ -173,37 +136,37 @@ struct Square {
 };
 
 /// Nothing unless the first row labels the columns of a square.
-std::optional<Square> square_with_header(const std::vector<Cells>& rows, const Nodes& nodes) {
+std::optional<Square> square_with_header(const std::vector<Cells>& rows, const HostNumbers& nodes) {
   const Cells& header = rows[0];
   if (rows.size() < 2 || header.size() < 2) return {};
-  const bool has_corner = !nodes.may_be(header[0]) && !parse_number(header[0]);
+  const bool has_corner = !may_be_node(header[0], nodes) && !parse_number(header[0]);
   const Cells labels(header.begin() + (has_corner ? 1 : 0), header.end());
-  if (labels.size() < 2 || !nodes.may_be(labels[0]) || !nodes.may_be(labels[1])) return {};
+  if (labels.size() < 2 || !may_be_node(labels[0], nodes) || !may_be_node(labels[1], nodes)) return {};
   const bool has_numbers =
       std::ranges::any_of(labels, [](const std::string& cell) { return parse_number(cell).has_value(); });
   const bool rows_are_wider = rows[1].size() == labels.size() + 1;
   // Numbers may as well be weights, unless they count up and leave room for the sources.
   const bool count_up =
       std::ranges::is_sorted(labels, {}, [](const std::string& cell) { return parse_number(cell); }) &&
-      std::ranges::all_of(labels, is_number) && std::ranges::adjacent_find(labels) == labels.end();
+      std::ranges::all_of(labels, is_whole_number) && std::ranges::adjacent_find(labels) == labels.end();
   if (has_numbers && !(count_up && (has_corner || rows_are_wider))) return {};
   return Square{labels, has_corner || rows_are_wider || !is_weight(rows[1][0])};
 }
 
-std::vector<Stream> read_square(const Path& file, std::size_t line, const Square& square, const Nodes& nodes) {
+std::vector<Stream> read_square(const Path& file, std::size_t line, const Square& square, const HostNumbers& nodes) {
   std::vector<std::uint32_t> destinations(square.destinations.empty() ? nodes.count() : 0);
   std::iota(destinations.begin(), destinations.end(), 0U);
   std::vector<Stream> streams;
   std::size_t rows = 0;
   for_rows_from(file, line, [&](const Cells& row) {
     if (destinations.empty()) {
-      for (const std::string& label : square.destinations) destinations.push_back(nodes("destination", label));
+      for (const std::string& label : square.destinations) destinations.push_back(node_in("destination", label, nodes));
       return;
     }
     const std::size_t labels = square.names_sources ? 1 : 0;
     if (row.size() - labels > destinations.size() || (!square.names_sources && rows == destinations.size()))
       refuse("expected a square of {} rows and columns, and this row is beyond it", destinations.size());
-    const std::uint32_t source = square.names_sources ? nodes("source", row[0]) : destinations[rows];
+    const std::uint32_t source = square.names_sources ? node_in("source", row[0], nodes) : destinations[rows];
     for (std::size_t cell = labels; cell < row.size(); ++cell)
       if (!is_blank(row[cell])) add_stream(streams, {source, destinations[cell - labels], weight_in(row[cell])});
     ++rows;
@@ -215,7 +178,7 @@ std::vector<Stream> read_square(const Path& file, std::size_t line, const Square
 }
 
 /// Three rows of three numbers among three nodes are a list or a square. A square has nothing on its diagonal.
-bool may_be_small_square(const std::vector<Cells>& rows, const Nodes& nodes) {
+bool may_be_small_square(const std::vector<Cells>& rows, const HostNumbers& nodes) {
   if (rows.size() != nodes.count() || rows.size() > 3) return false;
   const std::size_t labels = is_weight(rows[0][0]) ? 0 : 1;
   for (std::size_t node = 0; node < rows.size(); ++node) {
@@ -226,7 +189,7 @@ bool may_be_small_square(const std::vector<Cells>& rows, const Nodes& nodes) {
   return true;
 }
 
-bool is_valid_list(const std::vector<Cells>& rows, const Nodes& nodes) {
+bool is_valid_list(const std::vector<Cells>& rows, const HostNumbers& nodes) {
   try {
     for (const Cells& row : rows) static_cast<void>(stream_in(row, {}, nodes));
     return true;
@@ -236,7 +199,7 @@ bool is_valid_list(const std::vector<Cells>& rows, const Nodes& nodes) {
 }
 
 /// For a file that has no header of either kind.
-MatrixFormat evident_format(const Path& file, const Opening& opening, const Nodes& nodes) {
+MatrixFormat evident_format(const Path& file, const Opening& opening, const HostNumbers& nodes) {
   const std::vector<Cells>& rows = opening.rows;
   const std::size_t width = std::ranges::max(rows, {}, &Cells::size).size();
   if (rows[0].size() > 3 || (width > 3 && !is_valid_list({rows[0]}, nodes))) {
@@ -254,11 +217,13 @@ MatrixFormat evident_format(const Path& file, const Opening& opening, const Node
   return MatrixFormat::square;
 }
 
-std::vector<Stream> read_streams(const Path& file, const Nodes& nodes, MatrixFormat format) {
+std::vector<Stream> read_streams(const Path& file, const HostNumbers& nodes, const TrafficSettings& settings) {
+  MatrixFormat format = settings.format;
   const Opening opening(file, nodes);
   if (opening.rows.empty()) return {};
   if (format != MatrixFormat::square)
-    if (const auto columns = read_at(opening.place_above, [&] { return list_columns_named_by(opening.above); }))
+    if (const auto columns = read_at(opening.place_above,
+                                     [&] { return list_columns_named_by(opening.above, settings.ignored_columns); }))
       return read_list(file, opening.first_line, *columns, nodes);
   if (format != MatrixFormat::list)
     if (const auto square = square_with_header(opening.rows, nodes))
@@ -266,16 +231,18 @@ std::vector<Stream> read_streams(const Path& file, const Nodes& nodes, MatrixFor
   if (format == MatrixFormat::evident) format = evident_format(file, opening, nodes);
   if (format == MatrixFormat::list) return read_list(file, opening.first_line, {}, nodes);
   const std::string& first = opening.rows[0][0];
-  const bool names_sources = opening.rows[0].size() > nodes.count() || (nodes.may_be(first) && !parse_number(first));
+  const bool names_sources =
+      opening.rows[0].size() > nodes.count() || (may_be_node(first, nodes) && !parse_number(first));
   return read_square(file, opening.first_line, {{}, names_sources}, nodes);
 }
 
 }  // namespace
 
-std::vector<Stream> read_traffic_matrix(const Path& file, std::size_t nodes, const std::vector<std::string>& names,
-                                        MatrixFormat format) {
+std::vector<Stream> read_traffic_matrix(const TrafficSettings& settings, std::size_t nodes,
+                                        const std::vector<std::string>& names) {
+  const Path file = settings.file;
   check_size(file, largest_file);
-  std::vector<Stream> streams = read_streams(file, Nodes(nodes, names), format);
+  std::vector<Stream> streams = read_streams(file, HostNumbers(names, nodes), settings);
   if (std::ranges::all_of(streams, [](const Stream& stream) { return stream.from == stream.to; }))
     refuse("{}: has no row of source,destination,weight in which one node sends to another", file.string());
   return streams;

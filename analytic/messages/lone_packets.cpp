@@ -1,6 +1,7 @@
 #include "analytic/messages/lone_packets.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace weft {
 namespace {

@@ -131,6 +131,18 @@ Parameters Parameters::declare(ParameterReader& read) {
       .message_sizes = read.file({.key = "message_sizes",
                                   .help = "In place of `message_size`: a file with rows of bytes and cumulative share",
                                   .in_place_of = "message_size"}),
+      .size_unit =
+          read.optional_quantity({.key = "size_unit",
+                                  .unit = Unit::bytes,
+                                  .range = {1e-3, 1e12},
+                                  .absent = "auto",
+                                  .role = Role::checked,
+                                  .help = "What a size of 1 stands for in that file, as 1460 B if it counts packets"}),
+      .between_sizes = read.choice<BetweenSizes>({.key = "between_sizes",
+                                                  .preset = "auto",
+                                                  .choices = {"auto", "uniform", "none"},
+                                                  .help = "The sizes between two of its rows. `auto` is `uniform`, "
+                                                          "unless the file states a mean that only `none` gives"}),
       .largest_flit = read.quantity(
           {.key = "flit_size",
            .unit = Unit::bytes,
@@ -170,6 +182,9 @@ Parameters Parameters::declare(ParameterReader& read) {
       .lists_channels = read.flag({.key = "list_channels",
                                    .role = Role::method,
                                    .help = "Whether details.csv has every channel's utilisation"}),
+      .lists_messages = read.flag({.key = "list_messages",
+                                   .role = Role::method,
+                                   .help = "Whether messages.csv has each message's start and arrival"}),
   };
 }
 
@@ -205,7 +220,10 @@ IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
   idle.unless(parameters.has_traffic(), "workload is traffic, or a load above 0 adds that as background",
               {"message_size", "message_sizes", "traffic.pattern", "traffic.arrivals", "traffic.to_self"});
-  idle.unless(!parameters.message_sizes.empty(), "there is a file under message_sizes", {"slowdown", "slowdown_p99"});
+  idle.unless(!parameters.message_sizes.empty(), "there is a file under message_sizes",
+              {"slowdown", "slowdown_p99", "size_unit", "between_sizes"});
+  idle.unless(!parameters.message_sizes.empty() || parameters.workload.type == WorkloadType::messages,
+              "there is a list of messages, or a file under message_sizes", {"ignore_columns"});
   idle.unless(parameters.topology.kind.has_value(), "there is a topology.kind", {"switches", "cables", "diameter"});
   add_idle_keys(idle, parameters.topology, parameters.routing);
   return idle;

@@ -13,6 +13,7 @@ namespace weft::network {
 enum class Rule { store_and_forward, wormhole, router, cut_through, flow };
 enum class RoutingKind { minimal, ecmp, spray, adaptive, valiant, ugal };
 enum class Method { fast, plain };
+enum class BetweenSizes { evident, uniform, none };
 
 inline constexpr double most_virtual_channels = 64;
 /// In a message, or in a buffer.
@@ -28,6 +29,8 @@ struct Parameters {
   std::optional<std::size_t> virtual_channels;
   Bytes message_size;
   std::string message_sizes;
+  std::optional<Bytes> size_unit;
+  BetweenSizes between_sizes;
   Bytes largest_flit;
   std::optional<std::size_t> buffer_flits;
   RouterSettings router;
@@ -38,6 +41,7 @@ struct Parameters {
   TrafficSettings traffic;
   WorkloadSettings workload;
   bool lists_channels;
+  bool lists_messages;
 
   static Parameters declare(ParameterReader& read);
   [[nodiscard]] Objections objections() const;

@@ -9,6 +9,7 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "platforms/graph_files/formats.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/router_clock.hpp"
 #include "platforms/routings/named_routings.hpp"
@@ -92,6 +93,12 @@ Objections wormhole_misfits(const Parameters& parameters, const Fabric& fabric) 
 }  // namespace
 
 Platform platform(const Parameters& parameters) { return named_topology(parameters.topology)->graph->platform(); }
+
+Values defaults_in_files(const Parameters& parameters) {
+  const TopologySettings& topology = parameters.topology;
+  if (topology.kind != TopologyKind::graph || format_of(topology) != GraphFormat::htsim) return {};
+  return {{"switch_delay", 0.0}};
+}
 
 Fabric named_fabric(const Parameters& parameters) {
   const SharedTopology topology = named_topology(parameters.topology);

@@ -32,4 +32,7 @@ namespace weft::network {
 /// The routes between the hosts that take part.
 [[nodiscard]] Fabric survey(const Parameters& parameters, const PlatformContents& platform);
 
+/// htsim's topologies give the latencies of their switches.
+[[nodiscard]] Values defaults_in_files(const Parameters& parameters);
+
 }  // namespace weft::network

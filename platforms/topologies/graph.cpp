@@ -1,12 +1,13 @@
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/dijkstra_shortest_paths.hpp>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "platforms/topologies/graph_file.hpp"
+#include "platforms/graph_files/formats.hpp"
 #include "platforms/topologies/irregular.hpp"
 
 namespace weft {
@@ -34,31 +35,66 @@ class FirstFound final : public IrregularTopology {
   }
 };
 
-GraphFile read_graph(const TopologySettings& settings) {
-  if (settings.format == GraphFormat::anynet) return read_anynet(settings);
-  const bool is_graphml = settings.format == GraphFormat::by_extension
-                              ? is_one_of(Path(settings.file).extension().string(), {".graphml", ".xml"})
-                              : settings.format == GraphFormat::graphml;
-  return is_graphml ? read_graphml_links(settings) : read_link_table(settings);
+/// By node: the one link of a host.
+std::vector<const GraphFile::Link*> links_of_hosts(const GraphFile& file, const std::string& name) {
+  std::vector<const GraphFile::Link*> links(file.nodes.size());
+  for (const GraphFile::Link& link : file.links)
+    for (const auto& [end, other] : {std::pair(link.a, link.b), std::pair(link.b, link.a)}) {
+      if (!file.nodes[end].is_host) continue;
+      if (file.nodes[other].is_host || links[end] != nullptr)
+        refuse("{}:{}: the host {} has {}, and a host has one link, to a switch", name, link.line,
+               excerpt(file.nodes[end].name), links[end] != nullptr ? "a second link" : "a link to another host");
+      links[end] = &link;
+    }
+  for (std::size_t node = 0; node < links.size(); ++node)
+    if (file.nodes[node].is_host && links[node] == nullptr)
+      refuse("{}: the host {} has no link", name, excerpt(file.nodes[node].name));
+  return links;
 }
 
-std::shared_ptr<SwitchGraph> switch_graph(const GraphFile& file) {
-  if (file.hosts.size() < 2) refuse("has {} hosts, and messages need at least 2", file.hosts.size());
-  if (static_cast<double>(file.hosts.size()) > most_named_hosts)
-    refuse("passes the limit of {} hosts", most_named_hosts);
-  if (static_cast<double>(file.switches.size()) > most_irregular_switches)
-    refuse("has {} switches, and the limit is {}", file.switches.size(), most_irregular_switches);
+void check_counts(const GraphFile& file) {
+  std::size_t hosts = 0;
+  std::size_t switches = 0;
+  for (const GraphFile::Node& node : file.nodes) {
+    hosts += node.is_host ? 1 : node.hosts;
+    switches += node.is_host ? 0 : 1;
+  }
+  if (hosts < 2) refuse("has {}, and messages need at least 2", count_of(hosts, "host"));
+  if (static_cast<double>(hosts) > most_named_hosts) refuse("passes the limit of {} hosts", most_named_hosts);
+  if (static_cast<double>(switches) > most_irregular_switches)
+    refuse("has {} switches, and the limit is {}", switches, most_irregular_switches);
+}
+
+std::shared_ptr<SwitchGraph> switch_graph(const GraphFile& file, const TopologySettings& settings) {
+  read_at(settings.file, [&] { check_counts(file); });
   auto graph = std::make_shared<SwitchGraph>();
-  for (const std::string& name : file.switches) graph->add_switch(one_line(name));
-  for (const GraphFile::Host& host : file.hosts) graph->add_host(host.at, host.speed);
+  std::vector<SwitchId> switches;
+  for (const GraphFile::Node& node : file.nodes)
+    switches.push_back(node.is_host ? 0 : graph->add_switch(one_line(node.name)));
+  const std::vector<const GraphFile::Link*> host_links = links_of_hosts(file, settings.file);
+  for (std::uint32_t node = 0; node < file.nodes.size(); ++node) {
+    for (std::size_t host = 0; host < file.nodes[node].hosts; ++host)
+      graph->add_host(switches[node], settings.host_link);
+    if (const GraphFile::Link* link = host_links[node]) {
+      const Seconds usual = settings.host_link.latency;
+      graph->add_host(switches[link->a == node ? link->b : link->a],
+                      {link->bandwidth.value_or(settings.host_link.bandwidth),
+                       std::midpoint(link->latency.value_or(usual), link->latency_back.value_or(usual))},
+                      one_line(file.nodes[node].name));
+    }
+  }
   // In one order, so that the order of a file's rows changes no result.
-  std::multimap<std::pair<SwitchId, SwitchId>, GraphFile::Link> sorted;
-  for (const GraphFile::Link& link : file.links) sorted.emplace(std::minmax(link.a, link.b), link);
+  std::multimap<std::pair<SwitchId, SwitchId>, const GraphFile::Link*> sorted;
+  for (const GraphFile::Link& link : file.links)
+    if (!file.nodes[link.a].is_host && !file.nodes[link.b].is_host)
+      sorted.emplace(std::minmax(switches[link.a], switches[link.b]), &link);
   for (const auto& [ends, link] : sorted) {
     const auto direction = [&](SwitchId from, SwitchId to) {
-      return SwitchGraph::Direction{graph->name_of(from) + " to " + graph->name_of(to),
-                                    "link",
-                                    {link.speed.bandwidth, from == link.a ? link.speed.latency : link.latency_back}};
+      const std::optional<Seconds> latency = from == switches[link->a] ? link->latency : link->latency_back;
+      return SwitchGraph::Direction{
+          graph->name_of(from) + " to " + graph->name_of(to),
+          "link",
+          {link->bandwidth.value_or(settings.link.bandwidth), latency.value_or(settings.link.latency)}};
     };
     graph->add_cable(ends.first, ends.second, direction(ends.first, ends.second), direction(ends.second, ends.first));
   }
@@ -97,8 +133,7 @@ std::vector<Length> lengths_by_latency(const SwitchGraph& graph, Seconds unit) {
 }  // namespace
 
 std::unique_ptr<NamedTopology> graph_topology(const TopologySettings& settings) {
-  const GraphFile file = read_graph(settings);
-  const auto graph = read_at(settings.file, [&] { return switch_graph(file); });
+  const auto graph = switch_graph(read_graph_file(settings), settings);
   std::vector<SwitchId> heights = search_order(*graph);
   if (const auto cut_off = std::ranges::find(heights, unreached); cut_off != heights.end())
     refuse("{}: {} is not connected to {}; add a link, or remove it", settings.file,

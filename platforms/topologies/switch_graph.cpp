@@ -19,9 +19,11 @@ void SwitchGraph::add_channel(SwitchId far_end, Direction direction) {
   is_removed_.resize(channels() / 2);
 }
 
-void SwitchGraph::add_host(SwitchId at, LinkSpeed speed) {
-  add_channel(at, {fmt::format("host {} out", hosts_), "injection", speed});
-  add_channel(at, {fmt::format("host {} in", hosts_), "ejection", speed});
+void SwitchGraph::add_host(SwitchId at, LinkSpeed speed, const std::string& name) {
+  if (!name.empty()) host_names_[hosts_] = name;
+  const std::string known_as = name.empty() ? std::to_string(hosts_) : name;
+  add_channel(at, {fmt::format("host {} out", known_as), "injection", speed});
+  add_channel(at, {fmt::format("host {} in", known_as), "ejection", speed});
   switches_[at].hosts.push_back(hosts_++);
 }
 
@@ -55,6 +57,7 @@ Platform SwitchGraph::platform() const {
 
 void SwitchGraph::classify(Fabric& fabric) const {
   fabric.groups = groups_;
+  for (const auto& [host, name] : host_names_) fabric.nodes[host] = name;
   for (ChannelId id = 0; id < channels(); ++id) {
     Channel& channel = fabric.channels[id];
     channel.name = ways_[id].name;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "core/topology_settings.hpp"
@@ -20,8 +21,8 @@ class SwitchGraph final : public Topology {
   };
 
   SwitchId add_switch(std::string name);
-  /// All hosts come before the first cable.
-  void add_host(SwitchId at, LinkSpeed speed);
+  /// All hosts come before the first cable. One without a name is `host-N`.
+  void add_host(SwitchId at, LinkSpeed speed, const std::string& name = "");
   /// Returns the channel from `a` to `b`.
   ChannelId add_cable(SwitchId a, SwitchId b, Direction there, Direction back);
   /// Its channels keep their numbers, but leave `outputs`.
@@ -73,6 +74,7 @@ class SwitchGraph final : public Topology {
   std::vector<Switch> switches_;
   std::vector<std::string> groups_;
   NodeId hosts_ = 0;
+  std::map<NodeId, std::string> host_names_;
   std::size_t removed_ = 0;
   std::vector<bool> is_removed_;  ///< By cable.
   // By channel.

@@ -15,10 +15,7 @@ class LatencyMeter final : public MessageObserver {
   LatencyMeter(const Timing& timing, const Switching& switching, const Traffic& traffic, Census census,
                const RunSettings& settings);
 
-  /// `empty` is a second fabric under the same rule.
-  void measure_slowdown(std::unique_ptr<Switching> empty, const MessageSizes& sizes) {
-    slowdowns_.emplace(*timing_, std::move(empty), sizes);
-  }
+  void measure_slowdown(EmptyFabric empty, const MessageSizes& sizes) { slowdowns_.emplace(std::move(empty), sizes); }
 
   void born(const Message& message, Seconds gap, Ticks now) override;
   void delivered(const Delivery& delivery) override;

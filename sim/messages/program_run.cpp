@@ -8,6 +8,7 @@
 #include "platforms/pictures/fabric_picture.hpp"
 #include "sim/messages/census.hpp"
 #include "sim/messages/driver.hpp"
+#include "sim/messages/message_rows.hpp"
 #include "sim/stats/replications.hpp"
 #include "workloads/sources.hpp"
 #include "workloads/with_background.hpp"
@@ -137,6 +138,13 @@ class Runs {
     application->lone_time = [&](const Message& message) {
       return run_->lone_time(message, timing.header_for(message));
     };
+    std::optional<MessageRows> rows;
+    if (runs_ == 1 && settings_->message_rows != nullptr) {
+      rows.emplace(*settings_->message_rows, timing, run_->rule);
+      application->on_arrival = [&](const Arrival& arrival) {
+        rows->add(arrival, run_->program->name_of(arrival.from), run_->program->name_of(arrival.to));
+      };
+    }
     ApplicationMeter meter(*application, *switching, timing, histogram_);
     const auto drive = [&](Workload& workload) {
       MessageDriver driver(workload, *switching, timing, meter);
@@ -146,7 +154,7 @@ class Runs {
       Sources background(traffic->traffic, traffic->rate, timing.mean_size, timing.seed, timing.scale.cycle());
       WithBackground both(*application, background, lead_);
       drive(both);
-      background_messages_ = traffic->rate * traffic->traffic.total() * (lead_ + application->completion_time());
+      background_messages_ = traffic->rate * traffic->traffic.total() * (lead_ + application->duration());
     } else {
       drive(*application);
     }
@@ -207,6 +215,7 @@ Estimates simulate(const ProgramRun& run, const RunSettings& settings, Engine& e
   if (!run.background) return Runs(run, settings, engine, 0).estimates();
   RunSettings probe = settings;
   probe.stability_only = true;
+  probe.message_rows = nullptr;
   probe.samples.reset();
   probe.precision = std::max(settings.precision, 0.05);
   const Estimate alone = simulate(*run.background, probe, engine).metrics.at("latency");

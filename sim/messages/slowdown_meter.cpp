@@ -6,21 +6,15 @@ namespace {
 constexpr std::uint64_t least_for_p99 = 1000;
 }  // namespace
 
-SlowdownMeter::SlowdownMeter(const Timing& timing, std::unique_ptr<Switching> empty, const MessageSizes& sizes)
-    : empty_(std::move(empty)), rest_(static_cast<Ticks>(timing.slowest_trip)) {
+SlowdownMeter::SlowdownMeter(EmptyFabric empty, const MessageSizes& sizes) : empty_(std::move(empty)) {
   for (const Ratio share : {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99, 1.0})
     if (classes_.empty() || sizes.quantile(share) > classes_.back().largest)
       classes_.push_back({sizes.quantile(share)});
 }
 
 double SlowdownMeter::measure(const Delivery& delivery, bool counts) {
-  if (now_ >= end_of_time / 2) refuse("the run outlasts the simulation's clock: lower run.max_samples");
-  empty_->run_until(now_);
-  empty_->send(delivery.message, now_);
-  const Delivery alone = empty_->next_delivery(end_of_time - 1).value();
-  now_ = alone.arrival() + rest_;
-  const double slowdown =
-      static_cast<double>(delivery.arrival() - delivery.birth) / static_cast<double>(alone.arrival() - alone.birth);
+  const double slowdown = static_cast<double>(delivery.arrival() - delivery.birth) /
+                          static_cast<double>(empty_.latency_of(delivery.message));
   if (counts) {
     SizeClass& own =
         *std::ranges::lower_bound(classes_.begin(), classes_.end() - 1, delivery.message.size, {}, &SizeClass::largest);

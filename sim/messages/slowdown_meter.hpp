@@ -1,15 +1,15 @@
 #pragma once
 
+#include "sim/messages/empty_fabric.hpp"
 #include "sim/stats/histogram.hpp"
-#include "sim/switching/switching.hpp"
 #include "workloads/message_sizes.hpp"
 
 namespace weft {
 
-/// Holds each message's latency against what it takes alone, by sending it once more through an empty fabric.
+/// Holds each message's latency against what it takes alone.
 class SlowdownMeter {
  public:
-  SlowdownMeter(const Timing& timing, std::unique_ptr<Switching> empty, const MessageSizes& sizes);
+  SlowdownMeter(EmptyFabric empty, const MessageSizes& sizes);
 
   /// Returns the slowdown, and adds it to its class of sizes if it `counts`.
   double measure(const Delivery& delivery, bool counts);
@@ -23,9 +23,7 @@ class SlowdownMeter {
     Histogram slowdowns{};
   };
 
-  std::unique_ptr<Switching> empty_;
-  Ticks rest_;  ///< After this, the last credit is back.
-  Ticks now_ = 0;
+  EmptyFabric empty_;
   std::vector<SizeClass> classes_;
 };
 

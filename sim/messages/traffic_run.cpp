@@ -1,6 +1,7 @@
 #include "sim/messages/traffic_run.hpp"
 
 #include "sim/messages/latency_meter.hpp"
+#include "sim/messages/message_rows.hpp"
 #include "workloads/sources.hpp"
 
 namespace weft {
@@ -11,8 +12,11 @@ Estimates simulate(const TrafficRun& run, const RunSettings& settings, Engine& e
   Sources workload(run.traffic, run.rate, timing.mean_size, settings.seed, timing.scale.cycle());
   LatencyMeter meter(timing, *switching, run.traffic,
                      take_census(*timing.fabric, timing, *switching, run.traffic, run.rate, settings), settings);
-  if (run.traffic.sizes && !settings.stability_only) meter.measure_slowdown(run.rule(timing), *run.traffic.sizes);
-  MessageDriver driver(workload, *switching, timing, meter);
+  if (run.traffic.sizes && !settings.stability_only) meter.measure_slowdown({timing, run.rule}, *run.traffic.sizes);
+  std::optional<TrafficLister> lister;
+  if (settings.message_rows != nullptr)
+    lister.emplace(meter, MessageRows(*settings.message_rows, timing, run.rule), timing.scale);
+  MessageDriver driver(workload, *switching, timing, lister ? static_cast<MessageObserver&>(*lister) : meter);
   engine.run(driver);
   return meter.estimates(run.store, run.lists_channels);
 }

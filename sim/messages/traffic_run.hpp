@@ -3,12 +3,10 @@
 #include "core/outcome.hpp"
 #include "core/run_settings.hpp"
 #include "sim/engine.hpp"
-#include "sim/switching/switching.hpp"
+#include "sim/messages/empty_fabric.hpp"
 #include "workloads/traffic.hpp"
 
 namespace weft {
-
-using SwitchingRule = std::function<std::unique_ptr<Switching>(const Timing&)>;
 
 /// A traffic pattern at one rate, on a fabric under one switching rule.
 struct TrafficRun {

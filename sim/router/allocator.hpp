@@ -12,8 +12,8 @@ namespace weft {
 /// its distance from that pointer, so the work grows with the requests and not with the ports.
 class Allocation {
  public:
-  Allocation(Allocator kind, std::size_t inputs, std::size_t outputs)
-      : inputs_first_(kind == Allocator::separable), inputs_(inputs), outputs_(outputs) {}
+  Allocation(Allocator kind, std::size_t passes, std::size_t inputs, std::size_t outputs)
+      : inputs_first_(kind == Allocator::separable), passes_(passes), inputs_(inputs), outputs_(outputs) {}
 
   /// `vc` tells apart the requests between one input and one output.
   struct Request {
@@ -25,6 +25,41 @@ class Allocation {
 
   /// Keeps only the winners.
   void allocate(WorkList<Request>& requests) {
+    if (passes_ > 1) copy(requests, left_);
+    keep_winners(requests);
+    for (const Request& winner : requests) {
+      inputs_[winner.input].pointer = winner.output + 1;
+      inputs_[winner.input].vc_pointer = winner.vc + 1;
+      outputs_[winner.output].pointer = winner.input + 1;
+    }
+    if (passes_ > 1) add_further_passes(requests);
+  }
+
+ private:
+  static void copy(WorkList<Request>& from, WorkList<Request>& to) {
+    to.clear();
+    for (const Request& request : from) to.push(request);
+  }
+
+  /// As in McKeown's iSLIP, these move no pointer among ports, or a request could starve.
+  void add_further_passes(WorkList<Request>& winners) {
+    copy(winners, pass_);
+    for (std::size_t pass = 1; pass < passes_ && !pass_.empty(); ++pass) {
+      for (const Request& request : left_) inputs_[request.input].best = outputs_[request.output].best = no_bid;
+      for (const Request& winner : pass_) inputs_[winner.input].best = outputs_[winner.output].best = 0;
+      left_.keep_if([&](const Request& request) {
+        return inputs_[request.input].best == no_bid && outputs_[request.output].best == no_bid;
+      });
+      copy(left_, pass_);
+      keep_winners(pass_);
+      for (const Request& winner : pass_) {
+        inputs_[winner.input].vc_pointer = winner.vc + 1;
+        winners.push(winner);
+      }
+    }
+  }
+
+  void keep_winners(WorkList<Request>& requests) {
     const auto at_inputs = [&] {
       arbitrate(requests, inputs_, &Request::input, [](const Request& request, const Arbiter& arbiter) {
         return std::uint64_t{request.output - arbiter.pointer} << 8U |
@@ -35,14 +70,8 @@ class Allocation {
     arbitrate(requests, outputs_, &Request::output,
               [](const Request& request, const Arbiter& arbiter) { return request.input - arbiter.pointer; });
     if (!inputs_first_) at_inputs();
-    for (const Request& winner : requests) {
-      inputs_[winner.input].pointer = winner.output + 1;
-      inputs_[winner.input].vc_pointer = winner.vc + 1;
-      outputs_[winner.output].pointer = winner.input + 1;
-    }
   }
 
- private:
   static constexpr std::uint64_t no_bid = ~std::uint64_t{0};
   struct Arbiter {
     std::uint64_t best = no_bid;
@@ -65,6 +94,9 @@ class Allocation {
   }
 
   bool inputs_first_;
+  std::size_t passes_;
+  WorkList<Request> left_;  ///< For further passes.
+  WorkList<Request> pass_;
   std::vector<Arbiter> inputs_;
   std::vector<Arbiter> outputs_;
 };

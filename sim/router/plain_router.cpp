@@ -16,7 +16,7 @@ namespace {
 /// A virtual channel, numbered by channel and then by its own number.
 using LaneId = std::uint32_t;
 
-/// Two stages of round-robin arbiters. With the outputs first, it is one pass of iSLIP.
+/// Two stages of round-robin arbiters. With the outputs first, it is iSLIP.
 class SeparableAllocator {
  public:
   struct Request {
@@ -26,16 +26,22 @@ class SeparableAllocator {
   };
   using Requests = std::vector<Request>;
 
-  explicit SeparableAllocator(Allocator kind) : kind_(kind) {}
+  SeparableAllocator(Allocator kind, std::size_t passes) : kind_(kind), passes_(passes) {}
 
-  Requests winners(const Requests& requests) {
-    const Requests won = kind_ == Allocator::islip ? at_inputs(at_outputs(requests)) : at_outputs(at_inputs(requests));
-    for (const auto& [input, output, lane] : won) {
-      last_output_[input] = output;
-      last_lane_[input] = lane;
-      last_input_[output] = input;
-    }
-    return won;
+  Requests winners(Requests requests) {
+    Requests all;
+    for (std::size_t pass = 0; pass < passes_; ++pass)
+      for (const Request& won :
+           kind_ == Allocator::islip ? at_inputs(at_outputs(requests)) : at_outputs(at_inputs(requests))) {
+        all.push_back(won);
+        last_lane_[won.input] = won.lane;
+        if (pass == 0) std::tie(last_output_[won.input], last_input_[won.output]) = std::pair(won.output, won.input);
+        if (pass + 1 < passes_)
+          std::erase_if(requests,
+                        [&](const Request& other) { return other.input == won.input || other.output == won.output; });
+      }
+    std::ranges::sort(all, {}, &Request::lane);
+    return all;
   }
 
  private:
@@ -63,6 +69,7 @@ class SeparableAllocator {
   }
 
   Allocator kind_;
+  std::size_t passes_;
   Memory last_output_;
   Memory last_lane_;
   Memory last_input_;
@@ -126,8 +133,8 @@ class PlainRouter final : public Switching {
         packets_(wires_.size()),
         inputs_(wires_.size() * vcs_),
         outputs_(inputs_.size(), {.credits = buffer_}),
-        vc_allocator_(rules_.vc_allocator),
-        switch_allocator_(rules_.switch_allocator) {}
+        vc_allocator_(rules_.vc_allocator, rules_.vc_passes),
+        switch_allocator_(rules_.switch_allocator, rules_.switch_passes) {}
 
   void send(const Message& message, Ticks now) override {
     if (is_at_rest()) cycle_ = now;

@@ -89,6 +89,13 @@ class Translation {
       add("topology: {{kind: fat-tree, ports: {}, levels: {}, pods: {}}}", n_ == 1 ? k_ : 2 * k_, n_, k_);
       links(1);
       routing({{"nca", {"ecmp", 1}}});
+    } else if (kind == "cmesh") {
+      concentrated_mesh();
+    } else if (kind == "fly") {
+      if (n_ != 1) config_.reject("n", "weft has the butterfly of one stage, which is one switch");
+      add("topology: {{kind: fat-tree, ports: {}, levels: 1}}", k_);
+      links(1);
+      routing({{"dest_tag", {"minimal", 1}}});
     } else if (kind == "flatfly") {
       flattened_butterfly();
     } else if (kind == "dragonflynew") {
@@ -96,10 +103,19 @@ class Translation {
     } else if (kind == "anynet") {
       anynet();
     } else {
-      config_.reject("topology", "weft has mesh, torus, fattree, flatfly, dragonflynew and anynet");
+      config_.reject("topology", "weft has mesh, torus, cmesh, fattree, fly, flatfly, dragonflynew and anynet");
       config_.ignore("routing_function");
     }
     config_.ignore("c|x|y|xr|yr|network_file|in_ports|out_ports");
+  }
+
+  /// Its express links, which join the edges, stay unused under this routing.
+  void concentrated_mesh() {
+    if (n_ != 2 || config_.whole("c", 1) != 4 || config_.whole("xr", 1) != 2 || config_.whole("yr", 1) != 2)
+      config_.reject("c", "BookSim's cmesh needs n = 2, c = 4 and xr = yr = 2");
+    add("topology: {{kind: mesh, size: {}, hosts_per_switch: 4, host_order: floor-plan}}", cube(k_, 2));
+    links(by_length_ ? 2 : 1);
+    routing({{"dor_no_express", {"minimal", 1}}});
   }
 
   void flattened_butterfly() {
@@ -142,13 +158,15 @@ class Translation {
     routing({{"min", {"minimal", 1}}});
   }
 
-  const char* allocator(const std::string& key) {
+  /// `name` starts weft's keys for it.
+  void allocator(const std::string& key, const char* name) {
     const std::string kind = lower_case(config_.word(key, "islip"));
-    if (kind == "separable_input_first") return "separable";
+    add("  {}_allocator: {}", name, kind == "separable_input_first" ? "separable" : "islip");
     // Round-robin arbiters with the outputs first are one pass of iSLIP.
-    if (!is_one_of(kind, {"islip", "islip(1)", "separable_output_first"}))
-      config_.reject(key, "weft has islip of one pass, separable_input_first and separable_output_first");
-    return "islip";
+    if (is_one_of(kind, {"islip", "islip(1)", "separable_input_first", "separable_output_first"})) return;
+    if (std::smatch passes; kind.size() < 30 && std::regex_match(kind, passes, std::regex(R"(islip\((\d+)\))")))
+      return add("  {}_passes: {}", name, passes.str(1));
+    config_.reject(key, "weft has islip, islip(N), separable_input_first and separable_output_first");
   }
 
   void router() {
@@ -165,8 +183,10 @@ class Translation {
     if (std::ranges::max(stages) > 1)
       add("  stages: batched  # As in BookSim, a stage of several cycles holds up the router's other packets.");
     add("  credit_delay: {}", config_.whole("credit_delay", 0));
-    add("  vc_allocator: {}", allocator("vc_allocator"));
-    add("  switch_allocator: {}", allocator("sw_allocator"));
+    allocator("vc_allocator", "vc");
+    allocator("sw_allocator", "switch");
+    // BookSim's input-queued router does not pass this on to its allocators.
+    config_.ignore("alloc_iters");
     for (const char* key : {"input_speedup", "output_speedup"})
       if (const int speedup = config_.whole(key, 1, 1); speedup != 1) add("  {}: {}", key, speedup);
     if (const double speedup = config_.number("internal_speedup", 1); speedup != 1) {
@@ -211,7 +231,7 @@ class Translation {
     for (const char* key : {"link_failures", "output_delay", "noq", "speculative", "vc_busy_when_full",
                             "vc_prioritize_empty", "vc_shuffle_requests", "use_read_write"})
       config_.require(key, "0");
-    for (const char* key : {"subnets", "classes", "alloc_iters", "include_queuing"}) config_.require(key, "1");
+    for (const char* key : {"subnets", "classes", "include_queuing"}) config_.require(key, "1");
     for (const char* key : {"output_buffer_size", "buf_size"}) config_.require(key, "-1");
     for (const auto& [key, value] : {std::pair{"router", "iq"},
                                      {"buffer_policy", "private"},

@@ -1,5 +1,7 @@
 #include "study/scenario/points.hpp"
 
+#include <span>
+
 #include "study/scenario/faults.hpp"
 
 namespace weft {
@@ -110,6 +112,34 @@ std::string place_of(const Scenario& scenario, const Point& point, const std::st
   if (scenario.cases.empty()) return place_of(scenario, Case{}, key);
   return place_of(scenario,
                   *std::ranges::find(scenario.cases, std::get<std::string>(point.coordinates[0]), &Case::name), key);
+}
+
+void take_defaults_in_files(Scenario& scenario, std::vector<Point>& points) {
+  const System& system = *scenario.system;
+  if (!system.defaults_in_files) return;
+  const std::size_t per_case = points.size() / std::max<std::size_t>(1, scenario.cases.size());
+  for (std::size_t first = 0; first < points.size(); first += per_case) {
+    const std::span own = std::span(points).subspan(first, per_case);
+    Settings& settings = scenario.cases.empty() ? scenario.parameters : scenario.cases[first / per_case].settings;
+    std::map<std::string, Values> by_files;
+    for (const Point& point : own) {
+      const std::string files =
+          fingerprint(system, point.values, [](const Parameter& each) { return each.kind == Kind::file; });
+      if (!by_files.contains(files) && system.objections(point.values).empty())
+        by_files[files] = system.defaults_in_files(point.values);
+    }
+    for (const auto& [files, defaults] : by_files)
+      for (const auto& [key, value] : defaults) {
+        if (settings.contains(key) || scenario.parameters.contains(key) ||
+            std::ranges::count(scenario.sweeps, key, &Sweep::key) > 0)
+          continue;
+        const std::string place = place_of(scenario, own.front(), key);
+        if (std::ranges::any_of(by_files, [&](const auto& other) { return other.second != defaults; }))
+          refuse("{}: {}: only some of the swept files give this; set it, or put the files into cases", place, key);
+        settings[key] = {value, place};
+        for (Point& point : own) point.values[key] = value;
+      }
+  }
 }
 
 std::string fingerprint(const System& system, const Values& values,

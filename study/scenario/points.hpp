@@ -32,4 +32,7 @@ enum class Misfits { refuse, keep };
 /// The same for the parameters that make the platform.
 [[nodiscard]] std::string platform_fingerprint(const System& system, const Values& values);
 
+/// Where the files of a case's points give a key that the user has left out, sets it in those points and in the case.
+void take_defaults_in_files(Scenario& scenario, std::vector<Point>& points);
+
 }  // namespace weft

@@ -243,7 +243,7 @@ class Reader {
     }
     for (Case& each : scenario_.cases) each.settings.erase(parameter.key);
     scenario_.forget(rival_of(scenario_.system->parameters, parameter.key));
-    const bool several = (node.type != Node::Type::scalar && parameter.kind != Kind::list) ||
+    const bool several = (node.type != Node::Type::scalar && parameter.kind != Kind::list && !parameter.lists_names) ||
                          (parameter.is_numeric() && same_name(node.text, "auto"));
     Sweep pinned = several ? read_sweep(node, parameter)
                            : Sweep{parameter.key, node.place, {value_from(node, parameter, folder_)}};

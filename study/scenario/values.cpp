@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/ranges.h>
+
 #include "core/errors.hpp"
 #include "core/text.hpp"
 
@@ -89,12 +91,18 @@ Value value_from(const Node& node, const Parameter& parameter, const Path& folde
     for (const Node& item : node.children) items.push_back(std::get<double>(parameter.parse(item.text)));
     return items;
   }
+  if (parameter.lists_names && node.type == Node::Type::list) {
+    std::vector<std::string> names;
+    for (const Node& item : node.children) names.push_back(item.text);
+    return parameter.parse(fmt::format("{}", fmt::join(names, ",")));
+  }
   if (node.type != Node::Type::scalar)
     refuse("expected {}, got several values; those go under `sweep`", parameter.expected());
   const Value value = parameter.parse(node.text);
   const auto* path = parameter.names_file(value) ? std::get_if<std::string>(&value) : nullptr;
-  const bool is_shipped = path != nullptr && parameter.key == platform_key && path->starts_with(shipped_prefix);
-  return path != nullptr && !is_shipped ? (folder / *path).string() : value;
+  if (path == nullptr || (parameter.key == platform_key && path->starts_with(shipped_prefix))) return value;
+  const bool is_folder = !parameter.in_folder.empty() && is_directory(folder / *path);
+  return (is_folder ? folder / *path / parameter.in_folder : folder / *path).string();
 }
 
 Sweep automatic_sweep(const Node& node, const Parameter& load, Limit::Kind limit) {
@@ -107,7 +115,8 @@ Sweep automatic_sweep(const Node& node, const Parameter& load, Limit::Kind limit
 Sweep sweep_from(const Node& node, const Parameter& parameter, const Path& folder) {
   const std::string& first =
       node.type == Node::Type::list && !node.children.empty() ? node.children[0].text : node.text;
-  if (parameter.kind != Kind::file && (first.find(", ") != std::string::npos || first.find(';') != std::string::npos))
+  if (parameter.kind != Kind::file && !parameter.lists_names &&
+      (first.find(", ") != std::string::npos || first.find(';') != std::string::npos))
     refuse("several values go in brackets, with commas between them: [1, 2]");
   Sweep sweep{parameter.key, node.place};
   if (node.type == Node::Type::map) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
-
 #include "core/text.hpp"
 #include "workloads/availability/columns.hpp"
 
@@ -11,8 +9,6 @@ namespace weft {
 namespace {
 
 constexpr std::string_view header_advice = "name the columns `machine`, `start`, `end` and, if there is one, `state`";
-
-std::string row_in_words(const Cells& row) { return excerpt(fmt::format("{}", fmt::join(row, ","))); }
 
 bool has_time(const Cells& row) {
   return std::ranges::any_of(row, [](const std::string& cell) { return parse_timestamp(cell).has_value(); });
@@ -85,7 +81,10 @@ class TableReader {
   /// The header is the last row without a time before the first row of data. What comes before it is a title.
   void find_columns(const Cells& row) {
     if (!has_time(row)) {
-      if (row.size() < 3) return;
+      if (row.size() < 3) {
+        if (row.size() == 1) lone_cell_ = row[0];
+        return;
+      }
       above_header_ = header_.empty() ? reader_.comment_above() : header_;
       header_ = row;
       header_place_ = reader_.place();
@@ -94,6 +93,8 @@ class TableReader {
     }
     if (const Cells comment = reader_.comment_above(); header_.empty() && comment.size() >= row.size())
       columns_ = reader_.at_row([&] { return LogColumns::named_by(comment, row); });
+    if (const Cells names = reader_.cells_in(lone_cell_); header_.empty() && !columns_ && names.size() == row.size())
+      columns_ = reader_.at_row([&] { return LogColumns::named_by(names, row); });
     if (!header_.empty()) columns_ = read_at(header_place_, [&] { return LogColumns::named_by(header_, row); });
     if (!columns_ && !above_header_.empty())
       columns_ = read_at(header_place_, [&] { return LogColumns::named_by(joined(above_header_, header_), row); });
@@ -149,7 +150,8 @@ class TableReader {
   CsvReader reader_;
   Records* records_;
   Cells header_;
-  Cells above_header_;  ///< A header may take two rows, as where the second has the units.
+  Cells above_header_;     ///< A header may take two rows, as where the second has the units.
+  std::string lone_cell_;  ///< A title, or a header whose names are set apart in another way than the cells.
   std::string header_place_;
   std::optional<LogColumns> columns_;
   std::optional<FurtherColumns> further_;

@@ -21,8 +21,8 @@ CriticalPath causes_of(Seconds took, Seconds sending, Seconds wire) {
 
 }  // namespace
 
-Application::Application(std::vector<NodeId> hosts)
-    : hosts_(std::move(hosts)), timeline_(static_cast<Rank>(hosts_.size())) {
+Application::Application(std::vector<NodeId> hosts, Seconds origin)
+    : hosts_(std::move(hosts)), origin_(origin), timeline_(static_cast<Rank>(hosts_.size())) {
   wake_at(0, 0);
 }
 
@@ -34,11 +34,11 @@ Seconds Application::time_to_next() const {
 void Application::send(Rank from, Rank to, Bytes size, Token token, const CriticalPath& path) {
   if (outbox_.size() + under_way_.size() == most_under_way)
     refuse("the messages that are under way at once pass the limit of {}", most_under_way);
-  outbox_.push_back({from, to, size, token, path});
+  outbox_.push_back({from, to, size, token, path, sent_++});
 }
 
 void Application::compute(Rank rank, Seconds time, Token token, const CriticalPath& path) {
-  timeline_.note(rank, now_, 1);
+  timeline_.note(rank, origin_ + now_, 1);
   timers_.push({now_ + time, token, rank, path + CriticalPath{.computing = time}});
 }
 
@@ -51,8 +51,9 @@ std::optional<Message> Application::bear(MessageId id) {
   }
   Transfer transfer = outbox_.front();
   outbox_.pop_front();
+  transfer.id = id;
   transfer.birth = now_;
-  timeline_.note(transfer.from, now_, 0, 1);
+  timeline_.note(transfer.from, origin_ + now_, 0, 1);
   const Message message{id, hosts_[transfer.from], hosts_[transfer.to], transfer.size};
   if (message.from == message.to) {
     leave(transfer);
@@ -71,7 +72,7 @@ void Application::run_timer() {
     now_ = 0;
     return start();
   }
-  if (timer.computing != no_rank) timeline_.note(timer.computing, now_, -1);
+  if (timer.computing != no_rank) timeline_.note(timer.computing, origin_ + now_, -1);
   note_progress(timer.path);
   is_due(timer.token, timer.path);
 }
@@ -85,15 +86,22 @@ void Application::delivered(const Message& message) {
 }
 
 void Application::leave(const Transfer& transfer) {
-  timeline_.note(transfer.from, now_, 0, -1);
+  timeline_.note(transfer.from, origin_ + now_, 0, -1);
   has_left(transfer.token, transfer.path + causes_of(now_ - transfer.birth, transfer.alone.leaving, 0));
 }
 
 void Application::arrive(const Transfer& transfer) {
   const CriticalPath path =
       transfer.path + causes_of(now_ - transfer.birth, transfer.alone.sending, transfer.alone.wire);
-  timeline_.note(transfer.to, now_);
+  timeline_.note(transfer.to, origin_ + now_);
   note_progress(path);
+  if (on_arrival)
+    on_arrival({number_of(transfer.token).value_or(transfer.number),
+                transfer.from,
+                transfer.to,
+                {transfer.id, hosts_[transfer.from], hosts_[transfer.to], transfer.size},
+                origin_ + transfer.birth,
+                now_ - transfer.birth});
   has_arrived(transfer.token, path);
 }
 

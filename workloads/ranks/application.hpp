@@ -18,6 +18,16 @@ struct LoneTime {
   Seconds wire = 0;
 };
 
+/// A message that has arrived.
+struct Arrival {
+  std::uint64_t number;
+  Rank from;
+  Rank to;
+  Message message;
+  Seconds start;
+  Seconds latency;
+};
+
 /// Ranks on hosts, which send, compute and wait for each other from time 0 until they have finished. Every event
 /// carries the critical path that has led up to it.
 class Application : public Workload {
@@ -37,18 +47,20 @@ class Application : public Workload {
   /// At rest: what a user should know of how it went.
   [[nodiscard]] virtual std::string remark() const { return ""; }
 
-  [[nodiscard]] Seconds completion_time() const { return end_; }
-  [[nodiscard]] const CriticalPath& critical_path() const { return last_path_; }
+  [[nodiscard]] Seconds duration() const { return end_; }
+  [[nodiscard]] Seconds completion_time() const { return origin_ + end_; }
+  [[nodiscard]] CriticalPath critical_path() const { return last_path_ + CriticalPath{.computing = origin_}; }
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }
 
   std::function<LoneTime(const Message&)> lone_time = [](const Message&) { return LoneTime{}; };
+  std::function<void(const Arrival&)> on_arrival;  ///< It may be empty.
 
  protected:
   /// What the ranks know a message or a timer by.
   using Token = std::uint64_t;
 
-  /// `hosts` are by rank.
-  explicit Application(std::vector<NodeId> hosts);
+  /// `hosts` are by rank. Nothing happens before `origin`, so the run skips that time, and counts its own from there.
+  explicit Application(std::vector<NodeId> hosts, Seconds origin = 0);
 
   void send(Rank from, Rank to, Bytes size, Token token, const CriticalPath& path);
   /// For a rank's processor, which is busy meanwhile.
@@ -60,6 +72,8 @@ class Application : public Workload {
   virtual void has_left(Token token, const CriticalPath& path) = 0;
   virtual void has_arrived(Token token, const CriticalPath& path) = 0;
   virtual void is_due(Token /*token*/, const CriticalPath& /*path*/) {}
+  /// What a user knows a message by, if that is not its place in the order of sending.
+  [[nodiscard]] virtual std::optional<std::uint64_t> number_of(Token /*token*/) const { return {}; }
 
   struct Transfer {
     Rank from;
@@ -67,6 +81,8 @@ class Application : public Workload {
     Bytes size;
     Token token;
     CriticalPath path;
+    std::uint64_t number = 0;
+    MessageId id = 0;
     Seconds birth = 0;
     LoneTime alone{};
   };
@@ -85,6 +101,8 @@ class Application : public Workload {
   void note_progress(const CriticalPath& path);
 
   std::vector<NodeId> hosts_;
+  Seconds origin_;
+  std::uint64_t sent_ = 0;
   std::deque<Transfer> outbox_;
   std::unordered_map<MessageId, Transfer> under_way_;
   std::priority_queue<Timer> timers_;

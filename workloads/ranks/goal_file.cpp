@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <limits>
+#include <unordered_map>
 
-#include "core/errors.hpp"
+#include "core/input_file.hpp"
+#include "core/line_words.hpp"
 #include "core/text.hpp"
-#include "workloads/ranks/line_words.hpp"
 #include "workloads/ranks/schedule.hpp"
 
 namespace weft {
@@ -42,7 +44,10 @@ class Scanner {
     }
     if (text[0] == ' ' || text[0] == '\t' || text[0] == ';') return 1;
     const bool is_mark = marks.find(text[0]) != std::string_view::npos;
-    return words.emplace_back(text.substr(0, is_mark ? 1 : text.find_first_of(word_ends, 1))).size();
+    std::string_view word = text.substr(0, is_mark ? 1 : text.find_first_of(word_ends, 1));
+    // ATLAHS writes `cpu 3nic 0`.
+    if (word.size() > 3 && word.ends_with("nic") && !words.empty() && words.back() == "cpu") word.remove_suffix(3);
+    return words.emplace_back(word).size();
   }
 
   bool is_in_comment_ = false;
@@ -108,7 +113,7 @@ class GoalReader {
   /// Any other line up to here is a title.
   void read_head(LineWords words) {
     if (words.left() <= 3 && words.skip("rank")) refuse("expected `num_ranks N` before the first rank");
-    if (!words.skip("num_ranks")) return;
+    if (!words.skip("num_ranks")) return expect_title(words.is_at_end() ? "" : words.word(""));
     schedule_.ranks = static_cast<Rank>(words.integer("a number of ranks", 1, most_ranks));
     words.expect_end();
     is_read_.resize(schedule_.ranks);
@@ -145,14 +150,24 @@ class GoalReader {
     return LineWords({&size, 1}).amount("a size in bytes, as in 4096b");
   }
 
+  /// ATLAHS's tags may have 20 digits, and it writes -1 as 4294967295.
+  Tag tag_in(LineWords& words, bool may_be_any) {
+    if (may_be_any && (words.skip("-1") || words.skip("4294967295"))) return any_tag;
+    const std::string_view word = LineWords(words).word("a tag");
+    if (!is_whole_number(word) || parse_number(word) < first_unnamed_tag)
+      return words.index("a tag", first_unnamed_tag);
+    const std::string_view digits = words.word("").substr(word.find_first_not_of('0'));
+    return large_tags_.try_emplace(stable_hash(digits), first_unnamed_tag + large_tags_.size()).first->second;
+  }
+
   void read_option(LineWords& words, Operation& operation) {
     if (words.skip("tag")) {
-      const int least = operation.kind == Operation::Kind::receive ? -1 : 0;
-      operation.tag = static_cast<Tag>(words.integer("a tag", least, collective_tag - 1));
+      operation.tag = tag_in(words, operation.kind == Operation::Kind::receive);
     } else if (words.skip("cpu")) {
-      operation.cpu = static_cast<std::uint8_t>(words.integer("a cpu", 0, 255));
+      if (cpus_.size() > std::numeric_limits<std::uint16_t>::max()) refuse("the rank passes the limit of 65535 cpus");
+      operation.cpu = cpus_.try_emplace(words.index("a cpu", any_tag), cpus_.size()).first->second;
     } else if (words.skip("nic")) {
-      has_nics_ = words.integer("a nic", 0, 255) > 0 || has_nics_;
+      has_nics_ = words.index("a nic", any_tag) > 0 || has_nics_;
     } else {
       refuse("expected tag, cpu or nic, got {}", excerpt(words.word("")));
     }
@@ -168,18 +183,19 @@ class GoalReader {
 
   void close_rank() {
     std::ranges::sort(labels_);
-    if (const auto twin = std::ranges::adjacent_find(labels_, {}, &Label::hash); twin != labels_.end())
-      refuse_label(twin->hash, schedule_[std::next(twin)->operation].line, "is given twice");
     for (; !requirements_.empty(); requirements_.pop_front()) {
       const Requirement& requirement = requirements_.front();
       const auto operation_of = [&](std::uint64_t hash) {
         const auto label = std::ranges::lower_bound(labels_, hash, {}, &Label::hash);
         if (label == labels_.end() || label->hash != hash) refuse_label(hash, requirement.line, "names no operation");
+        if (const auto twin = std::next(label); twin != labels_.end() && twin->hash == hash)
+          refuse_label(hash, schedule_[twin->operation].line, "is given twice, and a dependency names it,");
         return label->operation;
       };
       schedule_.order(operation_of(requirement.earlier), {operation_of(requirement.later), requirement.on_start});
     }
     labels_.clear();
+    cpus_ = {{0, 0}};
     rank_ = no_rank;
   }
 
@@ -188,7 +204,9 @@ class GoalReader {
   Schedule schedule_;
   std::vector<bool> is_read_;  ///< By rank.
   bool has_nics_ = false;
+  std::unordered_map<std::uint64_t, Tag> large_tags_;
   // Of the rank that is open.
+  std::unordered_map<std::uint32_t, std::uint16_t> cpus_{{0, 0}};
   Rank rank_ = no_rank;
   std::deque<Label> labels_;
   std::deque<Requirement> requirements_;

@@ -13,6 +13,7 @@ class Matching {
   /// A send or a receive that has found no partner yet.
   struct Entry {
     Rank to;
+    Context context;
     Rank from;
     Tag tag;
     std::uint32_t age;  ///< Older ones have lower numbers.

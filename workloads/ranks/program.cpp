@@ -6,8 +6,10 @@
 #include <fmt/format.h>
 
 #include "core/random.hpp"
+#include "workloads/mpi/mpi_files.hpp"
 #include "workloads/ranks/collective_run.hpp"
-#include "workloads/ranks/host_numbers.hpp"
+#include "workloads/ranks/list_files.hpp"
+#include "workloads/ranks/placement_file.hpp"
 #include "workloads/ranks/schedule_run.hpp"
 
 namespace weft {
@@ -30,12 +32,13 @@ Program::Program(const WorkloadSettings& settings, const std::vector<std::string
   } else if (settings.type == WorkloadType::messages) {
     // Only where ranks are hosts can a name stand for one.
     const std::vector<std::string> none;
-    ranks_ = work_.emplace<MessageList>(read_message_list(settings.file, settings.is_packed() ? names : none)).ranks;
+    const MessageList& list = work_.emplace<MessageList>(
+        read_message_list(settings.file, settings.is_packed() ? names : none, settings.ignored_columns));
+    ranks_ = list.ranks;
+    if (list.has_host_names) rank_names_ = names;
   } else {
     const bool is_goal = settings.type == WorkloadType::schedule;
-    ranks_ =
-        work_.emplace<Schedule>(is_goal ? read_goal(settings.file) : read_mpi_trace(settings.file, settings.host_speed))
-            .ranks;
+    ranks_ = work_.emplace<Schedule>(is_goal ? read_goal(settings.file) : read_mpi_program(settings)).ranks;
   }
 }
 
@@ -65,26 +68,29 @@ Program::Totals Program::totals() const {
     for (std::uint32_t step = 0; step < each->steps(); ++step) add(each->step(0, step).size, per_step);
   } else if (const auto* list = std::get_if<MessageList>(&work_)) {
     for (const MessageList::Entry& entry : list->entries) add(entry.size * settings_.size_scale, 1);
-    sums.waiting = list->entries.back().time;
+    sums.waiting = list->last_time;
   } else {
     const auto& schedule = std::get<Schedule>(work_);
     for (OperationId id = 0; id < schedule.size(); ++id) {
       if (schedule[id].is_send()) add(schedule[id].amount * settings_.size_scale, 1);
       if (schedule[id].kind == Operation::Kind::compute) sums.waiting += schedule[id].amount;
+      sums.waiting += schedule.lead(id);
     }
   }
   return sums;
 }
 
 std::string Program::summary() const {
-  if (collective() != nullptr) return "";
   const Totals sums = totals();
   std::string text = fmt::format("{}: {} ranks, and {:.0f} messages of {} in all", settings_.file, ranks_,
                                  sums.messages, format_quantity(sums.bytes, Unit::bytes));
-  if (const auto* list = std::get_if<MessageList>(&work_))
-    return fmt::format("{}, sent from {} to {}", text, format_quantity(list->entries.front().time, Unit::seconds),
-                       format_quantity(list->entries.back().time, Unit::seconds));
-  for (const std::string& remark : std::get<Schedule>(work_).remarks) text += "; " + remark;
+  const auto* list = std::get_if<MessageList>(&work_);
+  if (list != nullptr)
+    text += fmt::format(", {} from {} to {}", list->triggers.empty() ? "sent" : "with start times",
+                        format_quantity(list->origin, Unit::seconds),
+                        format_quantity(list->origin + list->last_time, Unit::seconds));
+  for (const std::string& remark : list != nullptr ? list->remarks : std::get<Schedule>(work_).remarks)
+    text += "; " + remark;
   return text;
 }
 

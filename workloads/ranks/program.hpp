@@ -19,13 +19,17 @@ class Program {
   [[nodiscard]] Objections misfits() const;
 
   [[nodiscard]] Rank ranks() const { return ranks_; }
+  /// Its number, or the name of its host if the file goes by those.
+  [[nodiscard]] std::string name_of(Rank rank) const {
+    return rank_names_.empty() ? std::to_string(rank) : rank_names_[rank];
+  }
   /// Null unless it is one.
   [[nodiscard]] const Collective* collective() const { return std::get_if<Collective>(&work_); }
   struct Totals {
     double messages = 0;
     Bytes bytes = 0;
     Bytes largest = 0;
-    Seconds waiting = 0;  ///< All ranks' computing, or the time of the last message of a list.
+    Seconds waiting = 0;  ///< All ranks' computing, or the time from the first message of a list to its last.
   };
   [[nodiscard]] Totals totals() const;
   /// What has been made of its file, for the user to check.
@@ -46,6 +50,7 @@ class Program {
   std::vector<NodeId> listed_hosts_;
   std::variant<Collective, Schedule, MessageList> work_;
   Rank ranks_ = 0;
+  std::vector<std::string> rank_names_;
 };
 
 }  // namespace weft

@@ -6,9 +6,13 @@
 
 namespace weft {
 
-OperationId Schedule::add(const Operation& operation) {
+OperationId Schedule::add(const Operation& operation, Seconds lead) {
   if (operations_.size() == most_operations) refuse("the operations pass the limit of {}", most_operations);
   operations_.push_back(operation);
+  if (lead > 0) {
+    leads_.resize(size());
+    leads_.back() = lead;
+  }
   return size() - 1;
 }
 

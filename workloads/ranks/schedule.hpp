@@ -14,8 +14,10 @@ namespace weft {
 using Tag = std::uint32_t;
 inline constexpr Rank any_rank = no_rank;
 inline constexpr Tag any_tag = ~Tag{0};
-/// Of the messages of an MPI collective. No receive for any tag takes them.
-inline constexpr Tag collective_tag = any_tag - 1;
+/// From here on, a tag stands for one that the file has not given, or that is too large.
+inline constexpr Tag first_unnamed_tag = Tag{1} << 31U;
+/// A receive takes only messages of its own context. An MPI communicator has two: the odd one is for its collectives.
+using Context = std::uint32_t;
 
 using OperationId = std::uint32_t;
 
@@ -24,14 +26,16 @@ struct Operation {
     send,
     synchronous_send,  ///< It waits for its receive, however small it is.
     receive,
-    compute
+    compute,
+    signal  ///< It ends a receive of its own rank, and is no message.
   };
 
   Kind kind = Kind::compute;
-  std::uint8_t cpu = 0;
+  std::uint16_t cpu = 0;
   Rank rank = 0;
   Rank peer = 0;
   Tag tag = 0;
+  Context context = 0;
   std::uint32_t line = 0;
   double amount = 0;  ///< Bytes, or seconds of computing.
 
@@ -56,14 +60,17 @@ class Schedule {
  public:
   static constexpr std::size_t most_operations = 100'000'000;
 
-  /// Refuses one too many.
-  OperationId add(const Operation& operation);
+  /// `lead` is a time of computing before it starts, which saves an operation for each call of a program. Refuses one
+  /// too many.
+  OperationId add(const Operation& operation, Seconds lead = 0);
   void order(OperationId first, Dependent then);
   /// After the last of those calls, and before `dependents`.
   void close();
 
   [[nodiscard]] OperationId size() const { return static_cast<OperationId>(operations_.size()); }
   [[nodiscard]] const Operation& operator[](OperationId id) const { return operations_[id]; }
+  [[nodiscard]] Operation& operator[](OperationId id) { return operations_[id]; }
+  [[nodiscard]] Seconds lead(OperationId id) const { return id < leads_.size() ? leads_[id] : 0; }
   [[nodiscard]] std::span<const Dependent> dependents(OperationId id) const {
     return std::span(dependents_).first(ends_[id]).subspan(id == 0 ? 0 : ends_[id - 1]);
   }
@@ -77,16 +84,14 @@ class Schedule {
  private:
   // A vector would for a moment take three times its size as it grows.
   std::deque<Operation> operations_;
+  std::deque<Seconds> leads_;  ///< By operation, up to the last that has one.
   std::deque<std::pair<OperationId, Dependent>> orders_;
   std::vector<Dependent> dependents_;
   std::vector<std::uint32_t> ends_;  ///< By operation, of its dependents.
 };
 
-// Each refuses a bad line with its file, number and cause.
-
-/// The text form of Hoefler, Siebert and Lumsdaine's Group Operation Assembly Language.
+/// The text form of Hoefler, Siebert and Lumsdaine's Group Operation Assembly Language. Refuses a bad line with its
+/// file, number and cause.
 [[nodiscard]] Schedule read_goal(const Path& file);
-/// SimGrid's time-independent trace: the index that `smpirun` writes, a pattern for the ranks' files, or one file.
-[[nodiscard]] Schedule read_mpi_trace(const Path& file, FlopsPerSecond host_speed);
 
 }  // namespace weft

@@ -66,8 +66,10 @@ class ScheduleRun final : public Application {
     std::deque<OperationId> computations;
     std::vector<OperationId> transfers;  ///< Sends and receives that wait for it. They take none of its time.
   };
-  using ProcessorId = std::pair<Rank, std::uint8_t>;
+  using ProcessorId = std::pair<Rank, std::uint16_t>;
   static constexpr OperationId no_receive = ~OperationId{0};
+  /// In the token of a timer for the computing that leads up to an operation.
+  static constexpr Token is_lead = Token{1} << 32U;
 
   /// A rank whose sends leave one after another.
   struct Sender {
@@ -83,7 +85,7 @@ class ScheduleRun final : public Application {
   [[nodiscard]] ProcessorId processor_of(OperationId id) const { return {at(id).rank, at(id).cpu}; }
   [[nodiscard]] Bytes size_of(OperationId id) const { return at(id).amount * size_scale_; }
   [[nodiscard]] bool waits_for_receive(OperationId id) const {
-    return at(id).kind == Operation::Kind::synchronous_send || size_of(id) >= eager_limit_;
+    return at(id).kind == Operation::Kind::synchronous_send || (at(id).is_send() && size_of(id) >= eager_limit_);
   }
 
   void start() override {
@@ -108,6 +110,10 @@ class ScheduleRun final : public Application {
 
   void is_due(Token token, const CriticalPath& path) override {
     const auto id = static_cast<OperationId>(token);
+    if ((token & is_lead) != 0) {
+      issue(id, path);
+      return go_on(path);
+    }
     Processor& processor = processors_.at(processor_of(id));
     processor.is_busy = false;
     ready_.insert(ready_.end(), processor.transfers.begin(), processor.transfers.end());
@@ -121,8 +127,12 @@ class ScheduleRun final : public Application {
   void go_on(const CriticalPath& path) {
     while (!ready_.empty() || !wanted_.empty()) {
       if (!ready_.empty()) {
-        issue(ready_.front(), path);
+        const OperationId id = ready_.front();
         ready_.pop_front();
+        if (const Seconds lead = schedule_->lead(id); lead > 0)
+          compute(at(id).rank, lead, id | is_lead, path);
+        else
+          issue(id, path);
       } else {
         compute_next(wanted_.front(), path);
         wanted_.pop_front();
@@ -142,6 +152,8 @@ class ScheduleRun final : public Application {
     if (operation.is_send()) return start_send(id, path);
     release(id, true);
     if (operation.kind == receive) return post(id, path);
+    if (operation.kind == Operation::Kind::signal)
+      if (const auto receiver = matching_.match_send(id, operation)) finish(*receiver);
     finish(id);
   }
 
@@ -212,8 +224,8 @@ class ScheduleRun final : public Application {
   [[nodiscard]] std::string wait_in_words(OperationId id) const {
     const Operation& operation = at(id);
     const std::string peer = operation.peer == any_rank ? "any rank" : fmt::format("rank {}", operation.peer);
-    std::string which = operation.tag == any_tag ? "" : fmt::format(" with tag {}", operation.tag);
-    if (operation.tag == collective_tag) which = " of a collective";
+    std::string which = operation.tag >= first_unnamed_tag ? "" : fmt::format(" with tag {}", operation.tag);
+    if (operation.context % 2 == 1) which = " of a collective";
     return fmt::format("rank {} waits at {} for {} to {} a message{}", operation.rank, schedule_->place(id), peer,
                        operation.kind == receive ? "send" : "receive", which);
   }

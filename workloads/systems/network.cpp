@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "workloads/ranks/program.hpp"
+#include "workloads/size_table.hpp"
 
 namespace weft::network {
 namespace {
@@ -67,8 +68,7 @@ Objections traffic_misfits(const Parameters& parameters, const Hosts& hosts) {
 }  // namespace
 
 MessageSizes sizes_of(const Parameters& parameters) {
-  return parameters.message_sizes.empty() ? MessageSizes(parameters.message_size)
-                                          : MessageSizes(Path(parameters.message_sizes));
+  return parameters.message_sizes.empty() ? MessageSizes(parameters.message_size) : read_size_table(parameters);
 }
 
 Bytes mean_padded_size(const Parameters& parameters) {
@@ -125,7 +125,7 @@ Fit fit(const Parameters& parameters, const Hosts& hosts) {
   if (!found.misfits.empty()) return found;
   const Program::Totals totals = program.totals();
   found.misfits = parameters.size_objections(totals.largest);
-  found.read = program.summary();
+  if (program.collective() == nullptr) found.read = {program.summary()};
   const Bytes piece = parameters.has_flits() ? parameters.largest_flit : parameters.cut_through.packet_size;
   if (parameters.has_virtual_channels() && totals.bytes / piece > many_packets)
     found.caution = fmt::format("the workload is {:.2g} {}, which takes long; `switching: flow` is for such sizes",

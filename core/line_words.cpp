@@ -1,4 +1,4 @@
-#include "workloads/ranks/line_words.hpp"
+#include "core/line_words.hpp"
 
 #include <charconv>
 #include <cmath>

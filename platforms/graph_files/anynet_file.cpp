@@ -5,7 +5,7 @@
 
 #include "core/csv.hpp"
 #include "core/text.hpp"
-#include "platforms/topologies/graph_file.hpp"
+#include "platforms/graph_files/formats.hpp"
 
 namespace weft {
 namespace {
@@ -71,19 +71,13 @@ GraphFile read_anynet(const TopologySettings& settings) {
     });
   }
   GraphFile file;
-  for (auto& [number, place] : listing.routers) {
-    place = static_cast<std::uint32_t>(file.switches.size());
-    file.switches.push_back(fmt::format("router {}", number));
-  }
+  for (auto& [number, place] : listing.routers) place = file.add_node({fmt::format("router {}", number)});
   const Seconds unit = settings.link.latency;
   for (const auto& [number, home] : listing.nodes)
-    file.hosts.push_back({listing.routers[home.first], {settings.host_link.bandwidth, home.second * unit}});
+    file.add_link({file.add_node({"", true}), listing.routers[home.first], 0, {}, home.second * unit});
   for (const auto& [ends, cycles] : listing.cycles)
     if (const auto [a, b] = ends; a < b)
-      file.links.push_back({listing.routers[a],
-                            listing.routers[b],
-                            {settings.link.bandwidth, cycles * unit},
-                            listing.cycles.at({b, a}) * unit});
+      file.add_link({listing.routers[a], listing.routers[b], 0, {}, cycles * unit, listing.cycles.at({b, a}) * unit});
   return file;
 }
 

@@ -1,14 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include "workloads/ranks/rank.hpp"
-
 namespace weft {
 
-/// The words of a line of a schedule or a trace, taken one by one. What is missing or wrong is refused by its name.
+/// The words of a line, taken one by one. What is missing or wrong is refused by its name.
 class LineWords {
  public:
   explicit LineWords(std::span<const std::string_view> words) : words_(words) {}
@@ -21,7 +20,11 @@ class LineWords {
   /// At least 0.
   double amount(std::string_view what);
   std::int64_t integer(std::string_view what, std::int64_t low, std::int64_t high);
-  Rank rank(Rank ranks) { return static_cast<Rank>(integer("a rank", 0, std::int64_t{ranks} - 1)); }
+  /// From 0 to `count` - 1.
+  std::uint32_t index(std::string_view what, std::size_t count) {
+    return static_cast<std::uint32_t>(integer(what, 0, static_cast<std::int64_t>(count) - 1));
+  }
+  std::uint32_t rank(std::size_t ranks) { return index("a rank", ranks); }
   void expect_end() const;
 
  private:

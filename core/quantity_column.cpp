@@ -1,0 +1,140 @@
+#include "core/quantity_column.hpp"
+
+#include <span>
+
+#include "core/text.hpp"
+
+namespace weft {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+/// As in `Gbit per s`.
+constexpr std::size_t most_words_in_unit = 3;
+/// Units that weft cannot convert.
+const Names counts{"packets", "pkts", "flits", "cells", "mtu", "mss", "cycles", "ticks", "slots", "words"};
+/// They may follow the name of a quantity, and say nothing of its unit.
+const Names fillers{"in", "of", "at", "stamp", "sent", "value", "flow", "message", "msg", "link", "unix", "epoch"};
+
+std::optional<Unit> kind_of(std::string_view unit) {
+  for (const Unit kind : {Unit::seconds, Unit::bytes_per_second, Unit::bytes}) {
+    try {
+      if (!unit.empty() && factor_of(unit, kind)) return kind;
+    } catch (const InputError&) {
+      return kind;  // It is refused where it is used.
+    }
+  }
+  return {};
+}
+
+/// A unit among the words of a name.
+struct FoundUnit {
+  std::string text;
+  Unit kind;
+  std::size_t first;
+  std::size_t end;
+};
+
+/// The words as they were typed, with a stroke for `_` and `per`.
+std::string as_unit(std::span<const std::string_view> words) {
+  std::string text(words.front().begin(), words.back().end());
+  for (const char* stroke : {" per ", "_per_", "Per", " / ", "_"}) text = replaced(text, stroke, "/");
+  return text;
+}
+
+/// The longest, so that `Gb/s` is not taken for `s`, and of those the last.
+std::optional<FoundUnit> unit_in(std::string_view name, const Words& words) {
+  for (std::size_t length = std::min(most_words_in_unit, words.size()); length > 0; --length)
+    for (std::size_t end = words.size(); end >= length; --end) {
+      const std::string text = as_unit(std::span(words).subspan(end - length, length));
+      const bool is_in_brackets =
+          name.find_first_of("([") < static_cast<std::size_t>(words[end - 1].data() - name.data());
+      // `min_latency` is not in minutes, nor is `b_side` in bits.
+      const bool may_be_a_word = text.size() == 1 || is_one_of(text, {"min", "hr", "day", "hour", "minute", "second"});
+      const bool is_plain =
+          !may_be_a_word || is_in_brackets || (end == words.size() && end > 1 && (text == "s" || text == "B"));
+      if (const auto kind = kind_of(text); kind && is_plain) return FoundUnit{text, *kind, end - length, end};
+    }
+  return {};
+}
+
+/// A word that may change what the numbers mean: a count such as `pkts`, or whatever follows the quantity's name.
+std::string_view unknown_word(const Words& words, const std::optional<FoundUnit>& unit, Names quantity) {
+  std::string_view unknown;
+  bool is_past_name = false;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string_view word = words[at];
+    if (is_one_of(word, counts)) return word;
+    if (unit && at >= unit->first && at < unit->end) continue;
+    if (is_one_of(word, quantity)) {
+      is_past_name = true;
+      unknown = {};
+    } else if ((is_past_name && !is_one_of(word, fillers)) ||
+               word.find_first_of("0123456789") != std::string_view::npos) {
+      unknown = word;
+    }
+  }
+  return unknown;
+}
+
+}  // namespace
+
+bool is_unit(std::string_view text) { return kind_of(text).has_value(); }
+
+std::optional<QuantityColumn> QuantityColumn::take(ColumnNames& names, const QuantityWords& quantity) {
+  const auto unit_of = [&](std::size_t column) {
+    return unit_in(names.name(column), words_in_name(names.name(column)));
+  };
+  const auto is_by_unit = [&](std::size_t column) {
+    const auto unit = unit_of(column);
+    return unit && unit->kind == quantity.kind && !names.has_word(column, quantity.unless);
+  };
+  auto index = names.take_exactly(quantity.words);
+  if (!index)
+    index = names.take_if([&](std::size_t each) { return is_by_unit(each) && names.has_word(each, quantity.words); });
+  if (!index) index = names.take(quantity.words, quantity.unless);
+  if (!index) index = names.take_if(is_by_unit);
+  if (!index) return {};
+
+  const std::string& name = names.name(*index);
+  const auto unit = unit_of(*index);
+  QuantityColumn column{*index, quantity.name, quantity.kind};
+  const std::string_view unknown = unknown_word(words_in_name(name), unit, quantity.words);
+  if (!unknown.empty() || (unit && unit->kind != quantity.kind))
+    column.doubt = fmt::format("{} in {} is no unit that weft knows for a {}",
+                               excerpt(unknown.empty() ? unit->text : unknown), excerpt(name), quantity.name);
+  else if (unit && quantity.kind == Unit::bytes && (unit->text == "b" || unit->text == "kb"))
+    column.doubt = fmt::format("{} in {} could mean bytes or bits", excerpt(unit->text), excerpt(name));
+  else if (unit)
+    column.unit = unit->text;
+  return column;
+}
+
+void QuantityColumn::heed(std::string_view text) {
+  if (!unit.empty() || !doubt.empty()) return;
+  const Words words = words_in_name(text);
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string_view before = trimmed(text.substr(0, static_cast<std::size_t>(words[at].data() - text.data())));
+    if (!before.ends_with('(') && !before.ends_with('[') &&
+        (at == 0 || !is_one_of(words[at - 1], {"in", "unit", "units"})))
+      continue;
+    const std::string_view rest = text.substr(static_cast<std::size_t>(words[at].data() - text.data()));
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t,;.)]"));
+    const bool is_base = is_one_of(word, {"s", "sec", "secs", "seconds", "B", "byte", "bytes"});
+    const bool is_count =
+        kind == Unit::bytes ? is_one_of(word, {"packets", "pkts", "flits"}) : is_one_of(word, {"cycles", "ticks"});
+    if ((kind_of(word) == kind && !is_base) || is_count)
+      doubt = fmt::format("the text above the table speaks of {}, and the column has no unit", excerpt(word));
+  }
+}
+
+double QuantityColumn::value_of(const std::string& cell) const {
+  return read_at(name, [&] {
+    const auto bare = parse_number(cell);
+    if (!bare) return parse_quantity(cell, kind);
+    if (*bare != 0 && !doubt.empty()) refuse("{}; give a unit in the column's name or in the cell", doubt);
+    return unit.empty() ? *bare : parse_quantity(cell + ' ' + unit, kind);
+  });
+}
+
+}  // namespace weft

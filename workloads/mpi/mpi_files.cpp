@@ -1,0 +1,20 @@
+#include "workloads/mpi/mpi_files.hpp"
+
+#include "core/input_file.hpp"
+
+namespace weft {
+
+Schedule read_mpi_program(const WorkloadSettings& settings) {
+  std::vector<Path> files = files_matching(settings.file);
+  if (files.size() == 1)
+    if (std::vector<Path> listed = files_listed_in(files.front()); !listed.empty()) files = std::move(listed);
+  const std::vector<std::string> lines = first_lines(files.front());
+  const bool is_recording =
+      files.front().extension() == ".calls" || (!lines.empty() && lines.front().starts_with(recording_mark));
+  Schedule schedule = is_recording ? read_recording(files) : read_simgrid_trace(files, settings);
+  if (schedule.size() == 0) refuse("{}: neither computes nor sends anything", settings.file);
+  schedule.close();
+  return schedule;
+}
+
+}  // namespace weft
