@@ -11,6 +11,7 @@
 #include "benchmarks/stock_simgrid.hpp"
 #include "core/random.hpp"
 #include "workloads/availability_log.hpp"
+#include "workloads/ranks/list_files.hpp"
 
 namespace weft {
 namespace {
@@ -261,6 +262,26 @@ void schedule() {
   fmt::print("  {:<62}{:>12.1f} B\n", "memory for each", cost.memory / cost.count);
 }
 
+/// A ring of non-blocking calls, as the recorder writes it.
+void recording() {
+  constexpr int ranks = 128;
+  constexpr int steps = 26'042;
+  const ScratchFolder scratch;
+  for (int rank = 0; rank < ranks; ++rank) {
+    std::ofstream file(scratch / fmt::format("rank-{}.calls", rank));
+    file << fmt::format("weft-recording 1 {0} {1}\n0 communicator 0 0 {1} 1\n", rank, ranks);
+    for (int step = 0; step < steps; ++step)
+      file << fmt::format("900 start 1 recv 0 {} 0\n50 start 2 send 0 {} 0 4096\n700 wait 1\n0 wait 2\n",
+                          (rank + ranks - 1) % ranks, (rank + 1) % ranks);
+    file << "0 end\n";
+  }
+  Cost cost =
+      work_cost("topology: {kind: fat-tree, ports: 16}, workload: mpi-trace, file: " + scratch.path().string(), 1);
+  cost.count = 3.0 * ranks * steps;
+  show("calls, a recording of ten million, read and run", cost);
+  fmt::print("  {:<62}{:>12.1f} B\n", "memory for each", cost.memory / cost.count);
+}
+
 void campaigns() {
   const auto sweep = [](const char* command, const char* system, double points, double samples, int jobs) {
     return command_cost(
@@ -296,6 +317,7 @@ constexpr std::array benchmarks{Benchmark{"wormhole", wormhole},
                                 Benchmark{"collectives", collectives},
                                 Benchmark{"flows", flows},
                                 Benchmark{"schedule", schedule},
+                                Benchmark{"recording", recording},
                                 Benchmark{"campaigns", campaigns}};
 
 }  // namespace

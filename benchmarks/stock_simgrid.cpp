@@ -50,7 +50,7 @@ Cost flows_cost(const std::string& platform, const MessageList& flows) {
         Engine engine(scratch / "platform.xml");
         engine.spawn("n0", [&] {
           std::vector<s4u::CommPtr> running;
-          for (const auto& [time, size, from, to] : flows.entries) {
+          for (const auto& [time, size, from, to, number] : flows.entries) {
             s4u::this_actor::sleep_until(time);
             running.push_back(s4u::Comm::sendto_async(host(from), host(to), static_cast<std::uint64_t>(size)));
           }

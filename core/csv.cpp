@@ -35,7 +35,8 @@ void refuse_error(std::string_view text) {
 
 bool is_comment(std::string_view line) {
   line = trimmed(line);
-  return line.empty() || (line.starts_with('#') && !starts_with_error(line)) || line.starts_with("sep=");
+  return line.empty() || (line.starts_with('#') && !starts_with_error(line)) || line.starts_with("sep=") ||
+         line.starts_with("```");
 }
 
 /// Up to a comment at its end. `Switch #1` and `Port #` are names.

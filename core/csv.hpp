@@ -35,6 +35,7 @@ class CsvReader {
   /// "file:line" of the last row read.
   [[nodiscard]] std::string place() const { return lines_.place(); }
 
+  [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] std::size_t line_number() const { return lines_.line_number(); }
 
   /// Runs `read`, and puts that place in front of what it refuses.

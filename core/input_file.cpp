@@ -12,6 +12,7 @@ constexpr std::size_t most_titles = 1000;
 
 bool is_blank_or_comment(std::string_view line) {
   line = trimmed(line);
+  if (line.starts_with("```") || line.starts_with("sep=")) return true;
   return (line.starts_with('#') || line.find_first_not_of(" \t,;") == std::string_view::npos) && words_of(line).empty();
 }
 
@@ -49,36 +50,43 @@ std::vector<std::string> first_lines(const Path& file) {
   std::vector<std::string> found;
   LineReader lines(file);
   for (std::string_view line; found.size() < lines_sampled && lines.next(line);)
-    if (!read_at(lines.place(), [&] { return is_blank_or_comment(line); })) found.emplace_back(trimmed(line));
+    if (!read_at(lines.place(), [&] { return words_of(line).empty() || is_blank_or_comment(line); }))
+      found.emplace_back(trimmed(line));
   return found;
 }
 
 InputTable::InputTable(const Path& file, const Shape& shape) : reader_(file), columns_(shape.columns) {
   std::vector<Title> titles;
   for (;;) {
-    if (!reader_.next(row_) || titles.size() == most_titles) refuse("{}: has no row of {}", file.string(), columns_);
+    if (!reader_.next(row_) || titles.size() == most_titles) {
+      if (titles.empty() || has_header()) refuse("{}: has no row of {}", file.string(), columns_);
+      refuse("{}: expected the columns {}, got {}", titles.front().place, columns_, row_in_words(titles.front().cells));
+    }
     std::ranges::copy(reader_.comments_above(), std::back_inserter(texts_));
     if (has_header() && units_.empty() && is_row_of_units(row_)) {
       units_ = row_;
-    } else if (shape.is_header(ColumnNames(row_))) {
-      // A title may pass for a header, as "Links from A to B" does.
+    } else if ((!has_header() || reader_.separator() == ' ' || row_ == header_) && shape.is_header(ColumnNames(row_))) {
+      // Where spaces set the cells apart, a title may pass for a header, as "Links from A to B" does.
       if (has_header()) texts_.push_back(fmt::format("{}", fmt::join(header_, " ")));
       header_ = row_;
       header_place_ = place();
     } else if (has_header() || reader_.at_row([&] { return shape.is_data(row_); })) {
       break;
     } else {
-      texts_.push_back(fmt::format("{}", fmt::join(row_, " ")));
-      reader_.at_row([&] {
-        const auto number = row_.size() == 1 ? parse_number(row_[0]) : std::nullopt;
-        if (number && !(shape.take_number && shape.take_number(*number)))
-          refuse("expected {}, got the one number {}", columns_, excerpt(row_[0]));
-        expect_title(texts_.back());
-        if (!number) titles.push_back({row_, place()});
-      });
+      reader_.at_row([&] { take_title(shape, titles); });
     }
   }
   if (!has_header()) find_header_above(shape, titles);
+}
+
+void InputTable::take_title(const Shape& shape, std::vector<Title>& titles) {
+  if (const auto number = row_.size() == 1 ? parse_number(row_[0]) : std::nullopt) {
+    if (!shape.take_number || !shape.take_number(*number))
+      refuse("expected {}, got the one number {}", columns_, excerpt(row_[0]));
+    return;
+  }
+  expect_title(texts_.emplace_back(fmt::format("{}", fmt::join(row_, " "))));
+  titles.push_back({row_, place()});
 }
 
 void InputTable::find_header_above(const Shape& shape, const std::vector<Title>& titles) {
@@ -91,8 +99,14 @@ void InputTable::find_header_above(const Shape& shape, const std::vector<Title>&
       header_place_ = candidate.place;
       return;
     }
+  const auto may_be_row = [&](const Cells& cells) {
+    if (cells.size() == 1) return false;
+    const auto numbers =
+        std::ranges::count_if(cells, [](const std::string& cell) { return cell.find_first_of("0123456789") == 0; });
+    return cells.size() == row_.size() || numbers > 1 || shape.has_rows_of_words;
+  };
   for (const Title& title : titles)
-    if (title.cells.size() == row_.size())
+    if (may_be_row(title.cells))
       refuse("{}: expected the columns {}, got {}; rename them, or put # before a title", title.place, columns_,
              row_in_words(title.cells));
 }

@@ -27,6 +27,7 @@ class InputTable {
     std::function<bool(const Cells&)> is_data;  ///< Of a table that has no header.
     /// Uses a number that stands alone above the table, or returns false.
     std::function<bool(double)> take_number{};
+    bool has_rows_of_words = false;  ///< Without a header, a title then looks like a faulty row.
   };
 
   /// Reads up to the first row of data. Refuses a table that has none, and a header that it does not understand.
@@ -50,6 +51,7 @@ class InputTable {
     std::string place;
   };
 
+  void take_title(const Shape& shape, std::vector<Title>& titles);
   void find_header_above(const Shape& shape, const std::vector<Title>& titles);
   void check_width(std::size_t width) const;
 

@@ -58,6 +58,11 @@ std::optional<FoundUnit> unit_in(std::string_view name, const Words& words) {
   return {};
 }
 
+/// People write `size_kb` for kilobytes, and a header that has been put in capitals has lost the difference.
+bool may_be_bytes_or_bits(const FoundUnit& unit) {
+  return unit.kind == Unit::bytes ? unit.text.ends_with('b') : unit.text.ends_with("B/S") || unit.text.ends_with("b/S");
+}
+
 /// A word that may change what the numbers mean: a count such as `pkts`, or whatever follows the quantity's name.
 std::string_view unknown_word(const Words& words, const std::optional<FoundUnit>& unit, Names quantity) {
   std::string_view unknown;
@@ -103,7 +108,7 @@ std::optional<QuantityColumn> QuantityColumn::take(ColumnNames& names, const Qua
   if (!unknown.empty() || (unit && unit->kind != quantity.kind))
     column.doubt = fmt::format("{} in {} is no unit that weft knows for a {}",
                                excerpt(unknown.empty() ? unit->text : unknown), excerpt(name), quantity.name);
-  else if (unit && quantity.kind == Unit::bytes && (unit->text == "b" || unit->text == "kb"))
+  else if (unit && may_be_bytes_or_bits(*unit))
     column.doubt = fmt::format("{} in {} could mean bytes or bits", excerpt(unit->text), excerpt(name));
   else if (unit)
     column.unit = unit->text;

@@ -14,6 +14,12 @@ void refuse_unknown_header(const GraphFile& file, const std::string& name) {
            file.links[0].line, excerpt(file.nodes[0].name), excerpt(file.nodes[1].name));
 }
 
+/// `source-1,sink-1` is a link.
+bool is_header(ColumnNames names) {
+  const auto ends = names.take_ends();
+  return ends && (names.name(ends->first) + names.name(ends->second)).find_first_of("0123456789") == std::string::npos;
+}
+
 /// The cells after the two ends are quantities.
 bool may_be_link(const Cells& row) {
   return row.size() == 2 || (row.size() > 2 && (row[2].empty() || row[2].find_first_of("+-.0123456789") == 0));
@@ -22,8 +28,7 @@ bool may_be_link(const Cells& row) {
 }  // namespace
 
 GraphFile read_link_table(const TopologySettings& settings) {
-  InputTable table(settings.file, {"from, to, bandwidth and latency",
-                                   [](ColumnNames names) { return names.take_ends().has_value(); }, may_be_link});
+  InputTable table(settings.file, {"from, to, bandwidth and latency", is_header, may_be_link, {}, true});
   std::pair<std::size_t, std::size_t> ends{0, 1};
   LinkColumns columns = LinkColumns::from(2);
   table.read_header([&](ColumnNames& names) {

@@ -14,6 +14,7 @@ parameters:
   switching: cut-through
   workload: mpi-trace
   file: heat.trace
+  communicators: world
   host_speed: 10 Gflop/s
 sweep:
   link.bandwidth: [400 Gb/s, 100 Gb/s, 25 Gb/s, 10 Gb/s, 1 Gb/s]

@@ -16,8 +16,10 @@
 #include "validate/user_predictions.hpp"
 #include "workloads/availability_log.hpp"
 #include "workloads/memory_trace.hpp"
-#include "workloads/ranks/host_numbers.hpp"
-#include "workloads/ranks/program.hpp"
+#include "workloads/mpi/mpi_files.hpp"
+#include "workloads/ranks/list_files.hpp"
+#include "workloads/ranks/placement_file.hpp"
+#include "workloads/size_table.hpp"
 #include "workloads/traffic.hpp"
 
 namespace weft {
@@ -135,8 +137,11 @@ const std::vector<Parser>& all_parsers() {
        graph_reader("csv")},
       {"sizes",
        ".txt",
-       {"0 0\n100 50\n3e4 100\n", "CDF;Size (kB)\n0,5;1\n1;3\n"},
-       [](const Path& file) { static_cast<void>(MessageSizes(file).quantile(0.3)); }},
+       {"0 0\n100 50\n3e4 100\n", "CDF;Size (kB)\n0,5;1\n1;3\n", "25\n10 0.5\n40 1\n"},
+       [](const Path& file) {
+         static_cast<void>(
+             read_size_table(filled_in<network::Parameters>({{"message_sizes", file.string()}})).quantile(0.3));
+       }},
       {"goal",
        ".goal",
        {"num_ranks 2\nrank 0 {\na: send 8b to 1 tag 1\nb: calc 5 cpu 1\nb requires a\n}\nrank 1 {\nrecv 8b from "
@@ -144,17 +149,34 @@ const std::vector<Parser>& all_parsers() {
        read_goal},
       {"mpi-trace",
        ".txt",
-       {"0 init\n0 isend 1 0 10 1\n0 wait 0 1 0\n0 bcast 5 1 0\n1 recv 0 0 10 1\n1 bcast 5 1 0\n"},
-       [](const Path& file) { static_cast<void>(read_mpi_trace(file, 1e9)); }},
+       {"0 init\n0 isend 1 0 10 1\n0 wait 0 1 0\n0 bcast 5 1 0\n1 recv 0 0 10 1\n1 bcast 5 1 0\n",
+        "0 irecv -333 0 1 0\n0 isend 0 0 1 0\n0 waitAny 2\n0 waitall 2\n0 irecv 0 1 1 0\n0 test 0 0 1\n0 gather 1 0 1 "
+        "1\n",
+        "weft-recording 1 0 1\n0 communicator 0 0 1 1\n5 start 1 recv 0 -1 -1\n0 send 0 0 3 8\n2 wait 1 0 3\n1 start 2 "
+        "bcast 0 0 0 1 8 1 8\n0 probe 0 0 1\n0 end\n"},
+       [](const Path& file) {
+         static_cast<void>(
+             read_mpi_program(filled_in<WorkloadSettings>({{"file", file.string()}, {"communicators", "world"}})));
+       }},
       {"messages",
        ".csv",
-       {"0,0,1,100\n", "Title\nSize;To;From;Time (us)\n1 kB;a;b;0,5\n"},
+       {"0,0,1,100\n", "Title\nSize;To;From;Time (us)\n1 kB;a;b;0,5\n", "1\n0 1 3 100 5000 0.5\n",
+        "Nodes 2\nConnections 2\n0->1 start 0 size 9 send_done_trigger 1\n1->0 trigger 1 size 9\ntrigger id 1 "
+        "oneshot\n"},
        [](const Path& file) { static_cast<void>(read_message_list(file, {"a", "b"})); }},
       {"placement",
        ".txt",
-       {"a:2\nb slots=3\n", "rank,host\n1,a\n0,b\n"},
+       {"a:2\nb slots=3\n", "rank,host\n1,a\n0,b\n", "rank 0=a slot=0-1\nrank 1=+n1 slot=2\n"},
        [](const Path& file) { static_cast<void>(read_placement(file, {"a", "b"})); }},
       {"anynet", ".txt", {"router 0 node 0 node 1 2 router 1 10\nrouter 1 node 2\n"}, graph_reader("anynet")},
+      {"peers-topologies",
+       ".txt",
+       {"3 1 2\n2\n0 2 1Gbps 1us 0\n1 2 1Gbps 1us 0\n",
+        "|V|=2\n|E|=2\nToRs=set(0,1)\nServers=incl_range(0,1)\nSwitches=set()\n0 1\n1 0\n",
+        "Nodes 4\nTiers 2\nPodsize 4\nTier 0\nRadix_Down 2\nRadix_Up 2\nTier 1\nRadix_Down 4\nBundle 2\n",
+        "Switch 2 \"s\"\n[1] \"a\"[1] # 4xEDR\n[2] \"b\"[1]\nCa 1 \"a\" # \"n1 x\"\nCa 1 \"b\"\n",
+        "SwitchName=a Nodes=n[1-2]\nSwitchName=b Switches=a\n"},
+       graph_reader("auto")},
       {"booksim",
        ".cfg",
        {"topology = mesh; // note\nk = 4;\nrouting_function = dor;\ntraffic = hotspot(3);\n"},

@@ -23,6 +23,8 @@ const std::map<std::string, Words> router_choices{{"buffer_flits", {"1", "2", "4
                                                   {"router.credit_delay", {"0", "2"}},
                                                   {"router.vc_allocator", {"islip", "separable"}},
                                                   {"router.switch_allocator", {"islip", "separable"}},
+                                                  {"router.vc_passes", {"1", "1", "2"}},
+                                                  {"router.switch_passes", {"1", "1", "3"}},
                                                   {"router.input_speedup", {"1", "1", "2"}},
                                                   {"router.output_speedup", {"1", "1", "2"}},
                                                   {"router.internal_speedup", {"1", "1", "1.7", "2"}},

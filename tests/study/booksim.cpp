@@ -3,6 +3,11 @@
 #include "tests/support.hpp"
 
 namespace weft {
+namespace {
+constexpr const char* small_mesh =
+    "topology = mesh; k = 4; n = 2; routing_function = dor; num_vcs = 4; vc_buf_size = 4;"
+    "packet_size = 4; injection_rate_uses_flits = 1;";
+}  // namespace
 
 TEST_CASE("BookSim's latencies are met") {
   const auto table = real_data("booksim/latency.csv");
@@ -44,9 +49,7 @@ TEST_CASE("BookSim's latencies with stages of several cycles are met, at light a
        {{0.05, 33.34}, {0.16, 50.12}}},
   }));
   const Workspace here;
-  const Path mesh = here.write("mesh.cfg",
-                               "topology = mesh; k = 4; n = 2; routing_function = dor; num_vcs = 4; vc_buf_size = 4;"
-                               "packet_size = 4; injection_rate_uses_flits = 1;");
+  const Path mesh = here.write("mesh.cfg", small_mesh);
   for (const auto& [load, cycles] : latencies) {
     Words all = settings;
     all.push_back(fmt::format("injection_rate={}", load));
@@ -54,6 +57,25 @@ TEST_CASE("BookSim's latencies with stages of several cycles are met, at light a
     const Results results = Workspace().run(scenario_from_booksim(mesh, all), {"--set", "run.precision=0.7%"});
     CHECK_THAT(results.points[0].interval("latency")->value / ns, WithinRel(cycles, 0.015));
   }
+}
+
+TEST_CASE("BookSim's latencies with several passes, on a concentrated mesh and on a crossbar are met") {
+  // In cycles, measured in the same way.
+  const auto [settings, cycles] = GENERATE(table<Words, double>({
+      {{"injection_rate=0.62", "sw_allocator=islip(3)", "vc_allocator=islip(2)"}, 36.15},
+      {{"injection_rate=0.62", "alloc_iters=3"}, 39.96},
+      {{"injection_rate=0.32", "alloc_iters=2"}, 25.9},
+      {{"injection_rate=0.15", "topology=cmesh", "c=4", "xr=2", "yr=2", "routing_function=dor_no_express"}, 33.39},
+      {{"injection_rate=0.2", "topology=fly", "k=12", "n=1", "routing_function=dest_tag"}, 11.51},
+      {{"injection_rate=0.3", "topology=fly", "k=12", "n=1", "routing_function=dest_tag", "num_vcs=2", "vc_buf_size=8",
+        "packet_size=2"},
+       9.33},
+  }));
+  CAPTURE(settings);
+  const Workspace here;
+  const Results results =
+      here.run(scenario_from_booksim(here.write("mesh.cfg", small_mesh), settings), {"--set", "run.precision=0.7%"});
+  CHECK_THAT(results.points[0].interval("latency")->value / ns, WithinRel(cycles, 0.02));
 }
 
 TEST_CASE("an imported configuration runs, however it was typed") {
@@ -75,7 +97,7 @@ TEST_CASE("what weft cannot honour of a configuration is refused by name") {
   const Workspace here;
   const Path file = here.write("a.cfg", "topology = mesh;\nrouting_function = dor;\n");
   for (const std::string setting :
-       {"speculative=1", "sw_allocator=wavefront", "vc_allocator=islip(3)", "routing_function=romm", "topology=cmesh",
+       {"speculative=1", "sw_allocator=wavefront", "vc_allocator=pim(3)", "routing_function=romm", "topology=qtree",
         "traffic=randperm", "packet_size={1,4}", "use_read_write=1", "injection_process=on_off", "classes=2",
         "sim_type=batch", "link_failures=3", "buf_size=32", "priority=age", "num_vc=4"})
     CHECK_THAT(refusal_of([&] { return scenario_from_booksim(file, {setting}); }),

@@ -1,5 +1,11 @@
+#include <iterator>
+#include <numeric>
 #include <regex>
+#include <set>
+#include <sstream>
 
+#include "core/csv.hpp"
+#include "core/text.hpp"
 #include "tests/programs.hpp"
 
 namespace weft {
@@ -95,7 +101,7 @@ TEST_CASE("a schedule that cannot finish says who waits for whom") {
 }
 
 TEST_CASE("an MPI trace's calls give the times worked out by hand") {
-  const auto time = [](const std::string& text) { return microseconds("mpi-trace", text); };
+  const auto time = [](const std::string& text) { return microseconds("mpi-trace", text, ", communicators: world"); };
   const auto by_all = [&](const std::string& call) { return time(fmt::format("0 {0}\n1 {0}\n2 {0}\n3 {0}\n", call)); };
   CHECK(time("0 send 1 5 1000 0\n0 compute 3000\n1 recv 0 5 1000 0\n") == 11);
   CHECK(time("0 isend 1 5 1000 0\n0 compute 3000\n0 wait 0 1 5\n0 compute 4000\n1 irecv -333 -444 1000 0\n1 waitall "
@@ -118,6 +124,69 @@ TEST_CASE("an MPI trace's calls give the times worked out by hand") {
   CHECK(by_all("scan 1000 0 6") == 5);
 }
 
+TEST_CASE("what SimGrid's traces leave out of a line is worked out") {
+  const auto time = [](const std::string& text, const std::string& keys = "") {
+    return microseconds("mpi-trace", replaced(text, "; ", "\n"), ", communicators: world" + keys);
+  };
+  // MPI_PROC_NULL, and MPI_ANY_SOURCE under the same number.
+  CHECK(time("0 irecv -333 0 1000 6; 0 isend 1 0 1000 6; 0 waitall 2; 1 irecv 0 0 1000 6; 1 isend -333 0 1000 6; 1 "
+             "waitall 2") == 3);
+  CHECK(time("0 irecv -333 0 1000 6; 0 wait -333 0 0; 0 compute 1000; 1 send 0 0 1000 6") == 4);
+  // A count of 0 to receive.
+  CHECK(time("0 gather 1000 1000 0 1 1; 1 gather 1000 0 1 1; 2 gather 1000 0 1 -1") == 10);
+  CHECK(time("0 scatter 1000 0 1 1; 1 scatter 0 1000 0 -1 1") == 6);
+  // sendRecv has no tags.
+  CHECK(time("0 sendRecv 1000 1 1000 1 6 6; 1 recv 0 5 1000 6; 1 send 0 5 1000 6") == 6);
+  CHECK(time("0 sendRecv 1000 1 1000 -333 6 6; 1 sendRecv 1000 0 1000 -333 6 6") == 3);
+  CHECK(time("0 send 1 0 1 6; 0 compute 9000; 0 sendRecv 0 1 0 1 6 6; 1 sendRecv 0 0 0 0 6 6; 1 compute 5000; 1 recv 0 "
+             "0 1 6") == 16.001);
+  // The last test is the wait, unless a wait follows.
+  const std::string late =
+      "0 compute 8000; 0 send 1 0 0 6; 1 irecv 0 0 0 6; 1 test 0 1 0; 1 compute 1000; 1 test 0 1 0; 1 compute 2000";
+  CHECK(time(late) == 12);
+  CHECK(time(late + "; 1 wait 0 1 0") == 10);
+  CHECK(time(late + "; 1 waitall 1") == 10);
+  CHECK(time(late + "; 1 irecv 0 0 0 6; 1 wait 0 1 0; 0 send 1 0 0 6") == 12);
+  // Pairs with a count of 0.
+  CHECK(
+      time("0 alltoallv 1 0 1000 0 0 0 0 0 6 6; 1 alltoallv 0 0 0 0 1 1000 0 0 6 6; 2 alltoallv 0 0 0 0 0 0 0 0 6 6") ==
+      3);
+  CHECK(time("0 allreduce 0 0 0; 0 compute 1000; 1 allreduce 0 0 0") == 1);
+  // MPI_Reduce_scatter_block.
+  CHECK(time("0 reducescatter 0 0 0 0 0 0; 1 reducescatter 0 0 0 0 0 0") == 2.04);
+  CHECK(time("0 reducescatter 0 0 0 1; 1 reducescatter 0 0 0 1") == 2.012);
+  // waitAny ends with the first of its requests.
+  const std::string two = "1 compute 8000; 1 send 0 0 0 6; 2 send 0 0 0 6; 0 irecv 1 0 0 6; 0 irecv 2 0 0 6; ";
+  CHECK(time(two + "0 waitAny 2; 0 compute 5000; 0 waitAny 2; 0 compute 5000") == 15);
+  CHECK(time(two + "0 waitAny 2; 0 compute 9000; 0 waitall 2") == 11);
+  CHECK(time(two + "0 waitall 1; 0 waitall 1") == 10);
+  CHECK(time(two + "0 waitall 1; 0 compute 1000; 0 waitall 1", ", partial_waitall: oldest") == 11);
+  CHECK(time("0 bsend 1 0 5000 6; 0 compute 7000; 1 recv 0 0 5000 6") == 7);
+  CHECK(time("0 iallreduce 100 0 0; 0 compute 2000; 0 wait -333 -333 -4446; 1 iallreduce 100 0 0; 1 wait 0 0 -4446") ==
+        2.8);
+  CHECK(time("0 ibcast 1000 0 6; 0 wait -333 -333 -1000; 1 ibcast 1000 0 6; 1 compute 9000; 1 waitall 1") == 9);
+}
+
+TEST_CASE("what SimGrid's traces cannot tell is refused, with the way out") {
+  const auto [text, cause] = GENERATE(table<std::string, std::string>({
+      {"0 alltoall 1 1 0 0; 1 alltoall 1 1 0 0", "work.txt:1: the trace does not say among which ranks"},
+      {"0 barrier; 1 barrier", "`communicators: world`"},
+      {"0 init; 0 Startall; 0 waitall 2", "work.txt:2: weft cannot replay the action 'startall'"},
+      {"0 isend 1 0 1 0; 0 compute 5; 1 recv 0 0 1 0", "work.txt:1: the request is never waited for"},
+      {"0 compute 5; 1 sendRecv 1 0 1 2 0 0; 2 compute 5", "leaves out a Sendrecv"},
+      {"0 compute 5; 1 compute 5", "leaves out a Sendrecv"},
+      {"0 irecv -333 0 1 0; 0 irecv -333 0 1 0; 0 waitall 2; 1 send 0 0 1 0",
+       "both from any source and from MPI_PROC_NULL"},
+      {"0 isend 0 0 1 0; 0 irecv 0 0 1 0; 0 waitall 1; 0 compute 5; 0 waitall 1", "set partial_waitall"},
+      {"0 isend 0 0 1 0; 0 irecv 0 0 1 0; 0 waitAny 1", "does not say which 1 of the open requests"},
+  }));
+  const Workspace here;
+  here.write("work.txt", replaced(text, "; ", "\n"));
+  const Ending ending = here.command("run", on_one_switch(4, "workload: mpi-trace, file: work.txt"));
+  CHECK(ending.exit_status == 2);
+  CHECK_THAT(ending.errors, has(cause) && has("`weft record`"));
+}
+
 TEST_CASE("a recorded MPI program takes what SimGrid's own replay takes") {
   const Workspace here;
   copy(source("scenarios/network/heat.c"), here / "heat.c");
@@ -137,7 +206,7 @@ TEST_CASE("a recorded MPI program takes what SimGrid's own replay takes") {
   REQUIRE(std::regex_search(ending.errors, found, std::regex("Simulation time ([0-9.]+)")));
   const std::string scenario =
       "system: network\nplatform: tree.xml\nparameters: {workload: mpi-trace, file: index, placement: hosts, "
-      "host_speed: 10 Gf, switching: flow, switch_delay: 0, eager_limit: 0}";
+      "communicators: world, host_speed: 10 Gf, switching: flow, switch_delay: 0, eager_limit: 0}";
   const Seconds time = completion(here.run(scenario).points.at(0));
   CHECK_THAT(time, WithinRel(std::stod(found[1]), 0.02));
 
@@ -160,6 +229,83 @@ TEST_CASE("a list of messages is sent at its times, between the ranks' hosts") {
   CHECK_THAT(completion(results.points[0]), WithinRel(16 * us, 1e-6));
   CHECK(results.points[1].estimate("completion_time")->status == Status::exact);
   CHECK(results.points[2].estimate("completion_time")->status == Status::converged);
+}
+
+TEST_CASE("peers' lists and placements give the times worked out by hand") {
+  CHECK(microseconds("messages", "2\n1 0 3 100 3000000 0.5\n2 0 3 100 1000000 0.5\n") == 504'002);
+  CHECK(microseconds("messages", "Nodes 4\nConnections 2\n1->3 start 0 size 500000\n2->3 start 0 size 500000\n") ==
+        1002);
+  const std::string chain =
+      "Connections 4\n0->1 start 1 size 1000 send_done_trigger 1\n2->3 start 1 size 3000 recv_done_trigger 1\n"
+      "1->0 trigger 1 size 5000\n3->2 trigger 1 size 1000\ntrigger id 1 ";
+  CHECK(microseconds("messages", chain + "oneshot") == 11);
+  CHECK(microseconds("messages", chain + "barrier count 2") == 13);
+  CHECK(microseconds("messages",
+                     replaced(chain, "3->2 trigger 1 size 1000", "3->2 trigger 1 size 9000") + "multishot") == 17);
+  CHECK(replay("messages", chain + "barrier count 3").estimate("completion_time")->status == Status::deadlocked);
+  CHECK(microseconds("schedule", goal({"x: send 5000b to 2", "x: send 5000b to 2",
+                                       "x: recv 5000b from 0; x: recv 5000b from 1"})) == 12);
+
+  const Workspace here;
+  const std::string ranks =
+      here.write("ranks", "rank 0=host-3 slot=0-3\nrank 1=host-3 slot=4-7\nrank 2=host-1 slot=0\n");
+  CHECK(microseconds(
+            "schedule",
+            goal({"send 1000b to 1", "a: recv 1000b from 0; b: send 1000b to 2; b requires a", "recv 1000b from 1"}),
+            ", placement: " + ranks) == 3);
+}
+
+TEST_CASE("a list's times may start late") {
+  const PointResult late = replay("messages", "86400,0,1,1000\n86400.000005,0,1,1000\n");
+  CHECK_THAT(completion(late) - 86400, WithinRel(8 * us, 1e-4));
+  CHECK_THAT(late.interval("latency")->value, WithinRel(3 * us, 1e-6));
+  CHECK_THAT(microseconds("messages", "1700000000.0000001,0,1,1000\n1700000000.0000051,0,1,1000\n"),
+             WithinAbs(8, 1e-3));
+  CHECK_THAT(
+      microseconds("messages", "time_ns,src,dst,size\n1700000000000005100,0,1,1000\n1700000000000000100,0,1,1000\n"),
+      WithinAbs(8, 1e-3));
+}
+
+TEST_CASE("messages.csv has each message of each point, and stays with its results") {
+  const Workspace here;
+  here.write("list.csv", "time (us),source,destination,size\n11,0,2,4000\n1,1,2,14 kB\n1,3,3,5\n");
+  const std::string scenario =
+      on_one_switch(4, "workload: messages, file: list.csv, list_messages: true", "sweep: {size_scale: [1, 0.5]}");
+  const std::string rows =
+      "point,message,source,destination,size,start,arrived,acknowledged,slowdown\n"
+      "0,2,3,3,5,1e-06,1e-06,,\n0,0,0,2,4000,1.1e-05,2.1e-05,,1.66667\n0,1,1,2,14000,1e-06,2.1e-05,,1.25\n"
+      "1,2,3,3,2.5,1e-06,1e-06,,\n1,1,1,2,7000,1e-06,1e-05,,1\n1,0,0,2,2000,1.1e-05,1.5e-05,,1\n";
+  const auto sorted = [](const std::string& text) {
+    std::istringstream lines(text);
+    return std::multiset<std::string>(std::istream_iterator<std::string>(lines), {});
+  };
+  here.run(scenario);
+  CHECK(sorted(here.read("out/messages.csv")) == sorted(rows));
+  remove(here / "out/messages.csv");
+  here.run(scenario);
+  REQUIRE(here.weft({"validate", "out", "--no-report"}).succeeded());
+  CHECK(sorted(here.read("out/messages.csv")) == sorted(rows));
+  here.run(scenario, {"--set", "size_scale=2", "--set", "list_messages=false"});
+  CHECK_FALSE(exists(here / "out/messages.csv"));
+  CHECK(sorted(here.read("out/earlier/1/messages.csv")) == sorted(rows));
+}
+
+TEST_CASE("messages.csv has the latencies of endless traffic under every rule") {
+  const Workspace here;
+  const Results results = here.run(on_one_switch(
+      4, "load: 0.3, list_messages: true",
+      "sweep: {switching: [store-and-forward, wormhole, router, cut-through, flow]}\nrun: {samples: 4000}"));
+  std::vector<std::vector<Seconds>> latencies(results.points.size());
+  CsvReader reader(here / "out/messages.csv");
+  Cells row;
+  for (reader.next(row); reader.next(row);) {
+    latencies.at(std::stoul(row[0])).push_back(std::stod(row[6]) - std::stod(row[5]));
+    REQUIRE(std::stod(row[8]) >= 1);
+  }
+  for (std::size_t point = 0; point < latencies.size(); ++point)
+    CHECK_THAT(
+        std::reduce(latencies[point].begin(), latencies[point].end()) / static_cast<double>(latencies[point].size()),
+        WithinRel(results.points[point].interval("latency")->value, 0.03));
 }
 
 }  // namespace weft

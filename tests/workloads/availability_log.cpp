@@ -39,6 +39,7 @@ TEST_CASE("an availability log is read by the names in its header") {
       "server,boot,shutdown\na,0,60\nb,30,120\n", "host;start;duration\na;0;60\nb;30;90\n",
       "machine,start (min),end (min)\na,0,1\nb,0.5,2\n",
       "time_ms,action,pc\n0,add,a\n30000,add,b\n60000,remove,a\n120000,remove,b",
+      "# end host begin\n60\ta\t0\n120\tb\t30\n", "end host begin\n60;a;0\n120;b;30\n",
       "# end host begin\n60 a 0\n120 b 30\n",
       "node,instance_type,start,end,end_reason\na,p3,0,60,down\nb,p2,30,120,up\n",
       "date,time,event,host\n2024-03-25,14:30:00,add,a\n2024-03-25,14:30:30,add,b\n2024-03-25,14:31:00,remove,a\n"

@@ -30,6 +30,7 @@ TEST_CASE("one processor's trace reads alike in each tool's format") {
       "0x4001000: R 0xa00\n0x4001003: W 0xa00\n0x4001007: W 0xb00\n#eof\n",
       "#\n# Memory Access Trace\n#\n0x4001000: R 0xa00 8 0x1\n0x4001003: W 0xa00 8 0x2\n0x4001007: W 0xb00 4 0\n",
       "R 0xA00\nW 0xA00\nW 0xB00", "My run\n\nread;a00\nWrite;a00\nWRITE;b00\n", "a00 R\na00 W\nb00 W\n",
+      "r 0x   a00\nw 0x   a00\nw 0x   b00\n", "0 r 0x  a00\n0 w 0x  a00\n0 w 0xb00\n",
       "address,op,core\na00,r,0\na00,w,0\nb00,w,0\n");
   CAPTURE(text);
   const Workspace here;

@@ -1,6 +1,9 @@
+#include <set>
+
 #include "tests/support.hpp"
-#include "workloads/ranks/host_numbers.hpp"
-#include "workloads/ranks/program.hpp"
+#include "workloads/mpi/mpi_files.hpp"
+#include "workloads/ranks/list_files.hpp"
+#include "workloads/ranks/placement_file.hpp"
 
 namespace weft {
 namespace {
@@ -19,11 +22,14 @@ std::string listing(const Schedule& schedule) {
 }
 
 Schedule goal(const std::string& text) { return read_goal(Workspace().write("a.goal", text)); }
-Schedule trace(const std::string& text) { return read_mpi_trace(Workspace().write("a.txt", text), 1e9); }
+Schedule trace_in(const Path& file) {
+  return read_mpi_program(filled_in<WorkloadSettings>({{"file", file.string()}, {"communicators", "world"}}));
+}
+Schedule trace(const std::string& text) { return trace_in(Workspace().write("a.txt", text)); }
 
 std::string messages(const std::string& text) {
   std::string all;
-  for (const auto& [time, size, from, to] :
+  for (const auto& [time, size, from, to, number] :
        read_message_list(Workspace().write("a.csv", text), {"a", "b", "c"}).entries)
     all += fmt::format("{} {} {} {};", time, from, to, size);
   return all;
@@ -53,14 +59,15 @@ TEST_CASE("a bad line of a schedule or a trace is refused with its place and cau
   CHECK_THAT(in_goal("send 8kb to 1\n}"), has("a.goal:3: expected a size in bytes"));
   CHECK_THAT(in_goal("a: sned 8b to 1\n}"), has("a.goal:3: expected send, recv, calc"));
   CHECK_THAT(in_goal("a: calc 1\na requires b\n}"), has("a.goal:4: the label 'b' names no operation in rank 0"));
-  CHECK_THAT(in_goal("a: calc 1\na: calc 2\n}"), has("a.goal:4: the label 'a' is given twice"));
+  CHECK_THAT(in_goal("a: calc 1\na: calc 2\nb: calc 1\nb requires a\n}"),
+             has("a.goal:4: the label 'a' is given twice"));
   CHECK_THAT(in_goal("calc 1\n"), has("ends before the } of rank 0"));
   CHECK_THAT(in_goal("}\nrank 0 {\n}"), has("a.goal:4: rank 0 is given twice"));
 
   const auto in_trace = [](const std::string& lines) {
     return refusal_of([&] { return trace("0 init\n1 init\n" + lines); });
   };
-  CHECK_THAT(in_trace("0 waitAny 2"), has("a.txt:3: weft cannot replay the action 'waitAny'"));
+  CHECK_THAT(in_trace("0 testall 2"), has("a.txt:3: weft cannot replay the action 'testall'"));
   CHECK_THAT(in_trace("0 send 2 0 10 1"), has("a.txt:3: expected a rank"));
   CHECK_THAT(in_trace("0 bcast 2 0 -1"), has("derived datatype"));
   CHECK_THAT(in_trace("0 alltoallv 10 5"), has("expected a count for each rank, but the line ends"));
@@ -72,9 +79,9 @@ TEST_CASE("a trace is the same as an index, a pattern or one file") {
   here.write("t_files/r-1.txt", "0 init\n0 send 1 0 10 0\n");
   here.write("t_files/r-2.txt", "1 init\r\n1 Recv 0 0 10 0\r\n");
   const std::string whole = listing(trace("0 init\n1 init\n0 send 1 0 80\n1 recv 0 0 80\n"));
-  CHECK(listing(read_mpi_trace(here / "t_files/*.txt", 1e9)) == whole);
-  CHECK(listing(read_mpi_trace(here.write("t", "/elsewhere/t_files/r-1.txt\nt_files/r-2.txt\n"), 1e9)) == whole);
-  CHECK_THAT(refusal_of([&] { return read_mpi_trace(here.write("t", "t_files/r-1.txt\nr-3.txt\n"), 1e9); }),
+  CHECK(listing(trace_in(here / "t_files/*.txt")) == whole);
+  CHECK(listing(trace_in(here.write("t", "/elsewhere/t_files/r-1.txt\nt_files/r-2.txt\n"))) == whole);
+  CHECK_THAT(refusal_of([&] { return trace_in(here.write("t", "t_files/r-1.txt\nr-3.txt\n")); }),
              has("t:2: the file 'r-3.txt' is missing"));
 }
 
@@ -83,8 +90,17 @@ TEST_CASE("a list of messages reads the same however it is saved") {
   for (const char* text :
        {"0,0,1,1500\n2.5e-6,2,0,64\n", "time,source,destination,size\n2.5 us,c,A,64 B\n0,a,b,1.5 kB\n",
         "Flows of Monday\n\nSize (kB);Dst;Src;Start time (µs);Note\n1,5;1;0;0;x\n;;;;\n0,064;0;2;2,5\n",
-        "# src dst bytes time\n0 1 1500 0\n2 0 64 2.5e-6\n"})
+        "# src dst bytes time\n0 1 1500 0\n2 0 64 2.5e-6\n",
+        "time (microseconds),src,dst,size\n0,0,1,1500\n2.5,2,0,64\n",
+        "startNs,srcId,dstId,sizeBytes\n0,0,1,1500\n2500,2,0,64\n",
+        "flow,src,src_port,dst,sent [ms],volume_kB,fct_us\n7,0,80,1,0,1.5,9\n8,2,80,0,0.0025,0.064,9\n",
+        "t,from,to,size\nus,,,B\n0,0,1,1500 # first\nt,from,to,size\n2.5,2,0,64\n",
+        "2\n0 1 3 100 1500 0\n2 0 3 100 64 0.0000025\n1 0 3 100 1 1\nFirst line: the count\n",
+        "2\n0 1 3 1500 0\n2 0 3 64 2.5e-6\n",
+        "Nodes 3\nConnections 2\n0->1 id 1 start 0 size 1500\n2->0 id 2 start 2.5 size 64\n"}) {
+    CAPTURE(text);
     CHECK(messages(text) == clean);
+  }
   CHECK_THAT(refusal_of([] { return messages("0,0,1,10\n1,0,d,10\n"); }), has("a.csv:2: expected a number"));
   CHECK_THAT(refusal_of([] { return messages("0,0,1,10\n-1,0,1,10\n"); }),
              has("a.csv:2: expected a time of at least 0"));
@@ -92,11 +108,55 @@ TEST_CASE("a list of messages reads the same however it is saved") {
              has("a.csv:1: expected the columns"));
 }
 
+TEST_CASE("what a list of messages may mean in another way is refused by name") {
+  const auto [text, cause] = GENERATE(table<std::string, std::string>({
+      {"time,src,dst,size_pkts\n0,0,1,10\n", "a.csv:2: size: 'pkts' in 'size_pkts' is no unit"},
+      {"time (fortnights),src,dst,size\n1,0,1,10\n", "'fortnights'"},
+      {"time_cycles,src,dst,size\n1,0,1,10\n", "'cycles'"},
+      {"Times in ms\n1,0,1,10\n", "speaks of 'ms'"},
+      {"unit=us\n1,0,1,10\n", "a.csv:1: weft does not understand 'unit=us'"},
+      {"time,src,dst,size\n#DIV/0!,0,1,10\n1,0,1,10\n", "a.csv:2: '#DIV/0!' is a spreadsheet's error"},
+      {"0 0 1 10\n#N/A 0 1 10\n", "a.csv:2: '#N/A'"},
+      {"time,src,dst,size,repeat\n0,0,1,10,4\n", "a.csv:1: weft does not know what 'repeat' means"},
+      {"time,src,dst,size\n0,0,1,10,4\n", "a.csv:2: '4' is in column 5"},
+      {"0,0,1\n1,0,1,10\n", "a.csv:1: expected the columns"},
+      {"1700000000000,0,1,10\n", "past any Unix time"},
+      {"3\n0 1 3 100 5 0\n", "has 1 flow, and its first line says 3"},
+      {"2\n0 1 3 100 5 0\n0 1 1 100 5 0\n", "a.csv:3: the flows differ in priority"},
+      {"1\n0 1 3 10000 2.0 9.5\n", "a.csv:2: expected a size in bytes"},
+      {"Connections 1\n0->1 start 0 size 5 msg 1\n", "a.csv:2: expected id, start, size, prio or a trigger, got 'msg'"},
+      {"Connections 2\n0->1 start 0 size 5\n", "has 1 connection, and says 2"},
+  }));
+  CHECK_THAT(refusal_of([&, text = text] { return messages(text); }), has(cause));
+}
+
+TEST_CASE("ATLAHS's large tags and cpus keep apart what they keep apart") {
+  const Schedule schedule = goal(
+      "num_ranks 1\nrank 0 {\nsend 8b to 0 tag 5000000000 cpu 256\nsend 8b to 0 tag 705032704 cpu 0\n"
+      "recv 8b from 0 tag 5000000000 cpu 256nic 0\nrecv 8b from 0 tag 4294967295 cpu 70000\nsend 8b to 0 tag "
+      "90071992547409921\n"
+      "send 8b to 0 tag 90071992547409920\n}");
+  CHECK(schedule[0].tag == schedule[2].tag);
+  CHECK(schedule[0].tag != schedule[1].tag);
+  CHECK(schedule[3].tag == any_tag);
+  CHECK(schedule[4].tag != schedule[5].tag);
+  CHECK(schedule[0].cpu == schedule[2].cpu);
+  CHECK(std::set{schedule[0].cpu, schedule[1].cpu, schedule[3].cpu}.size() == 3);
+}
+
 TEST_CASE("a placement is a list of hosts, an MPI host file or a table") {
   for (const char* text :
        {"n2\nn2\nn0\n", "2, 2, 0", "Hosts\nN2:2\n\nn0 # last\n", "n2 slots=2 max_slots=4\nn0 slots=1\n",
-        "0,n2\n1,n2\n2,0\n", "My own placement\nhost;rank\nn0;2\nn2;0\nn2;1\n"})
+        "0,n2\n1,n2\n2,0\n", "My own placement\nhost;rank\nn0;2\nn2;0\nn2;1\n", "2,0\n1,2\n0,2\n", "n0 2\nn2 0\nn2 1\n",
+        "1.0;2.0\n0.0;2.0\n2.0;0.0\n", "MPI rank,Host name,core\n0,n2,0\n1,n2,1\n2,n0,0\n", "0 n2 7\n1 n2 8\n2 n0 7\n",
+        "host,slots\nn2,2\nn0,1\n", "# host rank\n0 2\n2 1\n2 0\n",
+        "rank 2=n0 slot=0-3\nrank 0=n2 slot=1:0,1\nrank 1 = +n2 slot=4\n", "n[2,2,0]\n"}) {
+    CAPTURE(text);
     CHECK(placement(text) == std::vector<NodeId>{2, 2, 0});
+  }
+  for (const char* text : {"1,3\n2,0\n", "n1 4\nn2 4\n"})
+    CHECK_THAT(refusal_of([&] { return placement(text); }),
+               has("hosts:1: the rows could be a list of hosts or a table"));
   CHECK_THAT(refusal_of([] { return placement("n7\nn1\n"); }),
              has("hosts:1: expected a number from 0 to 3 or a host's name"));
   CHECK_THAT(refusal_of([] { return placement("rank,host\n1,n1\n"); }), has("has no host for rank 0"));

@@ -40,7 +40,9 @@ std::string matrix_in(const std::string& text, MatrixFormat format = MatrixForma
   const Workspace here;
   std::string result;
   const std::string refusal = refusal_of([&] {
-    for (const Stream& stream : read_traffic_matrix(here.write("m.csv", text), 3, {"ann", "bob", "cy"}, format))
+    auto settings = filled_in<TrafficSettings>({{"traffic.file", here.write("m.csv", text).string()}});
+    settings.format = format;
+    for (const Stream& stream : read_traffic_matrix(settings, 3, {"ann", "bob", "cy"}))
       result += fmt::format("{}>{}:{} ", stream.from, stream.to, stream.weight);
   });
   return result + refusal;

@@ -127,8 +127,7 @@ std::vector<Row> rows_of(const Path& file, const HostNumbers& numbers) {
 bool counts_rows(const std::vector<Row>& rows, std::size_t column, std::size_t first) {
   std::vector<bool> is_seen(rows.size());
   for (const Row& row : rows) {
-    const double index =
-        is_whole_number(row.words[column]) ? *parse_number(row.words[column]) - static_cast<double>(first) : -1;
+    const double index = parse_number(row.words[column]).value_or(-1) - static_cast<double>(first);
     if (index < 0 || index >= static_cast<double>(rows.size()) || is_seen[static_cast<std::size_t>(index)])
       return false;
     is_seen[static_cast<std::size_t>(index)] = true;
@@ -145,7 +144,7 @@ std::optional<std::size_t> rank_column(const Path& file, const std::vector<Row>&
   };
   if (rows.size() < 2 || width < 2 || !std::ranges::all_of(rows, is_plain)) return {};
   const auto has_numbers = [&](std::size_t column) {
-    return std::ranges::all_of(rows, [&](const Row& row) { return is_whole_number(row.words[column]); });
+    return std::ranges::all_of(rows, [&](const Row& row) { return parse_number(row.words[column]).has_value(); });
   };
   const bool is_mixed = has_numbers(0) != has_numbers(1);
   for (const std::size_t column : {0U, 1U})

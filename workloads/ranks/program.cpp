@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/random.hpp"
+#include "core/text.hpp"
 #include "workloads/mpi/mpi_files.hpp"
 #include "workloads/ranks/collective_run.hpp"
 #include "workloads/ranks/list_files.hpp"
@@ -82,8 +83,9 @@ Program::Totals Program::totals() const {
 
 std::string Program::summary() const {
   const Totals sums = totals();
-  std::string text = fmt::format("{}: {} ranks, and {:.0f} messages of {} in all", settings_.file, ranks_,
-                                 sums.messages, format_quantity(sums.bytes, Unit::bytes));
+  std::string text = fmt::format("{}: {}, and {} of {} in all", settings_.file, count_of(ranks_, "rank"),
+                                 count_of(static_cast<std::size_t>(sums.messages), "message"),
+                                 format_quantity(sums.bytes, Unit::bytes));
   const auto* list = std::get_if<MessageList>(&work_);
   if (list != nullptr)
     text += fmt::format(", {} from {} to {}", list->triggers.empty() ? "sent" : "with start times",
