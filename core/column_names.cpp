@@ -47,8 +47,8 @@ std::optional<std::size_t> ColumnNames::take_exactly(Names names) {
 
 std::optional<std::pair<std::size_t, std::size_t>> ColumnNames::take_ends() {
   const Names not_an_end{"port", "interface", "time", "bytes", "type"};
-  const auto from = take({"source", "src", "from", "sender", "origin", "tx"}, not_an_end);
-  const auto to = take({"destination", "dst", "dest", "to", "target", "receiver", "sink", "rx"}, not_an_end);
+  const auto from = take({"source", "src", "from", "sender", "origin", "tx", "local"}, not_an_end);
+  const auto to = take({"destination", "dst", "dest", "to", "target", "receiver", "sink", "rx", "remote"}, not_an_end);
   return from && to ? std::optional(std::pair(*from, *to)) : std::nullopt;
 }
 

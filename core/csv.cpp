@@ -35,6 +35,9 @@ void refuse_error(std::string_view text) {
 
 bool is_comment(std::string_view line) {
   line = trimmed(line);
+  // The rule under the header of a table in Markdown.
+  if (line.find("---") != std::string_view::npos && line.find_first_not_of("|-:+ ") == std::string_view::npos)
+    return true;
   return line.empty() || (line.starts_with('#') && !starts_with_error(line)) || line.starts_with("sep=") ||
          line.starts_with("```");
 }
@@ -127,8 +130,9 @@ void CsvReader::watch_numbers() {
     if (mark == 0 || mark >= cell.size() - 1 || cell.find_first_not_of(digits, mark + 1) != std::string_view::npos)
       continue;
     has_decimal_comma_ = has_decimal_comma_ || cell[mark] == ',';
-    if (cell[mark] == '.' && mark <= 3 && cell.size() == mark + 4 && cell[0] != '0' && doubtful_number_.empty())
-      doubtful_number_ = fmt::format("{}: '{}'", place(), cell);
+    const bool may_mark_thousands = cell[mark] == '.' && mark <= 3 && cell.size() == mark + 4 && cell[0] != '0';
+    has_decimal_point_ = has_decimal_point_ || (cell[mark] == '.' && !may_mark_thousands);
+    if (may_mark_thousands && doubtful_number_.empty()) doubtful_number_ = fmt::format("{}: '{}'", place(), cell);
   }
   if (has_decimal_comma_ && !doubtful_number_.empty())
     refuse("{} is ambiguous in a file with decimal commas, as the point could mark thousands: write it without one",
@@ -161,6 +165,11 @@ bool CsvReader::next(Cells& row) {
     return true;
   }
   if (!row_ended_) refuse("{}: a quote opens here and never closes", opened_at);
+  if (separator_ == ';' && !has_decimal_point_ && !doubtful_number_.empty())
+    refuse(
+        "{} is ambiguous in a file with semicolons, as the point could mark thousands: write it without one, or with a "
+        "decimal comma",
+        doubtful_number_);
   return false;
 }
 

@@ -61,6 +61,7 @@ class CsvReader {
   std::size_t width_ = 0;  ///< Of the last row.
   bool row_ended_ = true;
   bool has_decimal_comma_ = false;
+  bool has_decimal_point_ = false;
   std::string doubtful_number_;  ///< With its place.
 };
 

@@ -11,8 +11,9 @@ using Words = std::vector<std::string_view>;
 
 /// As in `Gbit per s`.
 constexpr std::size_t most_words_in_unit = 3;
-/// Units that weft cannot convert.
-const Names counts{"packets", "pkts", "flits", "cells", "mtu", "mss", "cycles", "ticks", "slots", "words"};
+/// Units and scales that weft cannot convert.
+const Names counts{"packets", "pkts",  "flits", "cells", "mtu",  "mss",   "cycles",
+                   "ticks",   "slots", "words", "log",   "log2", "log10", "ln"};
 /// They may follow the name of a quantity, and say nothing of its unit.
 const Names fillers{"in", "of", "at", "stamp", "sent", "value", "flow", "message", "msg", "link", "unix", "epoch"};
 
@@ -42,6 +43,11 @@ std::string as_unit(std::span<const std::string_view> words) {
   return text;
 }
 
+/// `min_latency` is not in minutes, nor is `b_side` in bits.
+bool may_be_a_word(std::string_view unit) {
+  return unit.size() == 1 || is_one_of(unit, {"min", "hr", "day", "hour", "minute", "second"});
+}
+
 /// The longest, so that `Gb/s` is not taken for `s`, and of those the last.
 std::optional<FoundUnit> unit_in(std::string_view name, const Words& words) {
   for (std::size_t length = std::min(most_words_in_unit, words.size()); length > 0; --length)
@@ -49,10 +55,8 @@ std::optional<FoundUnit> unit_in(std::string_view name, const Words& words) {
       const std::string text = as_unit(std::span(words).subspan(end - length, length));
       const bool is_in_brackets =
           name.find_first_of("([") < static_cast<std::size_t>(words[end - 1].data() - name.data());
-      // `min_latency` is not in minutes, nor is `b_side` in bits.
-      const bool may_be_a_word = text.size() == 1 || is_one_of(text, {"min", "hr", "day", "hour", "minute", "second"});
       const bool is_plain =
-          !may_be_a_word || is_in_brackets || (end == words.size() && end > 1 && (text == "s" || text == "B"));
+          !may_be_a_word(text) || is_in_brackets || (end == words.size() && end > 1 && (text == "s" || text == "B"));
       if (const auto kind = kind_of(text); kind && is_plain) return FoundUnit{text, *kind, end - length, end};
     }
   return {};
@@ -80,6 +84,18 @@ std::string_view unknown_word(const Words& words, const std::optional<FoundUnit>
     }
   }
   return unknown;
+}
+
+/// Whether a word of a title may be the unit of a table's numbers. In "a run of 100 ms" it is none.
+bool may_give_unit(std::string_view before, std::string_view word, Unit kind) {
+  const bool is_announced = before.ends_with('(') || before.ends_with('[') || before == "in" || before.ends_with(" in");
+  if (is_one_of(word, {"thousands", "millions"}) || before.ends_with("units of")) return true;
+  if (kind == Unit::seconds && is_one_of(word, {"timescale", "cycles", "ticks"})) return true;
+  if (kind == Unit::bytes && is_announced && is_one_of(word, {"packets", "pkts", "flits", "mss", "mtu"})) return true;
+  if (kind_of(word) != kind || is_one_of(word, {"s", "sec", "secs", "second", "seconds", "B", "byte", "bytes"}))
+    return false;
+  const bool follows_number = !before.empty() && is_whole_number(before.substr(before.size() - 1));
+  return is_announced || !(follows_number || may_be_a_word(word));
 }
 
 }  // namespace
@@ -117,18 +133,11 @@ std::optional<QuantityColumn> QuantityColumn::take(ColumnNames& names, const Qua
 
 void QuantityColumn::heed(std::string_view text) {
   if (!unit.empty() || !doubt.empty()) return;
-  const Words words = words_in_name(text);
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    const std::string_view before = trimmed(text.substr(0, static_cast<std::size_t>(words[at].data() - text.data())));
-    if (!before.ends_with('(') && !before.ends_with('[') &&
-        (at == 0 || !is_one_of(words[at - 1], {"in", "unit", "units"})))
-      continue;
-    const std::string_view rest = text.substr(static_cast<std::size_t>(words[at].data() - text.data()));
-    const std::string_view word = rest.substr(0, rest.find_first_of(" \t,;.)]"));
-    const bool is_base = is_one_of(word, {"s", "sec", "secs", "seconds", "B", "byte", "bytes"});
-    const bool is_count =
-        kind == Unit::bytes ? is_one_of(word, {"packets", "pkts", "flits"}) : is_one_of(word, {"cycles", "ticks"});
-    if ((kind_of(word) == kind && !is_base) || is_count)
+  for (const std::string_view start : words_in_name(text)) {
+    const auto at = static_cast<std::size_t>(start.data() - text.data());
+    const std::string_view word = text.substr(at, text.find_first_of(" \t,;.)]", at) - at);
+    const bool starts_a_word = at == 0 || std::string_view(" \t,;:([=").find(text[at - 1]) != std::string_view::npos;
+    if (starts_a_word && may_give_unit(lower_case(trimmed(text.substr(0, at))), word, kind))
       doubt = fmt::format("the text above the table speaks of {}, and the column has no unit", excerpt(word));
   }
 }

@@ -30,6 +30,7 @@ struct WorkloadSettings {
   CollectiveSettings collective;
   std::string file;
   std::string ignored_columns;
+  std::optional<Seconds> time_unit;
   double size_scale;
   FlopsPerSecond host_speed;
   Communicators communicators;

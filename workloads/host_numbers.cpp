@@ -15,12 +15,17 @@ HostNumbers::HostNumbers(const std::vector<std::string>& names, std::size_t coun
   // An exact name goes before one that differs in case.
   for (NodeId host = 0; host < names.size(); ++host) numbers_.emplace(names[host], host);
   for (NodeId host = 0; host < names.size(); ++host) numbers_.emplace(folded(names[host]), host);
+  for (NodeId host = 0; host < names.size() && !takes_numbers_; ++host)
+    numbers_.emplace(fmt::format("host-{}", host), host);
 }
 
 std::optional<NodeId> HostNumbers::named(std::string_view typed) const {
   if (takes_numbers_ && is_whole_number(typed)) return {};
   for (const std::string& name : {std::string(typed), folded(typed)})
     if (const auto found = numbers_.find(name); found != numbers_.end()) return found->second;
+  // A name with its domain.
+  if (const std::size_t dot = typed.find('.'); dot < typed.size() && !is_whole_number(typed.substr(0, dot)))
+    return named(typed.substr(0, dot));
   return {};
 }
 

@@ -10,7 +10,7 @@
 namespace weft {
 
 /// Reads a host as a user gives it: by its name in any letter case, or else by its number. Where some host's name is a
-/// number, only names count.
+/// number, only names count, and `host-N`.
 class HostNumbers {
  public:
   /// A number must be below `count`.

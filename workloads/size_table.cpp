@@ -20,8 +20,9 @@ const QuantityWords size_words{
     "size", Unit::bytes, {"size", "bytes", "length", "packets", "pkts"}, {"cdf", "cumulative"}};
 
 std::optional<std::size_t> take_share(ColumnNames& names) {
-  const auto cumulative = names.take({"cdf", "cumulative", "cum", "percentile", "quantile"}, {"bytes"});
-  return cumulative ? cumulative : names.take({"share", "probability", "percent", "fraction", "prob"});
+  const Names of_bytes{"bytes", "byte", "traffic", "volume"};
+  const auto cumulative = names.take({"cdf", "cumulative", "cum", "percentile", "quantile"}, of_bytes);
+  return cumulative ? cumulative : names.take({"share", "probability", "percent", "fraction", "prob"}, of_bytes);
 }
 
 bool is_header(ColumnNames names) { return take_share(names) && QuantityColumn::take(names, size_words); }

@@ -222,8 +222,8 @@ IdleKeys idle_keys(const Parameters& parameters) {
               {"message_size", "message_sizes", "traffic.pattern", "traffic.arrivals", "traffic.to_self"});
   idle.unless(!parameters.message_sizes.empty(), "there is a file under message_sizes",
               {"slowdown", "slowdown_p99", "size_unit", "between_sizes"});
-  idle.unless(!parameters.message_sizes.empty() || parameters.workload.type == WorkloadType::messages,
-              "there is a list of messages, or a file under message_sizes", {"ignore_columns"});
+  idle.unless(!parameters.message_sizes.empty() || parameters.workload.has_end(), "there is a table to read",
+              {"ignore_columns"});
   idle.unless(parameters.topology.kind.has_value(), "there is a topology.kind", {"switches", "cables", "diameter"});
   add_idle_keys(idle, parameters.topology, parameters.routing);
   return idle;

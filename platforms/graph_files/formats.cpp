@@ -62,9 +62,13 @@ std::vector<bool> nodes_matching(const GraphFile& file, const char* key, const s
   std::unordered_map<std::string, std::size_t> numbers;
   for (std::size_t node = 0; node < file.nodes.size(); ++node) numbers.emplace(folded(file.nodes[node].name), node);
   std::vector<bool> chosen(file.nodes.size());
+  // YAML takes the brackets off `[0-15]`.
+  const std::string list = patterns.empty() || patterns.find_first_not_of("0123456789-, ") != std::string::npos
+                               ? patterns
+                               : '[' + patterns + ']';
   try {
     for (const std::string& pattern :
-         numbers.contains(folded(patterns)) ? std::vector{patterns} : expand_host_list(patterns)) {
+         numbers.contains(folded(patterns)) ? std::vector{patterns} : expand_host_list(list)) {
       const auto named = numbers.find(folded(pattern));
       bool is_found = named != numbers.end();
       if (is_found) chosen[named->second] = true;

@@ -52,15 +52,15 @@ std::vector<std::size_t> GraphFile::reverses() const {
   std::iota(reverse.begin(), reverse.end(), 0);
   // Of parallel links, those of one bandwidth go together first.
   for (const bool by_bandwidth : {true, false}) {
-    std::multimap<std::tuple<std::uint32_t, std::uint32_t, BytesPerSecond>, std::size_t> waiting;
+    std::multimap<std::tuple<std::uint32_t, std::uint32_t, std::uint64_t, BytesPerSecond>, std::size_t> waiting;
     for (std::size_t index = 0; index < links.size(); ++index) {
       if (reverse[index] != index) continue;
       const Link& link = links[index];
       const BytesPerSecond bandwidth = by_bandwidth ? link.bandwidth.value_or(0) : 0;
-      if (const auto back = waiting.extract({link.b, link.a, bandwidth}))
+      if (const auto back = waiting.extract({link.b, link.a, link.ports, bandwidth}))
         std::swap(reverse[index], reverse[back.mapped()]);
       else
-        waiting.emplace(std::tuple(link.a, link.b, bandwidth), index);
+        waiting.emplace(std::tuple(link.a, link.b, link.ports, bandwidth), index);
     }
   }
   return reverse;

@@ -22,6 +22,7 @@ class GraphFile {
     std::optional<BytesPerSecond> bandwidth{};
     std::optional<Seconds> latency{};
     std::optional<Seconds> latency_back = latency;
+    std::uint64_t ports = 0;  ///< A hash of the two that it joins, if the file has them. Its reverse has the same.
   };
 
   /// Each refuses one too many.

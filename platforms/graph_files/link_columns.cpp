@@ -9,7 +9,7 @@ const QuantityWords bandwidth_words{"bandwidth",
                                     Unit::bytes_per_second,
                                     {"bandwidth", "bw", "speed", "capacity", "rate"},
                                     {"used", "usage", "utilisation", "utilization", "traffic", "load", "demand", "free",
-                                     "error", "loss", "drop", "lane"}};
+                                     "error", "loss", "drop", "lane", "bidirectional", "duplex", "aggregate"}};
 const QuantityWords latency_words{"latency",
                                   Unit::seconds,
                                   {"latency", "delay", "lat"},
@@ -17,7 +17,9 @@ const QuantityWords latency_words{"latency",
 
 std::optional<double> value_in(const Cells& row, const std::optional<QuantityColumn>& column) {
   if (!column || trimmed(row[column->index]).empty()) return {};
-  const std::string& cell = row[column->index];
+  std::string cell = row[column->index];
+  if (column->kind == Unit::bytes_per_second && (cell.ends_with('G') || cell.ends_with("GbE")))
+    cell = cell.substr(0, cell.rfind('G')) + "Gb/s";
   const double value = column->value_of(cell);
   const bool is_time = column->kind == Unit::seconds;
   if (value != 0 && column->unit.empty() && parse_number(cell))
@@ -32,11 +34,13 @@ std::optional<double> value_in(const Cells& row, const std::optional<QuantityCol
 LinkColumns LinkColumns::take(ColumnNames& names, const std::string& ignored) {
   names.take_ignored(ignored);
   LinkColumns columns{QuantityColumn::take(names, bandwidth_words), QuantityColumn::take(names, latency_words)};
+  const Names port_words{"port", "interface"};
+  columns.ports = {names.take(port_words, {"count", "speed"}), names.take(port_words, {"count", "speed"})};
   // A length could stand for a latency that is not given.
   for (bool is_found = columns.latency.has_value(); is_found;)
     is_found = names.take({"length", "distance"}).has_value();
   names.refuse_unused(
-      {"port", "interface", "type", "kind", "medium", "vendor", "serial", "rack", "colour", "color", "url"},
+      {"port", "interface", "type", "kind", "medium", "vendor", "serial", "rack", "owner", "colour", "color", "url"},
       "topology.ignore_columns");
   return columns;
 }
@@ -47,7 +51,10 @@ LinkColumns LinkColumns::from(std::size_t column) {
 }
 
 GraphFile::Link LinkColumns::link_in(const Cells& row, std::uint32_t a, std::uint32_t b, std::size_t line) const {
-  return {a, b, line, value_in(row, bandwidth), value_in(row, latency)};
+  GraphFile::Link link{a, b, line, value_in(row, bandwidth), value_in(row, latency)};
+  if (ports.first && ports.second)
+    link.ports = stable_hash(folded(row[*ports.first])) + stable_hash(folded(row[*ports.second]));
+  return link;
 }
 
 }  // namespace weft

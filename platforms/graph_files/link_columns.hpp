@@ -17,6 +17,7 @@ struct LinkColumns {
 
   std::optional<QuantityColumn> bandwidth;
   std::optional<QuantityColumn> latency;
+  std::pair<std::optional<std::size_t>, std::optional<std::size_t>> ports{};
 };
 
 }  // namespace weft

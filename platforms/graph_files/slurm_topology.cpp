@@ -14,12 +14,16 @@ namespace {
 
 class SlurmReader {
  public:
+  explicit SlurmReader(const std::string& ignored)
+      : ignores_speeds_(lower_case(ignored).find("linkspeed") != std::string::npos) {}
+
   void read(std::string_view line, std::size_t number) {
     text_ += trimmed(line.substr(0, line.find('#')));
     if (text_.ends_with('\\')) return text_.pop_back();
     const std::string whole = replaced(replaced(std::exchange(text_, ""), " =", "="), "= ", "=");
     if (file_.nodes.empty() && whole.find('=') == std::string::npos) return;
     std::optional<std::uint32_t> at;
+    bool is_above_leaves = false;
     std::istringstream words(replaced(whole, ", ", ","));
     for (std::string word; words >> word;) {
       const std::string key = word.substr(0, word.find('='));
@@ -27,13 +31,17 @@ class SlurmReader {
       if (same_name(key, "SwitchName") && !at) {
         at = file_.node_named(value);
         if (!defined_.insert(*at).second) refuse("the switch {} is given twice", excerpt(value));
+      } else if (same_name(key, "Level") || (same_name(key, "Nodes") && is_above_leaves)) {
+        // `scontrol show topology` lists all nodes under each switch.
+        is_above_leaves = value != "0";
       } else if (at && is_one_of(key, {"Nodes", "Switches"})) {
         for (const std::string& name : expand_host_list(value)) join(*at, name, same_name(key, "Nodes"), number);
       } else if (at && same_name(key, "LinkSpeed")) {
         speeds_.insert(value);
-        if (speeds_.size() > 1)
+        if (speeds_.size() > 1 && !ignores_speeds_)
           refuse(
-              "LinkSpeed differs between switches, and has no unit; list the links in a table with their bandwidths");
+              "LinkSpeed differs between switches, and has no unit; list it under topology.ignore_columns, or give a "
+              "table of links");
       } else {
         refuse("expected SwitchName, and then Nodes or Switches, got {}", excerpt(key));
       }
@@ -58,6 +66,7 @@ class SlurmReader {
     file_.add_link({below, above, line});
   }
 
+  bool ignores_speeds_;
   GraphFile file_;
   std::string text_;  ///< Of a line that a backslash continues.
   std::set<std::uint32_t> defined_;
@@ -67,7 +76,7 @@ class SlurmReader {
 }  // namespace
 
 GraphFile read_slurm_topology(const TopologySettings& settings) {
-  SlurmReader reader;
+  SlurmReader reader(settings.ignored_columns);
   for_each_line(settings.file, [&](std::string_view line, std::size_t number) { reader.read(line, number); });
   return reader.finish(settings.file);
 }

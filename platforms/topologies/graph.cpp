@@ -65,16 +65,29 @@ void check_counts(const GraphFile& file) {
     refuse("has {} switches, and the limit is {}", switches, most_irregular_switches);
 }
 
+/// Whether each host has a numbered switch to itself, and those numbers do not count the hosts from 0. A user's list of
+/// flows then goes by the switches' numbers, so they become the hosts' names.
+bool hosts_take_numbers(const GraphFile& file) {
+  std::size_t hosts = 0;
+  bool differs = false;
+  for (const GraphFile::Node& node : file.nodes) {
+    if (node.hosts > 1 || (node.hosts == 1 && !is_whole_number(node.name))) return false;
+    if (node.hosts == 1 || node.is_host) differs = node.name != std::to_string(hosts++) || differs;
+  }
+  return differs;
+}
+
 std::shared_ptr<SwitchGraph> switch_graph(const GraphFile& file, const TopologySettings& settings) {
   read_at(settings.file, [&] { check_counts(file); });
   auto graph = std::make_shared<SwitchGraph>();
+  const bool takes_numbers = hosts_take_numbers(file);
   std::vector<SwitchId> switches;
   for (const GraphFile::Node& node : file.nodes)
     switches.push_back(node.is_host ? 0 : graph->add_switch(one_line(node.name)));
   const std::vector<const GraphFile::Link*> host_links = links_of_hosts(file, settings.file);
   for (std::uint32_t node = 0; node < file.nodes.size(); ++node) {
     for (std::size_t host = 0; host < file.nodes[node].hosts; ++host)
-      graph->add_host(switches[node], settings.host_link);
+      graph->add_host(switches[node], settings.host_link, takes_numbers ? file.nodes[node].name : "");
     if (const GraphFile::Link* link = host_links[node]) {
       const Seconds usual = settings.host_link.latency;
       graph->add_host(switches[link->a == node ? link->b : link->a],

@@ -163,7 +163,9 @@ const std::vector<Parser>& all_parsers() {
        {"0,0,1,100\n", "Title\nSize;To;From;Time (us)\n1 kB;a;b;0,5\n", "1\n0 1 3 100 5000 0.5\n",
         "Nodes 2\nConnections 2\n0->1 start 0 size 9 send_done_trigger 1\n1->0 trigger 1 size 9\ntrigger id 1 "
         "oneshot\n"},
-       [](const Path& file) { static_cast<void>(read_message_list(file, {"a", "b"})); }},
+       [](const Path& file) {
+         static_cast<void>(read_message_list(filled_in<WorkloadSettings>({{"file", file.string()}}), {"a", "b"}));
+       }},
       {"placement",
        ".txt",
        {"a:2\nb slots=3\n", "rank,host\n1,a\n0,b\n", "rank 0=a slot=0-1\nrank 1=+n1 slot=2\n"},

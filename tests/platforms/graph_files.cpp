@@ -64,6 +64,19 @@ TEST_CASE("a table in which only some rows have a reverse needs a key") {
   CHECK_THAT(refusal("a,b,1 Gb/s\nb,a,2 Gb/s\n"), has("net.txt:2: 'b' to 'a' has another bandwidth"));
 }
 
+TEST_CASE("a sheet of cables goes by its ports, and hosts by the numbers of their switches") {
+  CHECK(counts("Switch A,Port A,Switch B,Port B,Speed\na,1,b,1,10G\nb,2,a,2,100GbE\n") == "2 2 4");
+  CHECK(counts("Local Device,Local Port,Remote Device,Remote Port\na,1,b,7\nb,7,a,1\n") == "2 2 3");
+  CHECK(fabric_in("1,2\n2,3\n").nodes == Words{"1", "2", "3"});
+  CHECK(fabric_in("0,1\n1,2\n").nodes == Words{"host-0", "host-1", "host-2"});
+  CHECK(counts("1,2\n2,3\n", {{"topology.hosts_on", "2-3"}}) == "2 3 4");
+  CHECK_THAT(refusal("3 2\n0 1\n1 2\n"), has("net.txt:1: could be a link, or the counts"));
+  CHECK(
+      counts(
+          "SwitchName=a Level=0 LinkSpeed=1 Nodes=n[1-2]\nSwitchName=b Level=1 LinkSpeed=1 Nodes=n[1-2] Switches=a") ==
+      "2 2 3");
+}
+
 TEST_CASE("keys say where a table's hosts are") {
   const std::string spines = "leaf1,spine\nleaf2,spine\nleaf10,spine\n";
   CHECK(counts(spines, {{"topology.hosts_on", "Leaf*"}, {"topology.hosts_per_switch", 2.0}}) == "6 4 9");

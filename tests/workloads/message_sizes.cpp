@@ -44,6 +44,7 @@ TEST_CASE("a file of sizes reads the same however it was saved") {
   CHECK_THAT(refusal("10 0.5\n20 0.9\n"), has("sizes.csv:2: the last share must be 1 or 100"));
   CHECK_THAT(refusal("x,y\n10,0.5\n20,1\n"), has("sizes.csv:1: expected the columns"));
   CHECK_THAT(refusal("# in KB\n10 0.5\n20 1\n"), has("speaks of 'KB'"));
+  CHECK_THAT(refusal("size,byte_cdf\n10,1\n"), has("expected the columns"));
   CHECK_THAT(refusal("size_kb,cdf\n10,1\n"), has("could mean bytes or bits"));
   CHECK_THAT(refusal("size,cdf,scale\n10,1,4\n"), has("does not know what 'scale' means"));
 }

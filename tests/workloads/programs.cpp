@@ -27,10 +27,12 @@ Schedule trace_in(const Path& file) {
 }
 Schedule trace(const std::string& text) { return trace_in(Workspace().write("a.txt", text)); }
 
-std::string messages(const std::string& text) {
+std::string messages(const std::string& text, Values keys = {}) {
+  const Workspace here;
+  keys["file"] = here.write("a.csv", text).string();
   std::string all;
   for (const auto& [time, size, from, to, number] :
-       read_message_list(Workspace().write("a.csv", text), {"a", "b", "c"}).entries)
+       read_message_list(filled_in<WorkloadSettings>(keys), {"a", "b", "c"}).entries)
     all += fmt::format("{} {} {} {};", time, from, to, size);
   return all;
 }
@@ -101,6 +103,9 @@ TEST_CASE("a list of messages reads the same however it is saved") {
     CAPTURE(text);
     CHECK(messages(text) == clean);
   }
+  CHECK(messages("Connections 2\n0->1 start 0 size 1\n0->1 start 2000000 size 1\n", {{"time_unit", 1e-12}}) ==
+        "0 0 1 1;2e-06 0 1 1;");
+  CHECK(messages("# A run of 100 ms on one day\n|t|src|dst|size|\n|---|---|---|---|\n|0|0|1|1|\n") == "0 0 1 1;");
   CHECK_THAT(refusal_of([] { return messages("0,0,1,10\n1,0,d,10\n"); }), has("a.csv:2: expected a number"));
   CHECK_THAT(refusal_of([] { return messages("0,0,1,10\n-1,0,1,10\n"); }),
              has("a.csv:2: expected a time of at least 0"));
@@ -114,6 +119,11 @@ TEST_CASE("what a list of messages may mean in another way is refused by name") 
       {"time (fortnights),src,dst,size\n1,0,1,10\n", "'fortnights'"},
       {"time_cycles,src,dst,size\n1,0,1,10\n", "'cycles'"},
       {"Times in ms\n1,0,1,10\n", "speaks of 'ms'"},
+      {"# time: us, size: KB\n1,0,1,10\n", "speaks of 'KB'"},
+      {"# sizes in units of 1460 bytes\n0,0,1,10\n", "speaks of '1460'"},
+      {"time,src,dst,log2_size\n0,0,1,10\n", "'log2'"},
+      {"0;0;1;1.500\n1;0;1;20\n", "a.csv:1: '1.500' is ambiguous"},
+      {"Connections 1\n0->1 start 10000000 size 5\n", "set time_unit"},
       {"unit=us\n1,0,1,10\n", "a.csv:1: weft does not understand 'unit=us'"},
       {"time,src,dst,size\n#DIV/0!,0,1,10\n1,0,1,10\n", "a.csv:2: '#DIV/0!' is a spreadsheet's error"},
       {"0 0 1 10\n#N/A 0 1 10\n", "a.csv:2: '#N/A'"},
@@ -150,10 +160,14 @@ TEST_CASE("a placement is a list of hosts, an MPI host file or a table") {
         "0,n2\n1,n2\n2,0\n", "My own placement\nhost;rank\nn0;2\nn2;0\nn2;1\n", "2,0\n1,2\n0,2\n", "n0 2\nn2 0\nn2 1\n",
         "1.0;2.0\n0.0;2.0\n2.0;0.0\n", "MPI rank,Host name,core\n0,n2,0\n1,n2,1\n2,n0,0\n", "0 n2 7\n1 n2 8\n2 n0 7\n",
         "host,slots\nn2,2\nn0,1\n", "# host rank\n0 2\n2 1\n2 0\n",
-        "rank 2=n0 slot=0-3\nrank 0=n2 slot=1:0,1\nrank 1 = +n2 slot=4\n", "n[2,2,0]\n"}) {
+        "rank 2=n0 slot=0-3\nrank 0=n2 slot=1:0,1\nrank 1 = +n2 slot=4\n", "n[2,2,0]\n",
+        "n2 max_slots=2\nn0.example.org\n", "2: n0\n0: n2\n1: n2\n"}) {
     CAPTURE(text);
     CHECK(placement(text) == std::vector<NodeId>{2, 2, 0});
   }
+  CHECK_THAT(refusal_of([] { return placement("host,slots,state\nn1,2,down\n"); }),
+             has("hosts:1: weft does not know what 'state' means"));
+  CHECK_THAT(refusal_of([] { return placement("host,gpus\nn1,2\n"); }), has("'gpus'"));
   for (const char* text : {"1,3\n2,0\n", "n1 4\nn2 4\n"})
     CHECK_THAT(refusal_of([&] { return placement(text); }),
                has("hosts:1: the rows could be a list of hosts or a table"));

@@ -175,8 +175,7 @@ TEST_CASE("a square matrix gives the limit worked out by hand") {
 }
 
 TEST_CASE("a faulty traffic matrix is refused with its line") {
-  CHECK_THAT(matrix_in("0,1,1\n1,3,1"),
-             has("m.csv:2: destination: expected a node's number from 0 to 2 or a host's name"));
+  CHECK_THAT(matrix_in("0,1,1\n1,3,1"), has("m.csv:2: destination: expected a number from 0 to 2 or a host's name"));
   CHECK_THAT(matrix_in("anne,bob,1\n0,1,1"), has("m.csv:1: source"));
   CHECK_THAT(matrix_in("0,1,1\n1,2"), has("m.csv:2: expected source,destination,weight"));
   CHECK_THAT(matrix_in("0,1,1,500"), has("m.csv:1: expected source,destination,weight"));

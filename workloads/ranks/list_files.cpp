@@ -98,8 +98,8 @@ long double time_in(const std::string& cell, const QuantityColumn& column) {
   return factor ? number * *factor : time;
 }
 
-void read_table(const Path& file, const std::string& ignored, ListBuilder& builder) {
-  InputTable table(file, {"time, source, destination and size", is_header, is_data});
+void read_table(const WorkloadSettings& settings, ListBuilder& builder) {
+  InputTable table(settings.file, {"time, source, destination and size", is_header, is_data});
   std::pair<std::size_t, std::size_t> ends{1, 2};
   QuantityColumn time{0, time_words.name, time_words.kind};
   QuantityColumn size{3, size_words.name, size_words.kind};
@@ -107,15 +107,20 @@ void read_table(const Path& file, const std::string& ignored, ListBuilder& build
     ends = names.take_ends().value();
     time = QuantityColumn::take(names, time_words).value();
     size = QuantityColumn::take(names, size_words).value();
-    names.take_ignored(ignored);
+    names.take_ignored(settings.ignored_columns);
     // What was measured of a message has no bearing on how it is sent.
     while (names.take({"end", "finish", "completion", "fct", "arrived", "acknowledged", "slowdown"})) continue;
     names.refuse_unused({"port", "sport", "dport", "tag", "protocol", "flow", "message"}, "ignore_columns");
   });
-  table.heed_titles(time);
+  if (settings.time_unit && !time.unit.empty())
+    refuse("{}: gives its times in {}, so leave time_unit out", settings.file, excerpt(time.unit));
+  if (!settings.time_unit) table.heed_titles(time);
+  if (settings.time_unit) time.doubt.clear();
   table.heed_titles(size);
   table.for_each_row(4, [&](const Cells& row) {
-    builder.add(time_in(row[time.index], time), row[ends.first], row[ends.second], size.value_of(row[size.index]));
+    const std::string& start = row[time.index];
+    builder.add(time_in(start, time) * (parse_number(start) ? settings.time_unit.value_or(1) : 1), row[ends.first],
+                row[ends.second], size.value_of(row[size.index]));
   });
 }
 
@@ -130,7 +135,7 @@ bool is_ns3(const std::vector<std::string>& lines) {
   return false;
 }
 
-void read_ns3_flows(const Path& file, ListBuilder& builder) {
+void read_ns3_flows(const Path& file, Seconds unit, ListBuilder& builder) {
   std::optional<std::size_t> count;
   std::size_t further_rows = 0;
   for_each_line(file, [&](std::string_view line, std::size_t /*number*/) {
@@ -153,7 +158,7 @@ void read_ns3_flows(const Path& file, ListBuilder& builder) {
     if (words.left() == 2 && !is_whole_number(all[all.size() - 2]))
       refuse("expected a size in bytes, got {}", excerpt(all[all.size() - 2]));
     const Bytes size = words.amount("a size in bytes");
-    builder.add(words.amount("a time in seconds"), from, to, size);
+    builder.add(words.amount("a time") * unit, from, to, size);
     words.expect_end();
   });
   if (builder.list.entries.size() < count)
@@ -175,7 +180,7 @@ bool is_htsim(const std::vector<std::string>& lines) {
 
 class ConnectionMatrix {
  public:
-  explicit ConnectionMatrix(ListBuilder& builder) : builder_(&builder) {}
+  ConnectionMatrix(ListBuilder& builder, std::optional<Seconds> unit) : builder_(&builder), unit_(unit) {}
 
   void read(std::string_view line) {
     const Words all = words_of(line);
@@ -209,6 +214,14 @@ class ConnectionMatrix {
     return builder_->list.triggers.try_emplace(words.index("a trigger's id", ~std::uint32_t{0})).first->first;
   }
 
+  [[nodiscard]] Seconds start_in(LineWords& words) const {
+    const double start = words.amount("a time");
+    if (!unit_ && start >= 1e6)
+      refuse("a start of {:.0f} could be in µs or ps, as htsim's programs differ; set time_unit to `1 us` or `1 ps`",
+             start);
+    return unit_ ? start * *unit_ : start / 1e6;
+  }
+
   void read_trigger(LineWords& words) {
     if (!words.skip("id")) refuse("expected `trigger id N`");
     const std::uint32_t id = trigger_in(words);
@@ -235,7 +248,7 @@ class ConnectionMatrix {
     std::optional<std::uint32_t> trigger;
     while (!words.is_at_end()) {
       if (words.skip("start"))
-        time = words.amount("a time in microseconds") / 1e6;
+        time = start_in(words);
       else if (words.skip("size"))
         size = words.amount("a size in bytes");
       else if (words.skip("id"))
@@ -257,23 +270,24 @@ class ConnectionMatrix {
   }
 
   ListBuilder* builder_;
+  std::optional<Seconds> unit_;
   std::optional<std::size_t> count_;
   std::set<std::uint32_t> defined_;
 };
 
 }  // namespace
 
-MessageList read_message_list(const Path& file, const std::vector<std::string>& names,
-                              const std::string& ignored_columns) {
+MessageList read_message_list(const WorkloadSettings& settings, const std::vector<std::string>& names) {
+  const Path file = settings.file;
   ListBuilder builder(names);
   if (const std::vector<std::string> lines = first_lines(file); is_htsim(lines)) {
-    ConnectionMatrix matrix(builder);
+    ConnectionMatrix matrix(builder, settings.time_unit);
     for_each_line(file, [&](std::string_view line, std::size_t /*number*/) { matrix.read(line); });
     read_at(file.string(), [&] { matrix.check(); });
   } else if (is_ns3(lines)) {
-    read_ns3_flows(file, builder);
+    read_ns3_flows(file, settings.time_unit.value_or(1), builder);
   } else {
-    read_table(file, ignored_columns, builder);
+    read_table(settings, builder);
   }
   return builder.finish(file);
 }

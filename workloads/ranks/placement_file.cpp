@@ -17,7 +17,7 @@ using Words = std::vector<std::string_view>;
 constexpr std::size_t largest_file = 100'000'000;
 const Names host_words{"host", "hosts", "hostname", "node", "nodes", "nodename", "machine", "server"};
 const Names rank_words{"rank", "process", "task"};
-const Names slot_words{"slots", "ranks", "count", "processes", "procs", "tasks", "np"};
+const Names slot_words{"slots", "ranks", "count", "processes", "procs", "tasks", "ntasks", "np", "ppn"};
 
 struct Row {
   std::size_t line;
@@ -47,12 +47,13 @@ class Placement {
 
 bool is_header(ColumnNames names) {
   const auto host = names.take(host_words);
-  return host && names.name(*host).find_first_of("0123456789=") == std::string::npos &&
-         (names.take(rank_words) || names.take(slot_words));
+  if (!host || names.name(*host).find_first_of("0123456789=") != std::string::npos) return false;
+  return names.take(rank_words) || names.take(slot_words) ||
+         (names.size() == 2 && *host == 0 && is_one_of(names.name(0), {"host", "hostname", "node"}) &&
+          !parse_number(names.name(1)));
 }
 
-/// Beside a rank and its host, no column has a bearing: a core or a socket is inside the host.
-void read_table(const Path& file, Placement& placement) {
+void read_table(const Path& file, const std::string& ignored, Placement& placement) {
   InputTable table(file, {"rank and host", is_header, [](const Cells& row) {
                             return row.size() > 1 && std::ranges::any_of(row, is_whole_number) &&
                                    row[0].find_first_of("0123456789") != std::string::npos;
@@ -64,13 +65,18 @@ void read_table(const Path& file, Placement& placement) {
     rank = names.take(rank_words, {"local", "node"});
     host = names.take(host_words).value_or(0);
     if (!rank) slots = names.take(slot_words);
-    if (!rank && !slots) refuse("expected the columns rank and host");
+    names.take_ignored(ignored);
+    // These are inside the host.
+    while (rank &&
+           names.take({"core", "cores", "cpu", "cpus", "slot", "socket", "gpu", "numa", "local", "pid", "affinity"}))
+      continue;
+    names.refuse_unused({"rack", "switch", "ip", "address"}, "ignore_columns");
   });
   table.for_each_row(2, [&](const Cells& row) {
     if (rank)
       placement.put(row[*rank], row[host]);
     else
-      placement.append(row[host], row[*slots]);
+      placement.append(row[host], slots ? row[*slots] : "1");
   });
 }
 
@@ -89,14 +95,16 @@ void read_list_line(const Cells& words, Placement& placement) {
   for (std::size_t at = 0; at < words.size(); ++at) {
     const std::string& word = words[at];
     const std::size_t colon = placement.numbers.find(word) ? std::string::npos : word.find(':');
-    std::string slots = colon == std::string::npos ? "1" : word.substr(colon + 1);
+    std::string slots = colon == std::string::npos ? "" : word.substr(colon + 1);
     for (; at + 1 < words.size() && words[at + 1].find('=') != std::string::npos; ++at) {
       const std::string& setting = words[at + 1];
       const std::string key = setting.substr(0, setting.find('='));
-      if (!is_one_of(key, {"slots", "max_slots"})) refuse("expected slots= or max_slots=, got {}", excerpt(setting));
-      if (same_name(key, "slots")) slots = setting.substr(key.size() + 1);
+      if (!is_one_of(key, {"slots", "cpu", "max_slots", "ifhn"}))
+        refuse("expected slots= or max_slots=, got {}", excerpt(setting));
+      if (is_one_of(key, {"slots", "cpu"}) || (same_name(key, "max_slots") && slots.empty()))
+        slots = setting.substr(key.size() + 1);
     }
-    placement.append(word.substr(0, colon), slots);
+    placement.append(word.substr(0, colon), slots.empty() ? "1" : slots);
   }
 }
 
@@ -117,6 +125,8 @@ std::vector<Row> rows_of(const Path& file, const HostNumbers& numbers) {
     const Words words = words_of(tight);
     if (words.empty()) return;
     Row row{number, {words.begin(), words.end()}};
+    // `srun --label` writes `0: node1`.
+    if (row.words[0].ends_with(':')) row.words[0].pop_back();
     if (words[0].find('[') != std::string_view::npos) row.words = expand_host_list(tight.substr(0, tight.find('#')));
     if (!rows.empty() || !is_title(row.words, numbers)) rows.push_back(std::move(row));
   });
@@ -182,11 +192,12 @@ bool has_header(const Path& file) {
 
 }  // namespace
 
-std::vector<NodeId> read_placement(const Path& file, const std::vector<std::string>& names) {
+std::vector<NodeId> read_placement(const Path& file, const std::vector<std::string>& names,
+                                   const std::string& ignored_columns) {
   check_size(file, largest_file);
   Placement placement(names);
   if (has_header(file))
-    read_table(file, placement);
+    read_table(file, ignored_columns, placement);
   else
     read_lines(file, placement);
   if (const auto gap = std::ranges::find(placement.hosts, no_rank); gap != placement.hosts.end())

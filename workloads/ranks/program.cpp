@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -24,7 +25,7 @@ constexpr double most_messages_at_once = 4.2e6;
 Program::Program(const WorkloadSettings& settings, const std::vector<std::string>& names)
     : settings_(settings), hosts_(names.size()) {
   if (!settings.is_packed() && !settings.is_placed_at_random())
-    listed_hosts_ = read_placement(settings.placement, names);
+    listed_hosts_ = read_placement(settings.placement, names, settings.ignored_columns);
   if (settings.type == WorkloadType::collective) {
     const CollectiveSettings& keys = settings.collective;
     const std::size_t each = keys.ranks.value_or((listed_hosts_.empty() ? hosts_ : listed_hosts_.size()) / keys.groups);
@@ -33,8 +34,8 @@ Program::Program(const WorkloadSettings& settings, const std::vector<std::string
   } else if (settings.type == WorkloadType::messages) {
     // Only where ranks are hosts can a name stand for one.
     const std::vector<std::string> none;
-    const MessageList& list = work_.emplace<MessageList>(
-        read_message_list(settings.file, settings.is_packed() ? names : none, settings.ignored_columns));
+    const MessageList& list =
+        work_.emplace<MessageList>(read_message_list(settings, settings.is_packed() ? names : none));
     ranks_ = list.ranks;
     if (list.has_host_names) rank_names_ = names;
   } else {
@@ -79,6 +80,15 @@ Program::Totals Program::totals() const {
     }
   }
   return sums;
+}
+
+std::vector<std::string> Program::files_read() const {
+  std::vector<std::string> lines;
+  if (collective() == nullptr) lines.push_back(summary());
+  if (!listed_hosts_.empty())
+    lines.push_back(fmt::format("{}: {} on {}", settings_.placement, count_of(listed_hosts_.size(), "rank"),
+                                count_of(std::set(listed_hosts_.begin(), listed_hosts_.end()).size(), "host")));
+  return lines;
 }
 
 std::string Program::summary() const {

@@ -32,8 +32,8 @@ class Program {
     Seconds waiting = 0;  ///< All ranks' computing, or the time from the first message of a list to its last.
   };
   [[nodiscard]] Totals totals() const;
-  /// What has been made of its file, for the user to check.
-  [[nodiscard]] std::string summary() const;
+  /// What has been made of its files, for the user to check.
+  [[nodiscard]] std::vector<std::string> files_read() const;
 
   /// The host of each rank. Only a random placement depends on the seed.
   [[nodiscard]] std::vector<NodeId> placement(std::uint64_t seed) const;
@@ -45,6 +45,8 @@ class Program {
   [[nodiscard]] std::unique_ptr<Application> start(std::vector<NodeId> hosts) const;
 
  private:
+  [[nodiscard]] std::string summary() const;
+
   WorkloadSettings settings_;
   std::size_t hosts_;
   std::vector<NodeId> listed_hosts_;

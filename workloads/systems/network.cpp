@@ -125,7 +125,7 @@ Fit fit(const Parameters& parameters, const Hosts& hosts) {
   if (!found.misfits.empty()) return found;
   const Program::Totals totals = program.totals();
   found.misfits = parameters.size_objections(totals.largest);
-  if (program.collective() == nullptr) found.read = {program.summary()};
+  found.read = program.files_read();
   const Bytes piece = parameters.has_flits() ? parameters.largest_flit : parameters.cut_through.packet_size;
   if (parameters.has_virtual_channels() && totals.bytes / piece > many_packets)
     found.caution = fmt::format("the workload is {:.2g} {}, which takes long; `switching: flow` is for such sizes",
