@@ -13,6 +13,8 @@
 #include "app/show.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "output/manifest.hpp"
+#include "output/result_files.hpp"
 #include "report/designs_report.hpp"
 #include "report/report.hpp"
 #include "study/booksim/import.hpp"
@@ -22,8 +24,6 @@
 #include "study/scenario/reader.hpp"
 #include "study/study.hpp"
 #include "study/submitted_inputs.hpp"
-#include "validate/manifest.hpp"
-#include "validate/result_files.hpp"
 #include "validate/user_predictions.hpp"
 
 namespace weft {
@@ -239,8 +239,8 @@ Exit report_command(const Options& options) {
 
 Exit check_command(const Options& options) {
   Scenario scenario = read_scenario(options.scenario, options.settings);
-  const Misfits misfits = scenario.goal ? Misfits::keep : Misfits::refuse;
-  const Study study(std::move(scenario), misfits);
+  const BadPoints bad_points = scenario.goal ? BadPoints::keep : BadPoints::refuse;
+  const Study study(std::move(scenario), bad_points);
   if (study.scenario().goal) check_goal(study.scenario(), study.points());
   const std::size_t count = study.points().size();
   show("{}: {}, {} point{} of {}\n", options.scenario.string(), study.cautions().empty() ? "fine" : "can run", count,

@@ -7,10 +7,10 @@
 
 #include "app/csv_rows.hpp"
 #include "core/text.hpp"
+#include "output/result_files.hpp"
 #include "report/designs_report.hpp"
 #include "report/findings.hpp"
 #include "study/scenario/scenario.hpp"
-#include "validate/result_files.hpp"
 
 namespace weft {
 namespace {

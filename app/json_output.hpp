@@ -1,8 +1,8 @@
 #pragma once
 
+#include "output/folder.hpp"
 #include "study/system.hpp"
 #include "validate/designs.hpp"
-#include "validate/folder.hpp"
 
 namespace weft {
 

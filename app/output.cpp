@@ -7,11 +7,11 @@
 #include "app/run_gnuplot.hpp"
 #include "app/show.hpp"
 #include "core/text.hpp"
+#include "output/file_lock.hpp"
+#include "output/result_files.hpp"
 #include "report/designs_report.hpp"
 #include "report/findings.hpp"
 #include "validate/comparison.hpp"
-#include "validate/file_lock.hpp"
-#include "validate/result_files.hpp"
 
 namespace weft {
 

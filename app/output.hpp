@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/commands.hpp"
+#include "app/options.hpp"
 #include "app/progress.hpp"
 #include "report/page.hpp"
 #include "validate/designs.hpp"

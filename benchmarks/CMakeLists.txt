@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-benchmark ${sources})
-target_link_libraries(weft-benchmark PRIVATE weft_app PkgConfig::SimGrid)
+target_link_libraries(weft-benchmark PRIVATE weft_all PkgConfig::SimGrid)
 target_include_directories(weft-benchmark PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(weft-benchmark PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>" WEFT_DATA="${WEFT_DATA}")

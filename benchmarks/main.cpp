@@ -233,10 +233,10 @@ void flows() {
                          work_cost(fmt::format("workload: messages, switch_delay: 0, platform: {}, file: {}",
                                                (scratch / "tree.xml").string(), (scratch / "flows.csv").string()),
                                    2));
-  const Cost stock = show(
-      "flows, the same by Comm::sendto",
-      flows_cost(stock_fat_tree(),
-                 read_message_list(filled_in<WorkloadSettings>({{"file", (scratch / "flows.csv").string()}}), {})));
+  const Cost stock =
+      show("flows, the same by Comm::sendto",
+           flows_cost(stock_fat_tree(),
+                      read_message_list(filled_in<ListSettings>({{"file", (scratch / "flows.csv").string()}}), {})));
   show_ratio("flow over Comm::sendto", ours.rate() / stock.rate());
 }
 

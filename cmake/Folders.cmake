@@ -1,9 +1,25 @@
+# Compiles the sources of each subfolder as one unit, which parses their headers and instantiates their templates once.
+# So names in anonymous namespaces must differ within a subfolder. `scripts/lint` checks each file alone.
+function(weft_unity target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    if(NOT folder IN_LIST WEFT_KERNELS)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WEFT_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # Makes the library weft_<folder> from the folder's sources. The other arguments are what it links.
 # Its headers are reachable only through a link of their own, so including a folder that is not linked fails to compile.
 function(weft_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(weft_${folder} STATIC ${sources})
+  add_library(weft_${folder} OBJECT ${sources})
+  weft_unity(weft_${folder})
   set(headers ${PROJECT_BINARY_DIR}/include/${folder})
   file(MAKE_DIRECTORY ${headers})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${headers}/${folder} SYMBOLIC)

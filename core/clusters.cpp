@@ -51,14 +51,14 @@ ClusterShape ClusterShape::declare(ParameterReader& read, const char* preset_clu
   };
 }
 
-Objections ClusterShape::objections(const TrafficSettings& traffic) const {
+KeyErrors ClusterShape::errors(const TrafficSettings& traffic) const {
   if (ports % 2 != 0) return {{"ports", fmt::format("expected an even number, got {}", ports)}};
   if (const double count = 2 * static_cast<double>(clusters) * std::pow(arity(), levels); count > most_nodes)
     return {{"levels", fmt::format("{} clusters of {}-port {}-trees have {} nodes, and the limit is {}", clusters,
                                    ports, levels, count, most_nodes)}};
   if (clusters == 1 && traffic.pattern == Pattern::local && traffic.share() < 1)
     return {{"traffic.pattern", "`local` needs 2 clusters or more, as no message can leave a lone one"}};
-  return traffic.objections(nodes());
+  return traffic.errors(nodes());
 }
 
 std::size_t ClusterShape::nodes_per_cluster() const {

@@ -33,7 +33,7 @@ struct ClusterShape {
   std::size_t levels;
 
   static ClusterShape declare(ParameterReader& read, const char* preset_clusters);
-  [[nodiscard]] Objections objections(const TrafficSettings& traffic) const;
+  [[nodiscard]] KeyErrors errors(const TrafficSettings& traffic) const;
 
   /// A switch's ports toward the leaves, k = m/2.
   [[nodiscard]] std::size_t arity() const { return ports / 2; }

@@ -13,40 +13,36 @@ constexpr double ample_packets = 256;
 }  // namespace
 
 CutThroughSettings CutThroughSettings::declare(ParameterReader& read) {
-  const std::vector<std::string> only_under{"switching", "cut-through"};
   return {
       .packet_size = read.quantity({.key = "packet_size",
                                     .unit = Unit::bytes,
                                     .preset = "4 KiB",
                                     .range = {1, 1e9},
                                     .role = Role::checked,
-                                    .help = "A message is cut into packets of at most this size",
-                                    .only_under = only_under}),
-      .switch_delay =
-          read.quantity({.key = "switch_delay",
-                         .unit = Unit::seconds,
-                         .preset = "100 ns",
-                         .help = "Time from a packet's arrival at a switch to its earliest start on the next link",
-                         .only_under = {"switching", "cut-through", "flow"}}),
+                                    .help = "A message is cut into packets of at most this size"}),
       .buffer_size = read.optional_quantity({.key = "buffer_size",
                                              .unit = Unit::bytes,
                                              .range = {1, largest_buffer},
                                              .choices = {"enough"},
                                              .absent = "ample",
                                              .help = "Buffer of each virtual channel. `enough` keeps its link full for "
-                                                     "one flow, and `ample` adds 256 packets",
-                                             .only_under = only_under}),
+                                                     "one flow, and `ample` adds 256 packets"}),
       .spare_packets = read.has_word("buffer_size") ? 0 : ample_packets,
       .injection = read.choice<Injection>(
           {.key = "injection",
            .preset = "in-turn",
            .choices = {"in-turn", "in-order"},
-           .help = "Whether a host's messages take turns packet by packet, or each is finished first",
-           .only_under = only_under}),
+           .help = "Whether a host's messages take turns packet by packet, or each is finished first"}),
   };
 }
 
-Objections CutThroughSettings::objections(Bytes largest_message) const {
+CutThroughSettings CutThroughSettings::of(const network::Parameters& parameters) {
+  auto settings = parameters.read<CutThroughSettings>();
+  settings.switch_delay = parameters.switch_delay;
+  return settings;
+}
+
+KeyErrors CutThroughSettings::errors(Bytes largest_message) const {
   if (const Bytes packet = std::ceil(std::min(packet_size, largest_message)); buffer_size && *buffer_size < packet)
     return {{"buffer_size", fmt::format("must hold a packet of {}; raise it, or lower packet_size",
                                         format_quantity(packet, Unit::bytes))}};

@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-#include "core/description.hpp"
-#include "core/parameter.hpp"
+#include "core/systems/network.hpp"
 
 namespace weft {
 
@@ -12,13 +11,14 @@ enum class Injection { in_turn, in_order };
 /// The keys of `switching: cut-through`.
 struct CutThroughSettings {
   Bytes packet_size;
-  Seconds switch_delay;
   std::optional<Bytes> buffer_size;
   double spare_packets;  ///< What a buffer of no given size holds beyond what keeps its link full.
   Injection injection;
+  Seconds switch_delay = 0;  ///< A key that other rules share.
 
   static CutThroughSettings declare(ParameterReader& read);
-  [[nodiscard]] Objections objections(Bytes largest_message) const;
+  [[nodiscard]] static CutThroughSettings of(const network::Parameters& parameters);
+  [[nodiscard]] KeyErrors errors(Bytes largest_message) const;
 
   /// The room of this many virtual channels at the end of a link. Unless it is given, each has what is sent while a
   /// credit comes back, and a packet more, so that any mix of sizes keeps the link full, and then its spare packets.

@@ -48,16 +48,16 @@ struct Description {
 };
 
 /// Why a set of parameters, each fine alone, cannot run.
-struct Objection {
+struct KeyError {
   std::string key;
   std::string reason;
 };
 
-using Objections = std::vector<Objection>;
+using KeyErrors = std::vector<KeyError>;
 
 /// What is found when a point's workload is held against its fabric.
 struct Fit {
-  Objections misfits{};
+  KeyErrors errors{};
   std::vector<std::string> read{};  ///< What has been made of each file, for the user to check.
   std::string caution{};
 };

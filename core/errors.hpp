@@ -12,14 +12,11 @@ namespace weft {
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
-};
+  /// One that lies with a key's value. Whoever knows where that was given can name the place.
+  InputError(const char* at_key, const std::string& reason)
+      : std::runtime_error(fmt::format("{}: {}", at_key, reason)), key(at_key) {}
 
-/// One that lies with a key's value. Whoever knows where that was given can name the place.
-class Misfit : public InputError {
- public:
-  Misfit(const char* at_key, const std::string& reason)
-      : InputError(fmt::format("{}: {}", at_key, reason)), key(at_key) {}
-  const char* key;
+  const char* key = nullptr;
 };
 
 template <class... Args>

@@ -7,7 +7,7 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t lines_sampled = 30;
+constexpr std::size_t first_line_count = 30;
 constexpr std::size_t most_titles = 1000;
 
 bool is_blank_or_comment(std::string_view line) {
@@ -49,7 +49,7 @@ void for_each_line(const Path& file, const std::function<void(std::string_view l
 std::vector<std::string> first_lines(const Path& file) {
   std::vector<std::string> found;
   LineReader lines(file);
-  for (std::string_view line; found.size() < lines_sampled && lines.next(line);)
+  for (std::string_view line; found.size() < first_line_count && lines.next(line);)
     if (!read_at(lines.place(), [&] { return words_of(line).empty() || is_blank_or_comment(line); }))
       found.emplace_back(trimmed(line));
   return found;

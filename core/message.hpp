@@ -15,12 +15,19 @@ namespace weft {
 using NodeId = std::uint32_t;
 /// Messages are numbered from 0, in the order of their birth.
 using MessageId = std::uint64_t;
+using JobId = std::uint16_t;
+using ConnectionId = std::uint32_t;
+inline constexpr ConnectionId no_connection = ~ConnectionId{0};
 
 struct Message {
   MessageId id = 0;
   NodeId from = 0;
   NodeId to = 0;
   Bytes size = 0;
+  /// The messages of one connection make the same choices by chance, and so keep to one path.
+  ConnectionId connection = no_connection;
+  JobId job = 0;                     ///< The workload that is told of its delivery.
+  std::uint8_t virtual_network = 0;  ///< For a switching rule that keeps kinds of message apart.
 
   bool operator==(const Message&) const = default;
 };

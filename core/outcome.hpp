@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/units.hpp"
@@ -46,13 +47,14 @@ struct Estimate {
   std::uint64_t samples = 0;
   std::optional<Interval> interval{};
   std::string note{};
+  // No model is judged by an estimate that is either of these.
+  bool is_tentative = false;  ///< The run was too short to vouch for the interval.
+  bool is_counted = false;    ///< It comes from counting the offered load, as the models' limits do.
 
-  /// Whether the run was too short to vouch for the interval. No model is judged by such an estimate.
-  [[nodiscard]] bool is_tentative() const { return note.starts_with(tentative_mark); }
   /// `why` says what the run lacks. The first reason stands.
   void make_tentative(const std::string& why) {
     if (status == Status::converged) status = Status::imprecise;
-    if (!is_tentative()) note = tentative_mark + why + (note.empty() ? "" : "; ") + note;
+    if (!std::exchange(is_tentative, true)) note = tentative_mark + why + (note.empty() ? "" : "; ") + note;
   }
 };
 
@@ -98,6 +100,8 @@ inline constexpr const char* series = "series";          ///< Quantities over ti
 inline constexpr const char* messages = "messages";      ///< Born, delivered, in flight and lost.
 inline constexpr const char* offered = "offered";        ///< The highest offered load, and its bounds: three rows.
 inline constexpr const char* busiest = "busiest";        ///< The utilisation of the few busiest channels.
+/// The utilisation of each channel of a small fabric, or of each class in a large one, for its picture.
+inline constexpr const char* fabric = "fabric";
 /// What a rank does, as the quantity, from the time in the row before to that in this one.
 inline constexpr const char* timeline = "timeline";
 }  // namespace tables

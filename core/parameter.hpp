@@ -125,6 +125,10 @@ class ParameterReader {
     return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
   }
 
+  /// For keys that another struct reads.
+  void declare(const Declarations& keys, const std::vector<std::string>& only_under);
+
+  [[nodiscard]] const Values& given() const { return *given_; }
   [[nodiscard]] const Declarations& declarations() const { return declarations_; }
 
  private:
@@ -141,6 +145,12 @@ template <class Struct>
   ParameterReader reader(values);
   return Struct::declare(reader);
 }
+
+/// The keys of two structs in one.
+template <class First, class Second>
+struct Joined : First, Second {
+  static Joined declare(ParameterReader& read) { return {First::declare(read), Second::declare(read)}; }
+};
 
 template <class Struct>
 [[nodiscard]] Declarations declarations_of() {

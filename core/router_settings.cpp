@@ -5,7 +5,6 @@ namespace weft {
 RouterSettings RouterSettings::declare(ParameterReader& read) {
   const auto of_router = [](Parameter parameter) {
     parameter.key = "router." + parameter.key;
-    parameter.only_under = {"switching", "router"};
     return parameter;
   };
   const auto cycles = [&](const char* key, const char* preset, double least, const char* help) {

@@ -10,12 +10,12 @@
 namespace weft {
 namespace {
 
-Objections misfit(std::string_view need, std::size_t nodes, std::size_t below, std::size_t above) {
+KeyErrors wrong_count(std::string_view need, std::size_t nodes, std::size_t below, std::size_t above) {
   return {{"traffic.pattern", fmt::format("needs {} as the count of nodes, such as {} or {}, and there are {}", need,
                                           below, above, nodes)}};
 }
 
-Objections layout_objections(const TrafficSettings& traffic, std::size_t nodes, const HostLayout& layout) {
+KeyErrors layout_errors(const TrafficSettings& traffic, std::size_t nodes, const HostLayout& layout) {
   if (traffic.pattern == Pattern::next_group && layout.hosts_per_group == 0)
     return {{"traffic.pattern", "`next-group` needs the groups of a `dragonfly`, under topology.kind"}};
   if (traffic.to_self && !layout.has_switches)
@@ -102,20 +102,20 @@ TrafficSettings TrafficSettings::declare(ParameterReader& read) {
   };
 }
 
-Objections TrafficSettings::objections(std::size_t nodes, const HostLayout& layout) const {
+KeyErrors TrafficSettings::errors(std::size_t nodes, const HostLayout& layout) const {
   const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(std::max<std::size_t>(nodes, 4))));
   const std::size_t power = std::bit_floor(nodes);
   if (pattern == Pattern::transpose && side * side != nodes)
-    return misfit("a square number", nodes, side * side, (side + 1) * (side + 1));
+    return wrong_count("a square number", nodes, side * side, (side + 1) * (side + 1));
   if ((pattern == Pattern::bit_complement || pattern == Pattern::bit_reverse || pattern == Pattern::shuffle) &&
       power != nodes)
-    return misfit("a power of two", nodes, power, 2 * power);
+    return wrong_count("a power of two", nodes, power, 2 * power);
   if ((pattern == Pattern::hotspot || pattern == Pattern::incast) && hotspot >= nodes)
     return {{"traffic.hotspot", fmt::format("expected a node from 0 to {}, got {}", nodes - 1, hotspot)}};
   if (pattern == Pattern::shift && offset % nodes == 0 && !to_self)
     return {{"traffic.offset", fmt::format("takes each of the {} nodes to itself, so none would send", nodes)}};
   if (pattern == Pattern::matrix && file.empty()) return {{"traffic.pattern", "`matrix` needs traffic.file"}};
-  return layout_objections(*this, nodes, layout);
+  return layout_errors(*this, nodes, layout);
 }
 
 }  // namespace weft

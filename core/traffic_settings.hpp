@@ -44,7 +44,7 @@ struct TrafficSettings {
   Ratio duty;
 
   static TrafficSettings declare(ParameterReader& read);
-  [[nodiscard]] Objections objections(std::size_t nodes, const HostLayout& layout = {}) const;
+  [[nodiscard]] KeyErrors errors(std::size_t nodes, const HostLayout& layout = {}) const;
 
   [[nodiscard]] Ratio share() const { return given_share.value_or(pattern == Pattern::local ? 0.8 : 0.1); }
 };

@@ -5,8 +5,6 @@
 #include <set>
 #include <tuple>
 
-#include <boost/range/iterator_range.hpp>
-
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "platforms/formats.hpp"
@@ -26,12 +24,11 @@ class Comparison {
  public:
   Comparison(const Platform& platform, const Path& file)
       : platform_(&platform), xml_(file, "platform", std::string::npos, pugi::encoding_utf8) {
-    const auto& graph = platform.graph;
-    for (const VertexId from : boost::make_iterator_range(vertices(graph))) {
-      cores_.emplace(graph[from].name, graph[from].cores);
-      for (const auto edge : boost::make_iterator_range(out_edges(from, graph)))
-        hops_.insert(
-            hop_between(graph[from].name, graph[target(edge, graph)].name, platform.links[graph[edge].link].name));
+    const auto& vertices = platform.vertices;
+    for (VertexId from = 0; from < vertices.size(); ++from) {
+      cores_.emplace(vertices[from].name, vertices[from].cores);
+      for (const Platform::Edge& edge : vertices[from].edges)
+        hops_.insert(hop_between(vertices[from].name, vertices[edge.to].name, platform.links[edge.link].name));
     }
     for (const Link& link : platform.links) links_.insert(link.name);
   }

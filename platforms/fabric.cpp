@@ -17,7 +17,11 @@ std::string Fabric::cycle_in_words(const Route& cycle) const {
 }
 
 BytesPerSecond Fabric::host_bandwidth(NodeId host) const {
-  if (is_named()) return channels[routing->ways_on({.from = host}).front().channel].bandwidth;
+  if (topology) {
+    BytesPerSecond sum = 0;
+    for (const Port& port : ports[host]) sum += channels[port.injection].bandwidth;
+    return sum;
+  }
   for (std::size_t step = 1; step < nodes.size(); ++step)
     for (const ChannelId id : route(host, static_cast<NodeId>((host + step) % nodes.size())))
       if (channels[id].is_cable()) return channels[id].bandwidth;

@@ -12,7 +12,17 @@
 namespace weft {
 
 struct Platform;
+class NamedTopology;
 class Wiring;
+
+/// Only a named topology tells its hosts' own channels from the others.
+enum class ChannelRole : std::uint8_t { unknown, injection, ejection, between_switches };
+
+/// Where a host joins the fabric.
+struct Port {
+  ChannelId injection;
+  ChannelId ejection;
+};
 
 /// One way over a link.
 struct Channel {
@@ -26,6 +36,7 @@ struct Channel {
   bool into_gateway = false;   ///< That store joins two networks, and waits in it are reported apart.
   bool single_feeder = false;  ///< Every message on it comes from one and the same channel.
   bool is_fat_pipe = false;    ///< It carries any number of messages at once.
+  ChannelRole role = ChannelRole::unknown;
   /// A limiter is crossed at the same time as a cable beside it, which has this bandwidth.
   BytesPerSecond beside = infinity;
 
@@ -52,17 +63,11 @@ struct Fabric {
   std::vector<std::uint32_t> zones{};  ///< By node, on a user's platform.
   HostLayout layout{};
   bool lacks_routes = false;  ///< Some pair of nodes has none, and its route is empty.
+  // Of a named topology. Otherwise they are empty.
+  std::shared_ptr<const NamedTopology> topology{};
+  std::vector<std::vector<Port>> ports{};  ///< By node.
 
-  /// Of a named topology.
-  struct Counts {
-    std::size_t switches;
-    std::size_t cables;
-    std::size_t diameter;
-  };
-  std::optional<Counts> counts{};
-
-  [[nodiscard]] bool is_named() const { return counts.has_value(); }
-  /// Of the first cable on its routes. 0 if it has no route.
+  /// Of all its ports, or else of the first cable on its routes. 0 if it has no route.
   [[nodiscard]] BytesPerSecond host_bandwidth(NodeId host) const;
 
   /// A channel's class, and its name if that says more.

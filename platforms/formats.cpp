@@ -6,7 +6,6 @@
 #include <set>
 #include <utility>
 
-#include <boost/range/iterator_range.hpp>
 #include <fmt/format.h>
 
 #include "core/text.hpp"
@@ -40,14 +39,14 @@ std::string dot_string(const std::string& name) {
 }  // namespace
 
 std::string simgrid_xml(const Platform& platform) {
-  const auto& graph = platform.graph;
+  const auto& vertices = platform.vertices;
   std::string xml =
       fmt::format("{}{}{}", preamble, platform.properties.empty() ? without_routing_rule : with_routing_rule, opening);
   const auto out = std::back_inserter(xml);
   for (const auto& [key, value] : platform.properties)
     fmt::format_to(out, "<prop id=\"{}\" value=\"{}\"/>\n", key, xml_escaped(value));
-  for (const VertexId id : boost::make_iterator_range(vertices(graph))) {
-    const auto& [name, cores] = graph[id];
+  for (VertexId id = 0; id < vertices.size(); ++id) {
+    const auto& [name, cores, edges] = vertices[id];
     if (cores == 0)
       fmt::format_to(out, "<router id=\"{}\"/>\n", xml_escaped(name));
     else
@@ -58,13 +57,13 @@ std::string simgrid_xml(const Platform& platform) {
                    xml_escaped(link.name), link.bandwidth, link.latency,
                    sharing_names.at(static_cast<std::size_t>(link.sharing)));
   std::set<std::pair<VertexId, VertexId>> joined;  // SimGrid takes one route between two vertices.
-  for (const VertexId from : boost::make_iterator_range(vertices(graph))) {
-    for (const auto edge : boost::make_iterator_range(out_edges(from, graph))) {
-      if (!joined.insert(std::minmax({from, target(edge, graph)})).second) continue;
-      const Link& link = platform.links[graph[edge].link];
+  for (VertexId from = 0; from < vertices.size(); ++from) {
+    for (const Platform::Edge& edge : vertices[from].edges) {
+      if (!joined.insert(std::minmax({from, edge.to})).second) continue;
+      const Link& link = platform.links[edge.link];
       fmt::format_to(out, "<route src=\"{}\" dst=\"{}\"><link_ctn id=\"{}\"{}/></route>\n",
-                     xml_escaped(graph[from].name), xml_escaped(graph[target(edge, graph)].name),
-                     xml_escaped(link.name), link.sharing == SharingPolicy::split_duplex ? " direction=\"UP\"" : "");
+                     xml_escaped(vertices[from].name), xml_escaped(vertices[edge.to].name), xml_escaped(link.name),
+                     link.sharing == SharingPolicy::split_duplex ? " direction=\"UP\"" : "");
     }
   }
   xml += "</zone>\n</platform>\n";
@@ -72,13 +71,13 @@ std::string simgrid_xml(const Platform& platform) {
 }
 
 std::string graphviz(const Platform& platform) {
-  const auto& graph = platform.graph;
+  const auto& vertices = platform.vertices;
   std::string dot = "digraph platform {\nrankdir=BT;\nedge [dir=none];\n";
-  for (const VertexId id : boost::make_iterator_range(vertices(graph))) {
-    dot += fmt::format("{} [label={}{}];\n", id, dot_string(graph[id].name), graph[id].cores == 0 ? ", shape=box" : "");
-    for (const auto edge : boost::make_iterator_range(out_edges(id, graph)))
-      dot += fmt::format("{} -> {} [tooltip={}];\n", id, target(edge, graph),
-                         dot_string(platform.links[graph[edge].link].name));
+  for (VertexId id = 0; id < vertices.size(); ++id) {
+    dot += fmt::format("{} [label={}{}];\n", id, dot_string(vertices[id].name),
+                       vertices[id].cores == 0 ? ", shape=box" : "");
+    for (const Platform::Edge& edge : vertices[id].edges)
+      dot += fmt::format("{} -> {} [tooltip={}];\n", id, edge.to, dot_string(platform.links[edge.link].name));
   }
   return dot + "}\n";
 }

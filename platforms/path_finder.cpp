@@ -48,7 +48,7 @@ const MessagePath& PathFinder::along(const Route& route) {
 }
 
 const MessagePath& PathFinder::spread(const Header& header) {
-  const ChannelId first = SwitchGraph::injection(header.from);
+  const ChannelId first = routing_->ways_on(header).front().channel;
   along({first});
   tracer_->trace({{tracer_->lane_of({first, any_class}), 1}}, header.to, no_detour,
                  [&](FlowTracer::Lane /*from*/, FlowTracer::Lane to, double weight) {

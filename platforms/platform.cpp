@@ -5,15 +5,14 @@
 namespace weft {
 
 VertexId Platform::add_host(std::string name, std::size_t cores) {
-  return boost::add_vertex(Vertex{std::move(name), cores}, graph);
+  vertices.push_back({std::move(name), cores});
+  return vertices.size() - 1;
 }
 
 LinkId Platform::add_link(Link link) {
   links.push_back(std::move(link));
   return links.size() - 1;
 }
-
-void Platform::join(VertexId from, VertexId to, LinkId link) { boost::add_edge(from, to, Edge{link}, graph); }
 
 void Platform::adopt(const LoadedPlatform& file) {
   for (Link& link : links) {

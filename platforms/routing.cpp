@@ -19,19 +19,6 @@ void follow(const Routing& routing, Route& route, Header header, const Pick& pic
 
 }  // namespace
 
-std::vector<double> Flows::by_channel(std::size_t channels) const {
-  std::vector<double> sums(channels);
-  for (const Turn& turn : turns)
-    if (turn.to.channel != no_channel) sums[turn.to.channel] += turn.flow;
-  if (stand_ins.empty()) return sums;
-  std::vector<double> alike(channels);
-  for (const ChannelId channel : stand_ins)
-    if (channel != no_channel) ++alike[channel];
-  std::vector<double> each;
-  for (const ChannelId channel : stand_ins) each.push_back(channel == no_channel ? 0 : sums[channel] / alike[channel]);
-  return each;
-}
-
 VcRange Routing::vcs_of(VcClass vc_class, std::uint32_t virtual_channels) const {
   if (vc_class == any_class) return {0, virtual_channels};
   const std::uint32_t first = vc_class * virtual_channels / classes();

@@ -2,10 +2,9 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <vector>
 
-#include "core/demand.hpp"
+#include "core/message.hpp"
 
 namespace weft {
 
@@ -51,7 +50,7 @@ struct Header {
   NodeId to = 0;
   std::uint32_t hops = 0;            ///< Taken so far.
   Way arrived_by{};                  ///< No channel at the sender.
-  std::uint32_t detour = no_detour;  ///< A host by whose switch or group it goes.
+  std::uint32_t detour = no_detour;  ///< The intermediate host of Valiant routing.
   std::uint64_t draw = 0;            ///< A random number, from which all its choices by chance follow.
 
   [[nodiscard]] Header after(Way way) const { return {from, to, hops + 1, way, detour, draw}; }
@@ -62,39 +61,12 @@ struct Header {
 /// The packets that queue for a way, or in the buffer at its end. Under `any_class`, those of the whole channel.
 using QueueLength = std::function<double(Way)>;
 
-/// The mean flows that a demand puts on a fabric.
-struct Flows {
-  /// From one way into the next. A way with no channel stands for a birth or a delivery.
-  struct Turn {
-    Way from;
-    Way to;
-    double flow = 0;   ///< Over all the turns that it stands for.
-    double count = 1;  ///< Of those turns.
-  };
-
-  std::vector<Turn> turns{};
-  /// By channel: the one that stands for it and for all that are like it, or none if it is out of use. Empty if each
-  /// stands for itself.
-  std::vector<ChannelId> stand_ins{};
-  bool is_rough = false;  ///< Channels that differ were taken as alike.
-
-  /// The flow over each of this many channels.
-  [[nodiscard]] std::vector<double> by_channel(std::size_t channels) const;
-};
-
-/// How many steps, each from one channel into the next, a count of flows may take.
-struct Effort {
-  double without_symmetry;  ///< Past this, it leans on the fabric's symmetry if there is one.
-  double most;
-  bool may_be_rough;
-};
-
 /// Where packets may go. A routing is asked at each switch, and the switching rule picks among the ways that it offers.
 class Routing {
  public:
   enum class Choice {
     by_chance,  ///< Each way is as likely, whatever the load.
-    by_detour,  ///< The same, but for `weigh_detour`.
+    by_detour,  ///< The same, but for `choose_minimal_or_valiant`.
     by_room,    ///< The way with the most room.
   };
 
@@ -115,7 +87,7 @@ class Routing {
     return {.from = from, .to = to, .draw = draw};
   }
   /// At the first switch, gives up the header's detour unless the queues make it worth while.
-  virtual void weigh_detour(Header& /*header*/, const QueueLength& /*queue*/) const {}
+  virtual void choose_minimal_or_valiant(Header& /*header*/, const QueueLength& /*queue*/) const {}
 
   /// The fewest virtual channels with which it cannot deadlock.
   [[nodiscard]] virtual VcClass classes() const { return 1; }
@@ -129,12 +101,6 @@ class Routing {
   virtual void extend(Route& route, NodeId from, NodeId to) const;
   /// Adds those that this packet takes by chance.
   virtual void extend_by_chance(Route& route, Header header) const;
-
-  /// Without following each pair's route. A routing that looks at the load counts what it does in an empty fabric.
-  /// Nothing if it takes too many steps, or if this routing cannot count.
-  [[nodiscard]] virtual std::optional<Flows> count_flows(const Demand& /*demand*/, Effort /*effort*/) const {
-    return {};
-  }
 
   [[nodiscard]] bool is_oblivious() const { return choice() == Choice::by_chance; }
   [[nodiscard]] Ways ways_on(const Header& header) const {

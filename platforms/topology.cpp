@@ -11,13 +11,12 @@ namespace {
 
 /// By vertex of the platform. Those that are joined inside a switch are that one switch.
 std::vector<SwitchId> switches_of(const Platform& platform) {
-  const auto& graph = platform.graph;
-  std::vector<SwitchId> switches(num_vertices(graph));
+  const auto& vertices = platform.vertices;
+  std::vector<SwitchId> switches(vertices.size());
   std::iota(switches.begin(), switches.end(), 0);
-  for (const VertexId from : boost::make_iterator_range(vertices(graph)))
-    for (const auto edge : boost::make_iterator_range(out_edges(from, graph)))
-      if (platform.links[graph[edge].link].use == LinkUse::inside_switch)
-        switches[from] = static_cast<SwitchId>(target(edge, graph));
+  for (VertexId from = 0; from < vertices.size(); ++from)
+    for (const Platform::Edge& edge : vertices[from].edges)
+      if (platform.links[edge.link].use == LinkUse::inside_switch) switches[from] = static_cast<SwitchId>(edge.to);
   return switches;
 }
 
@@ -48,19 +47,19 @@ Fabric Topology::wire(const Platform& platform) const {
   for (const Link& link : platform.links)
     ways.push_back(add_channels(fabric, link, static_cast<std::uint32_t>(ways.size()), splits_links()));
 
-  const auto& graph = platform.graph;
+  const auto& vertices = platform.vertices;
   const std::vector<SwitchId> switches = switches_of(platform);
   std::vector<SwitchId> homes;
   std::vector<Wiring::Connection> connections;
   connections.reserve(fabric.channels.size());
-  for (const VertexId from : boost::make_iterator_range(vertices(graph))) {
-    homes.insert(homes.end(), graph[from].cores, switches[from]);
-    if (graph[from].cores > 0) fabric.nodes.push_back(graph[from].name);
-    for (const auto edge : boost::make_iterator_range(out_edges(from, graph))) {
-      const auto [up, down] = ways[graph[edge].link];
+  for (VertexId from = 0; from < vertices.size(); ++from) {
+    homes.insert(homes.end(), vertices[from].cores, switches[from]);
+    if (vertices[from].cores > 0) fabric.nodes.push_back(vertices[from].name);
+    for (const Platform::Edge& edge : vertices[from].edges) {
+      const auto [up, down] = ways[edge.link];
       if (up == no_channel) continue;
-      connections.push_back({switches[from], switches[target(edge, graph)], up});
-      connections.push_back({switches[target(edge, graph)], switches[from], down});
+      connections.push_back({switches[from], switches[edge.to], up});
+      connections.push_back({switches[edge.to], switches[from], down});
     }
   }
   fabric.wiring = std::make_shared<Wiring>(switches.size(), std::move(homes), std::move(connections));

@@ -1,30 +1,21 @@
 #include "platforms/wiring.hpp"
 
-#include <boost/range/iterator_range.hpp>
+#include <numeric>
 
 namespace weft {
 
 Wiring::Wiring(std::size_t switches, std::vector<SwitchId> homes, std::vector<Connection> connections)
-    : homes_(std::move(homes)) {
-  std::vector<std::uint32_t> outputs(switches);
+    : connections_(connections.size()), first_outputs_(switches + 1), homes_(std::move(homes)) {
   std::vector<std::uint32_t> inputs(switches);
-  std::vector<std::pair<SwitchId, SwitchId>> ends;
-  ends.reserve(connections.size());
   for (Connection& connection : connections) {
-    connection.output_port = outputs[connection.from]++;
+    connection.output_port = first_outputs_[connection.from + 1]++;
     connection.input_port = inputs[connection.to]++;
-    ends.emplace_back(connection.from, connection.to);
     if (connection.channel >= far_ends_.size()) far_ends_.resize(connection.channel + 1);
     far_ends_[connection.channel] = connection.to;
   }
-  graph_ = Graph(boost::edges_are_unsorted_multi_pass, ends.begin(), ends.end(), connections.begin(),
-                 static_cast<SwitchId>(switches));
-}
-
-std::vector<Wiring::Connection> Wiring::outputs(SwitchId at) const {
-  std::vector<Connection> found;
-  for (const auto edge : boost::make_iterator_range(out_edges(at, graph_))) found.push_back(graph_[edge]);
-  return found;
+  std::partial_sum(first_outputs_.begin(), first_outputs_.end(), first_outputs_.begin());
+  for (const Connection& connection : connections)
+    connections_[first_outputs_[connection.from] + connection.output_port] = connection;
 }
 
 }  // namespace weft

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
+#include <span>
 #include <vector>
-
-#include <boost/graph/compressed_sparse_row_graph.hpp>
 
 #include "platforms/routing.hpp"
 
@@ -24,25 +22,28 @@ class Wiring {
     std::uint32_t output_port = 0;
     std::uint32_t input_port = 0;
   };
-  using Graph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Connection, boost::no_property,
-                                                   SwitchId, std::uint32_t>;
 
   /// `homes` has each node's host. The connections' ports are numbered here.
   Wiring(std::size_t switches, std::vector<SwitchId> homes, std::vector<Connection> connections);
 
-  [[nodiscard]] const Graph& graph() const { return graph_; }
+  [[nodiscard]] SwitchId size() const { return static_cast<SwitchId>(first_outputs_.size() - 1); }
+  /// By the switch that they leave, and then by output port.
+  [[nodiscard]] const std::vector<Connection>& connections() const { return connections_; }
   [[nodiscard]] SwitchId host_of(NodeId node) const { return homes_[node]; }
   /// By node.
   [[nodiscard]] const std::vector<SwitchId>& hosts() const { return homes_; }
   /// By output port.
-  [[nodiscard]] std::vector<Connection> outputs(SwitchId at) const;
+  [[nodiscard]] std::span<const Connection> outputs(SwitchId at) const {
+    return std::span(connections_).first(first_outputs_[at + 1]).subspan(first_outputs_[at]);
+  }
   /// Where a packet stands. On a bus, which has several far ends, the routing must tell.
   [[nodiscard]] SwitchId place_of(const Header& header) const {
     return header.hops == 0 ? host_of(header.from) : far_ends_[header.arrived_by.channel];
   }
 
  private:
-  Graph graph_;
+  std::vector<Connection> connections_;
+  std::vector<std::uint32_t> first_outputs_;  ///< By switch, and one more.
   std::vector<SwitchId> homes_;
   std::vector<SwitchId> far_ends_;  ///< By channel.
 };

@@ -98,7 +98,7 @@ std::string search_sentence(const Results& results, const PointResult& point) {
   std::vector<std::string> limits;
   if (const auto found = point.interval(limit_metric))
     limits.push_back(fmt::format("{} by simulation{}", format_quantity(found->value, metric.unit),
-                                 is_counted(*point.estimate(limit_metric)) ? " (counted)" : ""));
+                                 point.estimate(limit_metric)->is_counted ? " (counted)" : ""));
   if (const Bracket bracket = Bracket::among(point.simulated.details); bracket.has_an_end())
     limits.push_back(bracket.in_words(metric.unit) + " by simulation");
   for (const ModelSummary& model : results.models)
@@ -122,7 +122,7 @@ std::pair<std::string, std::string> limit_cells(const PointResult& point, const 
   if (!found->interval)
     return {is_open(*found) ? "open" : "none", Bracket::among(point.simulated.details).in_words(unit)};
   const auto [value, low, high] = *found->interval;
-  return {format_quantity(value, unit) + (is_counted(*found) ? " (counted)" : ""),
+  return {format_quantity(value, unit) + (found->is_counted ? " (counted)" : ""),
           fmt::format("{} to {}", format_quantity(low, unit), format_quantity(high, unit))};
 }
 
@@ -210,7 +210,7 @@ std::vector<std::string> findings(const Results& results) {
 
 std::string caveat(const Results& results, const std::string& metric) {
   for (const PointResult& point : results.points)
-    if (const Estimate* estimate = point.estimate(metric); estimate != nullptr && is_counted(*estimate))
+    if (const Estimate* estimate = point.estimate(metric); estimate != nullptr && estimate->is_counted)
       return "Where nothing blocks, the simulated limit is counted, and is no evidence for a model";
   std::vector<std::string> notes;
   const PointResult& point = results.points.front();

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "report/picture_script.hpp"
 #include "report/plot_script.hpp"
 
 namespace weft {
@@ -51,7 +52,7 @@ std::map<std::string, std::string> draw(const std::vector<Plot>& plots, const Fo
 
   std::map<std::string, std::vector<Hint>> hints;
   for (const Plot& plot : plots) {
-    const PlotScript script = script_for(plot);
+    const PlotScript script = plot.picture.arrows.empty() ? script_for(plot) : picture_script(plot);
     hints[plot.name] = script.hints;
     for (const auto& [name, text] :
          {std::pair{plot.name + ".gp", script.commands}, {plot.name + ".dat", script.data}}) {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "output/folder.hpp"
 #include "report/plot.hpp"
-#include "validate/folder.hpp"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/outcome.hpp"
-#include "core/picture.hpp"
+#include "report/pictures/picture.hpp"
 
 namespace weft {
 

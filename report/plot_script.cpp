@@ -9,7 +9,6 @@
 
 #include "core/text.hpp"
 #include "report/gnuplot_text.hpp"
-#include "report/picture_script.hpp"
 #include "report/plot_data.hpp"
 
 namespace weft {
@@ -120,7 +119,6 @@ std::vector<Hint> hints_of(const Plot& plot, const FittedAxis& x, const FittedAx
 bool Plot::empty() const { return cells.empty() && picture.arrows.empty() && std::ranges::none_of(traces, has_data); }
 
 PlotScript script_for(const Plot& plot) {
-  if (!plot.picture.arrows.empty()) return picture_script(plot);
   const auto [x, y] = fitted_axes(plot);
   const PlotSize size = size_of(plot);
   PlotScript script{"", "", hints_of(plot, x, y)};

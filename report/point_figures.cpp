@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "report/findings.hpp"
+#include "report/pictures/fabric_picture.hpp"
 
 namespace weft {
 namespace {
@@ -54,7 +55,7 @@ std::vector<Plot> fabric_figure(const Results& results, const PointResult& point
   Plot plot{.name = "fabric",
             .title = title_at(results, point),
             .y = {"utilisation"},
-            .picture = Picture::from(point.table(simulation, Picture::table)),
+            .picture = picture_of(point),
             .note = point.is_saturated() ? "saturated" : ""};
   plot.caption = plot.picture.is_by_class()
                      ? "The fabric by class, as it is too large to draw whole. An arrow stands for all channels of a "

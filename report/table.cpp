@@ -12,7 +12,7 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t most_rows = 200;
+constexpr std::size_t most_table_rows = 200;
 constexpr std::size_t most_remarks = 12;
 
 void add_model_cells(std::vector<std::string>& row, const Results& results, const PointResult& point,
@@ -85,7 +85,7 @@ std::string format_estimate(const Estimate& estimate, Unit unit) {
   if (!estimate.interval) return std::string(name_of(estimate.status));
   const Interval& interval = *estimate.interval;
   if (estimate.status == Status::exact) return format_quantity(interval.value, unit, 7);
-  if (is_counted(estimate)) return format_quantity(interval.value, unit) + " (counted)";
+  if (estimate.is_counted) return format_quantity(interval.value, unit) + " (counted)";
   const Scale scale = scale_for(interval.value, unit);
   const double value = interval.value / scale.factor;
   const double margin = interval.half_width() / scale.factor;
@@ -115,8 +115,8 @@ Table comparison_table(const Results& results, const Metric& metric) {
   }
   for (const PointResult& point : results.points) {
     auto& row = table.rows.emplace_back();
-    if (table.rows.size() > most_rows) {
-      row.push_back(fmt::format("… {} more", results.points.size() - most_rows));
+    if (table.rows.size() > most_table_rows) {
+      row.push_back(fmt::format("… {} more", results.points.size() - most_table_rows));
       break;
     }
     for (std::size_t axis = 0; axis < results.axes.size(); ++axis)

@@ -1,14 +1,6 @@
 #include "sim/agenda.hpp"
 
-#include <algorithm>
-
 namespace weft {
-
-void Agenda::add(Event event) {
-  event.order = made_++;
-  events_.push_back(std::move(event));
-  std::ranges::push_heap(events_, [](const Event& a, const Event& b) { return a > b; });
-}
 
 void Agenda::guard(const std::function<void()>& work) {
   try {
@@ -31,7 +23,7 @@ void Agenda::spawn(const std::string& host, const std::function<void()>& life) {
 
 void Agenda::sleep(Seconds delay) {
   // If nothing else happens meanwhile, the engine need not be asked.
-  if (const Instant end = now_ + delay; !stopped_ && (events_.empty() || end < events_.front().time)) {
+  if (const Instant end = now_ + delay; !stopped_ && (events_.empty() || end < events_.first_time())) {
     now_ = end;
     return;
   }
@@ -49,10 +41,8 @@ void Agenda::run() {
 std::optional<Seconds> Agenda::advance() {
   if (running_ == &end_) return {};
   while (!stopped_ && !events_.empty()) {
-    std::ranges::pop_heap(events_, [](const Event& a, const Event& b) { return a > b; });
-    const Event event = std::move(events_.back());
-    events_.pop_back();
-    now_ = event.time;
+    now_ = events_.first_time();
+    const Event event = events_.pop();
     due_ = event.actor;
     if (due_ != nullptr) return now_.seconds();
     guard(event.action);

@@ -6,8 +6,8 @@
 #include <functional>
 #include <string>
 #include <utility>
-#include <vector>
 
+#include "core/timer_queue.hpp"
 #include "sim/engine.hpp"
 #include "sim/instant.hpp"
 
@@ -23,11 +23,13 @@ class Agenda : private EventSource {
 
   [[nodiscard]] Instant now() const { return now_; }
   /// Infinite if nothing is left to happen.
-  [[nodiscard]] Seconds time_to_next_event() const { return events_.empty() ? infinity : events_.front().time - now_; }
+  [[nodiscard]] Seconds time_to_next_event() const { return events_.empty() ? infinity : events_.first_time() - now_; }
   /// `action` must not sleep.
-  void after(Seconds delay, std::function<void()> action) { add({now_ + delay, 0, nullptr, std::move(action)}); }
+  void after(Seconds delay, std::function<void()> action) {
+    events_.add(now_ + delay, made_++, {nullptr, std::move(action)});
+  }
   void spawn(const std::string& host, const std::function<void()>& life);
-  void wake(Actor actor, Seconds delay = 0) { add({now_ + delay, 0, actor, {}}); }
+  void wake(Actor actor, Seconds delay = 0) { events_.add(now_ + delay, made_++, {actor, {}}); }
 
   // For the running actor.
   [[nodiscard]] Actor self() const { return running_; }
@@ -40,15 +42,10 @@ class Agenda : private EventSource {
 
  private:
   struct Event {
-    Instant time;
-    std::uint64_t order;
     Actor actor;
     std::function<void()> action;
-
-    bool operator>(const Event& other) const { return time == other.time ? order > other.order : time > other.time; }
   };
 
-  void add(Event event);
   /// An exception must not pass through the engine.
   void guard(const std::function<void()>& work);
   std::optional<Seconds> advance() override;
@@ -56,7 +53,7 @@ class Agenda : private EventSource {
 
   Engine* engine_;
   std::string some_host_;
-  std::vector<Event> events_;  ///< A heap.
+  TimerQueue<Instant, Event> events_;
   std::deque<Gate> actors_;
   Gate end_;
   Actor running_ = nullptr;

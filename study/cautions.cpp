@@ -9,6 +9,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "platforms/platform.hpp"
+#include "study/fingerprint.hpp"
 
 namespace weft {
 namespace {

@@ -23,7 +23,7 @@ namespace weft {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Channel, name, group, bandwidth, delay, is_fat_pipe, beside)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fabric, channels, groups, nodes, zones, lacks_routes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, table, item, quantity, unit, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, status, samples, interval, note)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, status, samples, interval, note, is_tentative, is_counted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimates, metrics, details)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prediction, metrics, details, notes, refusal)
 

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
+#include "study/fingerprint.hpp"
 
 namespace weft {
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "core/descriptor.hpp"
+#include "output/folder.hpp"
 #include "study/scenario/points.hpp"
-#include "validate/folder.hpp"
 
 namespace weft {
 

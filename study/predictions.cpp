@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "study/encoding.hpp"
+#include "study/fingerprint.hpp"
 #include "study/scenario/points.hpp"
 #include "study/search/limit.hpp"
 

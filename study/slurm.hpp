@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "output/folder.hpp"
 #include "study/observer.hpp"
-#include "validate/folder.hpp"
 
 namespace weft {
 

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "sim/engine.hpp"
 #include "study/encoding.hpp"
+#include "study/fingerprint.hpp"
 #include "study/scenario/points.hpp"
 
 namespace weft {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "output/folder.hpp"
 #include "study/scenario/scenario.hpp"
-#include "validate/folder.hpp"
 
 namespace weft {
 

@@ -9,9 +9,11 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "platforms/fabric_outline.hpp"
 #include "study/cautions.hpp"
+#include "study/fingerprint.hpp"
 #include "study/predictions.hpp"
-#include "study/scenario/faults.hpp"
+#include "study/scenario/error_list.hpp"
 #include "study/search/parallel_search.hpp"
 #include "validate/found_limit.hpp"
 #include "validate/pictured_points.hpp"
@@ -43,7 +45,7 @@ std::vector<Detail> limit_details(const Estimates& searched, const Parameter& lo
   const auto limit = limit_in(searched);
   if (!limit) return Bracket::among(searched.details).details(load.key, load.unit);
   std::vector<Detail> rows{{tables::saturation, load.key, "limit", load.unit, *limit}};
-  if (is_counted(searched.metrics.at(limit_metric)))
+  if (searched.metrics.at(limit_metric).is_counted)
     rows.push_back({counted_table, load.key, "limit", load.unit, *limit});
   return rows;
 }
@@ -64,7 +66,7 @@ std::vector<const Point*> distinct(const System& system, const std::vector<Point
   std::vector<const Point*> firsts;
   for (const Point& point : points)
     if (std::string key = fingerprint(system, point.values, counts);
-        !seen.contains(key) && system.objections(point.values).empty()) {
+        !seen.contains(key) && system.errors(point.values).empty()) {
       seen.insert(std::move(key));
       firsts.push_back(&point);
     }
@@ -78,14 +80,14 @@ bool affects_file_checks(const Parameter& parameter) {
 
 }  // namespace
 
-Study::Study(Scenario scenario, Misfits misfits)
+Study::Study(Scenario scenario, BadPoints bad_points)
     : scenario_(std::move(scenario)),
-      points_(points_of(scenario_, misfits)),
+      points_(points_of(scenario_, bad_points)),
       cautions_(idle_key_cautions(scenario_, points_)) {
   redirect_to_snapshots();
   scenario_.snapshots.naming_originals([&] {
     take_defaults_in_files(scenario_, points_);
-    check_files(misfits);
+    check_files(bad_points);
   });
   const System& system = *scenario_.system;
   const RunSettings settings = scenario_.run_settings();
@@ -105,7 +107,7 @@ Study::Study(Scenario scenario, Misfits misfits)
   list_points();
 }
 
-void Study::check_files(Misfits misfits) {
+void Study::check_files(BadPoints bad_points) {
   const System& system = *scenario_.system;
   const std::vector<const Point*> kinds = distinct(system, points_, affects_file_checks);
   for (const Point* point : kinds) {
@@ -115,7 +117,7 @@ void Study::check_files(Misfits misfits) {
   }
   load_platforms();
   if (scenario_.edits_links()) cautions_.merge(edited_link_cautions(scenario_, points_));
-  if (system.survey && misfits == Misfits::refuse) check_fabrics(kinds);
+  if (system.survey && bad_points == BadPoints::refuse) check_fabrics(kinds);
 }
 
 void Study::load_platforms() {
@@ -130,24 +132,25 @@ void Study::load_platforms() {
 
 void Study::check_fabrics(const std::vector<const Point*>& kinds) {
   const System& system = *scenario_.system;
-  Faults faults;
+  ErrorList errors;
   for (const Point* point : kinds) {
     std::shared_ptr<const Fabric> fabric;
     try {
       fabric = scenario_.fabric(point->values, nullptr);
-    } catch (const Misfit& misfit) {
-      refuse("{}: {}", place_of(scenario_, *point, misfit.key), misfit.what());
+    } catch (const InputError& error) {
+      if (error.key == nullptr) throw;
+      refuse("{}: {}", place_of(scenario_, *point, error.key), error.what());
     }
     const Fit fit = system.fit(point->values, *fabric);
-    for (const auto& [key, reason] : fit.misfits) faults.add(place_of(scenario_, *point, key), key, reason);
-    if (!fit.misfits.empty()) continue;
+    for (const auto& [key, reason] : fit.errors) errors.add(place_of(scenario_, *point, key), key, reason);
+    if (!fit.errors.empty()) continue;
     for (const std::string& read : fit.read) files_read_.insert(scenario_.snapshots.with_original_names(read));
     if (!fit.caution.empty()) cautions_.insert(fit.caution);
     if (const auto file = scenario_.platform_of(point->values))
       read_at(file->string(), [&] { system.check_routes(point->values, *fabric); });
     if (const std::string caution = system.caution(point->values, *fabric); !caution.empty()) cautions_.insert(caution);
   }
-  faults.refuse_if_any();
+  errors.refuse_if_any();
 }
 
 void Study::redirect_to_snapshots() {
@@ -261,7 +264,7 @@ void Study::simulate(Simulator& simulator, Observer& observer, Shard shard) {
       std::ranges::copy(searched_limits_[point], std::back_inserter(estimates[n].details));
     results_.points[point].simulated = std::move(estimates[n]);
   }
-  drop_other_pictures(results_);
+  attach_pictures(results_);
 }
 
 Store Study::open_store(const Folder& folder) {
@@ -275,7 +278,7 @@ void Study::take_stored(const Folder& folder) {
   for (std::size_t point = 0; point < points_.size(); ++point)
     if (auto found = store.find(store.key_of(points_[point].values, job(point).settings)))
       results_.points[point].simulated = std::move(*found);
-  drop_other_pictures(results_);
+  attach_pictures(results_);
 }
 
 bool Study::resume_from(const Results& earlier, const Folder& folder) {
@@ -312,7 +315,19 @@ bool Study::resume_from(const Results& earlier, const Folder& folder) {
   points_ = std::move(placed);
   list_points();
   for (std::size_t i = 0; i < points_.size(); ++i) results_.points[i].simulated = earlier.points[i].simulated;
+  attach_pictures(results_);
   return true;
+}
+
+void Study::attach_pictures(Results& results) const {
+  drop_other_pictures(results);
+  std::map<std::string, std::shared_ptr<const FabricGraph>> graphs;
+  for (const PointResult* point : pictured_points(results)) {
+    const auto index = static_cast<std::size_t>(point - results.points.data());
+    auto& graph = graphs[platform_fingerprint(*scenario_.system, points_[index].values)];
+    if (!graph) graph = std::make_shared<FabricGraph>(graph_of(*scenario_.fabric(points_[index].values, nullptr)));
+    results.points[index].fabric = graph;
+  }
 }
 
 void Study::predict() {

@@ -11,8 +11,8 @@ namespace weft {
 /// A scenario's points, checked, and their results as far as they have been worked out.
 class Study {
  public:
-  /// Refuses bad files that the points name. If misfits are kept, the caller must check each point's fabric.
-  explicit Study(Scenario scenario, Misfits misfits = Misfits::refuse);
+  /// Refuses bad files that the points name. If errors are kept, the caller must check each point's fabric.
+  explicit Study(Scenario scenario, BadPoints bad_points = BadPoints::refuse);
 
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
@@ -42,9 +42,12 @@ class Study {
   /// unless a run of these very curves gave them.
   [[nodiscard]] bool resume_from(const Results& earlier, const Folder& folder);
   void predict();
+  /// For results of these points: gives the few that are pictured their fabric's graph, and takes the rows for it from
+  /// the others.
+  void attach_pictures(Results& results) const;
 
  private:
-  void check_files(Misfits misfits);
+  void check_files(BadPoints bad_points);
   void load_platforms();
   void check_fabrics(const std::vector<const Point*>& kinds);
   void redirect_to_snapshots();

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "output/folder.hpp"
 #include "study/scenario/scenario.hpp"
 #include "study/snapshots.hpp"
-#include "validate/folder.hpp"
 
 namespace weft {
 

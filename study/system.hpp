@@ -24,7 +24,7 @@ struct Parts {
   Part<Estimates, const Fabric&, const RunSettings&, Engine&> simulate;
 
   Part<Description> description_at{};  ///< Where the metrics and the load depend on a key.
-  Part<Objections> objections{};
+  Part<KeyErrors> errors{};
   Part<IdleKeys> idle_keys{};
   Part<Values> defaults_in_files{};  ///< What a file gives for keys that the user has left out.
   Part<void> check_files{};          ///< Refuses a bad file that a key names.

@@ -8,7 +8,6 @@
 #include "analytic/systems/wormhole_clusters.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "platforms/graph_files/formats.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/systems/dynamic_table.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
@@ -56,7 +55,7 @@ System assemble(const Parts<Parameters>& parts) {
                  .models = models,
                  .simulate = over_values(parts.simulate),
                  .description_at = over_values(parts.description_at),
-                 .objections = over_values(parts.objections),
+                 .errors = over_values(parts.errors),
                  .idle_keys = over_values(parts.idle_keys),
                  .defaults_in_files = over_values(parts.defaults_in_files),
                  .check_files = over_values(parts.check_files),
@@ -73,7 +72,7 @@ System assemble(const Parts<Parameters>& parts) {
                  .check_routes = over_values(parts.check_routes),
                  .caution = over_values(parts.caution)},
                 declarations_of<Parameters>()};
-  if (!system.objections) system.objections = [](const Values&) { return Objections{}; };
+  if (!system.errors) system.errors = [](const Values&) { return KeyErrors{}; };
   if (!system.idle_keys) system.idle_keys = [](const Values&) { return IdleKeys{}; };
   if (!system.check_files) system.check_files = [](const Values&) {};
   return system;
@@ -94,7 +93,7 @@ const std::vector<System>& all_systems() {
           .description = wormhole_clusters::description(),
           .models = wormhole_clusters::models(),
           .simulate = wormhole_clusters::simulate,
-          .objections = &wormhole_clusters::Parameters::objections,
+          .errors = &wormhole_clusters::Parameters::errors,
           .idle_keys = wormhole_clusters::idle_keys,
           .check_files = wormhole_clusters::check_files,
           .platform = wormhole_clusters::platform,
@@ -112,7 +111,7 @@ const std::vector<System>& all_systems() {
           .description = multicore_clusters::description(),
           .models = multicore_clusters::models(),
           .simulate = multicore_clusters::simulate,
-          .objections = &multicore_clusters::Parameters::objections,
+          .errors = &multicore_clusters::Parameters::errors,
           .idle_keys = multicore_clusters::idle_keys,
           .check_files = multicore_clusters::check_files,
           .platform = multicore_clusters::platform,
@@ -131,7 +130,7 @@ const std::vector<System>& all_systems() {
           .description = shared_memory::description(),
           .models = shared_memory::models(),
           .simulate = shared_memory::simulate,
-          .objections = &shared_memory::Parameters::objections,
+          .errors = &shared_memory::Parameters::errors,
           .idle_keys = shared_memory::idle_keys,
           .check_files =
               [](const auto& parameters) {
@@ -145,7 +144,7 @@ const std::vector<System>& all_systems() {
           .description = optical_switch::description(),
           .models = optical_switch::models(),
           .simulate = optical_switch::simulate,
-          .objections = &optical_switch::Parameters::objections,
+          .errors = &optical_switch::Parameters::errors,
           .idle_keys = optical_switch::idle_keys,
           .platform = optical_switch::platform,
           .fabric = optical_switch::fabric,
@@ -160,7 +159,7 @@ const std::vector<System>& all_systems() {
           .description = dynamic_table::description(),
           .models = dynamic_table::models(),
           .simulate = dynamic_table::simulate,
-          .objections = &dynamic_table::Parameters::objections,
+          .errors = &dynamic_table::Parameters::errors,
           .idle_keys = dynamic_table::idle_keys,
           .check_files = dynamic_table::check_files,
           .files_read = dynamic_table::files_read,
@@ -176,7 +175,7 @@ const std::vector<System>& all_systems() {
           .models = network::models(),
           .simulate = network::simulate,
           .description_at = network::description_at,
-          .objections = &network::Parameters::objections,
+          .errors = &network::Parameters::errors,
           .idle_keys = network::idle_keys,
           .defaults_in_files = network::defaults_in_files,
           .files_read = network::files_read,
@@ -185,10 +184,10 @@ const std::vector<System>& all_systems() {
           .named_fabric = network::named_fabric,
           .fit =
               [](const auto& parameters, const Fabric& fabric) {
-                const Objections found = network::switching_misfits(parameters, fabric);
+                const KeyErrors found = network::switching_errors(parameters, fabric);
                 Fit fit = found.empty() ? network::fit(parameters, fabric.hosts()) : Fit{found};
-                if (parameters.topology.kind == TopologyKind::graph)
-                  fit.read.push_back(graph_summary(parameters.topology));
+                if (const TopologyKind* kind = parameters.topology.kind; kind != nullptr && kind->files_read != nullptr)
+                  fit.read.push_back(kind->files_read(parameters));
                 return fit;
               },
           .implied_values = [](const auto& parameters,

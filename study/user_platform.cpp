@@ -7,6 +7,7 @@
 #include "platforms/simgrid/user_file.hpp"
 #include "sim/engine.hpp"
 #include "study/encoding.hpp"
+#include "study/fingerprint.hpp"
 #include "study/scenario/points.hpp"
 #include "study/shipped.hpp"
 #include "study/workers.hpp"

@@ -59,7 +59,7 @@ TEST_CASE("every shipped scenario runs") {
   const auto scenarios = files_under("scenarios", ".yaml");
   REQUIRE_FALSE(scenarios.empty());
   for (const Path& scenario : scenarios) {
-    const Words brief_run{"run", scenario, "-q", "--set", "run.max_samples=2e3", "--set", "validate.require=[]"};
+    const Words brief_run{"run", scenario, "-q", "--set", "run.max_samples=2e3"};
     const bool is_search = read_file(scenario).find("\noptimise:") != std::string::npos;
     const Ending ending = Workspace().weft(is_search ? Words{"optimise", scenario, "-q"} : brief_run);
     CAPTURE(scenario, ending.errors);
@@ -101,6 +101,27 @@ TEST_CASE("the manual's links lead somewhere") {
   }
 }
 
-TEST_CASE("the page of keys is up to date") { CHECK(read_file(source("docs/keys.md")) == reference_markdown()); }
+TEST_CASE("no two source files include each other") {
+  // A file and its header count as one.
+  const std::regex include(R"(#include "(\w+/[\w/]+)\.hpp")");
+  std::set<std::pair<std::string, std::string>> includes;
+  for (const char* folder :
+       {"core", "platforms", "workloads", "analytic", "sim", "validate", "output", "report", "study", "app"})
+    for (const char* extension : {".cpp", ".hpp"})
+      for (const Path& file : files_under(folder, extension)) {
+        const std::string text = read_file(file);
+        for (std::sregex_iterator match(text.begin(), text.end(), include); match != std::sregex_iterator(); ++match)
+          includes.emplace(relative(file, source("")).replace_extension(), match->str(1));
+      }
+  REQUIRE(includes.size() > 500);
+  for (const auto& [one, other] : includes) {
+    CAPTURE(one, other);
+    CHECK((one == other || !includes.contains({other, one})));
+  }
+}
+
+TEST_CASE("the page of keys is up to date") {
+  CHECK(read_file(source("docs/reference/keys.md")) == reference_markdown());
+}
 
 }  // namespace weft

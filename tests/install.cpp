@@ -26,7 +26,7 @@ TEST_CASE("an installed weft runs its scenarios, and has a man page and completi
 TEST_CASE("the schema passes every shipped scenario, and no misspelt key") {
   const Workspace here;
   if (!here.shell("/usr/bin/python3 -c 'import jsonschema, yaml'").succeeded())
-    return fmt::print("SKIPPED: python3-jsonschema or python3-yaml is not installed\n");
+    return skip("python3-jsonschema or python3-yaml is not installed");
   here.write("schema.json", here.weft({"describe", "--schema"}).output);
   here.write("check.py", R"(import json, jsonschema, sys, yaml
 schema = jsonschema.Draft7Validator(json.load(open('schema.json')))

@@ -1,7 +1,9 @@
 #include "tests/support.hpp"
 
+#include <cstdlib>
+
+#include "output/result_files.hpp"
 #include "study/workers.hpp"
-#include "validate/result_files.hpp"
 
 namespace weft {
 namespace {
@@ -18,9 +20,18 @@ Results results_of(const Workspace& here, const std::string& command, const std:
 
 Path source(const Path& name) { return WEFT_SOURCE / name; }
 
+void skip(const std::string& why) {
+  fmt::print("Skipped: {}\n", why);
+  const auto report_to_ctest = [](int status, void* /*unused*/) {
+    std::fflush(stdout);
+    if (status == 0) std::_Exit(77);
+  };
+  on_exit(report_to_ctest, nullptr);
+}
+
 std::optional<Path> real_data(const Path& name) {
   if (exists(WEFT_DATA / name)) return WEFT_DATA / name;
-  fmt::print("SKIPPED: {} is absent\n", name.string());
+  skip(name.string() + " is absent");
   return {};
 }
 

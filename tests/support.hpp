@@ -50,6 +50,9 @@ std::string refusal_of(const Action& action) {
 /// A file of the project.
 Path source(const Path& name);
 
+/// Marks the test as skipped, unless one of its checks fails.
+void skip(const std::string& why);
+
 /// A file of real data, from the folder that WEFT_DATA names. If there is none, the test is marked as skipped.
 std::optional<Path> real_data(const Path& name);
 

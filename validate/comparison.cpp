@@ -45,7 +45,7 @@ std::string_view name_of(Verdict verdict) {
 Comparison compare(const Estimate* simulated, std::optional<double> predicted, Ratio tolerance) {
   if (!predicted) return {.note = "no prediction"};
   if (simulated == nullptr) return {.note = "not simulated"};
-  if (is_counted(*simulated)) return {.note = "a counted value is no evidence for a model"};
+  if (simulated->is_counted) return {.note = "a counted value is no evidence for a model"};
   const bool model_saturated = std::isinf(*predicted);
   if (simulated->status == Status::saturated && (model_saturated || !simulated->interval))
     return model_saturated ? Comparison{.verdict = Verdict::holds, .note = "both are saturated"}
@@ -55,7 +55,7 @@ Comparison compare(const Estimate* simulated, std::optional<double> predicted, R
   if (!simulated->interval) return {.note = "no simulated value"};
   Comparison result = model_saturated ? Comparison{.verdict = Verdict::fails, .note = "only the model is saturated"}
                                       : compare_values(*simulated->interval, *predicted, tolerance);
-  if (simulated->is_tentative())
+  if (simulated->is_tentative)
     result.verdict = *predicted == 0 && simulated->interval->value == 0 ? Verdict::holds : Verdict::unclear;
   return result;
 }

@@ -19,8 +19,6 @@ inline constexpr const char* counted_mark = "counted: ";
 inline constexpr const char* open_mark = "open bracket: ";
 
 [[nodiscard]] inline bool is_open(const Estimate& estimate) { return estimate.note.starts_with(open_mark); }
-[[nodiscard]] inline bool is_counted(const Estimate& estimate) { return estimate.note.starts_with(counted_mark); }
-
 /// The values between which a limit is known to lie. An end that no run has shown is missing.
 struct Bracket {
   std::optional<double> low{};

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
-#include "core/picture.hpp"
-
 namespace weft {
 namespace {
 
 constexpr std::size_t most_pictures = 6;
 
-bool is_of_picture(const Detail& row) { return row.table == Picture::table; }
+bool is_of_picture(const Detail& row) { return row.table == tables::fabric; }
 
 }  // namespace
 

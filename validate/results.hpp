@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "core/description.hpp"
+#include "core/fabric_graph.hpp"
 #include "core/outcome.hpp"
 #include "core/parameter.hpp"
 #include "validate/plot_settings.hpp"
@@ -33,6 +35,7 @@ struct PointResult {
   double load = 0;  ///< The value of the system's load, swept or not.
   Estimates simulated{};
   std::map<std::string, Prediction, std::less<>> predictions{};  ///< By model.
+  std::shared_ptr<const FabricGraph> fabric{};  ///< Of a point that is pictured. Several may share one.
 
   [[nodiscard]] const Estimate* estimate(std::string_view metric) const;
   [[nodiscard]] std::optional<Interval> interval(std::string_view metric) const;

@@ -50,7 +50,7 @@ Tally tally_of(const Results& results, const std::string& model, const std::stri
 
 bool is_stable(const Results& results, const PointResult& point) {
   const Estimate* headline = point.estimate(results.headlines().front().name);
-  return headline != nullptr && headline->interval && !headline->is_tentative() && !point.is_saturated();
+  return headline != nullptr && headline->interval && !headline->is_tentative && !point.is_saturated();
 }
 
 std::optional<KnownLimit> limit_of(const Results& results, const PointCurve& curve) {

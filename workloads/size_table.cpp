@@ -11,7 +11,7 @@ namespace {
 using network::BetweenSizes;
 using Point = MessageSizes::Point;
 
-constexpr std::size_t largest_file = 20'000'000;
+constexpr std::size_t largest_size_table = 20'000'000;
 constexpr Bytes largest_size = 1e13;
 /// A stated mean may be that of a sample.
 constexpr Ratio mean_tolerance = 0.02;
@@ -117,7 +117,7 @@ MessageSizes as_steps(const std::vector<Point>& points) {
 }  // namespace
 
 MessageSizes read_size_table(const network::Parameters& parameters) {
-  check_size(parameters.message_sizes, largest_file);
+  check_size(parameters.message_sizes, largest_size_table);
   SizeTable table(parameters);
   const std::vector<Point> points = table.points();
   MessageSizes uniform(points);

@@ -34,10 +34,9 @@ Sources::Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint6
   next_ = draw();
 }
 
-std::optional<Message> Sources::bear(MessageId id) {
+Message Sources::next_message() {
   const Birth birth = std::exchange(next_, draw());
-  return Message{id, birth.from, birth.to,
-                 traffic_.sizes ? traffic_.sizes->quantile(random_.uniform()) : message_size_};
+  return Message{0, birth.from, birth.to, traffic_.sizes ? traffic_.sizes->quantile(random_.uniform()) : message_size_};
 }
 
 Sources::Birth Sources::draw() {

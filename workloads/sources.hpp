@@ -11,14 +11,15 @@
 
 namespace weft {
 
-/// The open-loop workload: all senders of a traffic pattern as one stream of births, which never waits.
-class Sources : public Workload {
+/// All senders of a traffic pattern as one stream of births, which never waits.
+class Sources {
  public:
   /// With a `cycle`, steady senders toss a coin once in each (Bernoulli arrivals). Without, they are Poisson streams.
   Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint64_t seed, Seconds cycle = 0);
 
-  [[nodiscard]] Seconds time_to_next() const override { return next_.gap; }
-  std::optional<Message> bear(MessageId id) override;
+  /// From the last birth.
+  [[nodiscard]] Seconds time_to_next() const { return next_.gap; }
+  Message next_message();
   /// Of one more message from this sender.
   NodeId destination_of(NodeId from);
   /// All that it sends, in multiples of the rate.
@@ -50,6 +51,25 @@ class Sources : public Workload {
   Random random_;
   Bytes message_size_;
   Birth next_{};
+};
+
+/// Such a stream beside other workloads. At one instant it sends after them.
+class Background final : public Workload {
+ public:
+  explicit Background(Sources sources) : sources_(std::move(sources)) {}
+
+  void start(Network& network, JobId job) override {
+    network.set_timer(due_ += sources_.time_to_next(), ~std::uint64_t{0}, [this, &network, job] {
+      Message message = sources_.next_message();
+      message.job = job;
+      network.send(message);
+      start(network, job);
+    });
+  }
+
+ private:
+  Sources sources_;
+  Seconds due_ = 0;
 };
 
 }  // namespace weft

@@ -13,7 +13,7 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t largest_file = 500'000'000;
+constexpr std::size_t largest_matrix = 500'000'000;
 
 bool may_be_node(const std::string& cell, const HostNumbers& nodes) {
   return nodes.named(cell) || is_whole_number(cell);
@@ -241,7 +241,7 @@ std::vector<Stream> read_streams(const Path& file, const HostNumbers& nodes, con
 std::vector<Stream> read_traffic_matrix(const TrafficSettings& settings, std::size_t nodes,
                                         const std::vector<std::string>& names) {
   const Path file = settings.file;
-  check_size(file, largest_file);
+  check_size(file, largest_matrix);
   std::vector<Stream> streams = read_streams(file, HostNumbers(names, nodes), settings);
   if (std::ranges::all_of(streams, [](const Stream& stream) { return stream.from == stream.to; }))
     refuse("{}: has no row of source,destination,weight in which one node sends to another", file.string());

@@ -1,12 +1,26 @@
 #pragma once
 
-#include <optional>
-
 #include "core/message.hpp"
 
 namespace weft {
 
-/// Which message is next, given those delivered so far.
+/// What a workload runs on: the simulation's scheduler, or a model's estimate of it. Of all that is due at one instant,
+/// the deliveries come first, then what is due `soon`, and then the timers in their `order`.
+class Network {
+ public:
+  Network() = default;
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
+  virtual ~Network() = default;
+
+  [[nodiscard]] virtual Seconds now() const = 0;
+  virtual void set_timer(Seconds time, std::uint64_t order, std::function<void()> action) = 0;
+  virtual void soon(std::function<void()> action) = 0;
+  /// Gives the message its id, and returns that.
+  virtual MessageId send(Message message) = 0;
+};
+
+/// Sends messages, by its timers or as others are delivered.
 class Workload {
  public:
   Workload() = default;
@@ -14,17 +28,9 @@ class Workload {
   Workload& operator=(const Workload&) = delete;
   virtual ~Workload() = default;
 
-  /// From the last birth, or from the last time that it was told. Infinite if nothing is due without a delivery.
-  [[nodiscard]] virtual Seconds time_to_next() const = 0;
-  /// That time has passed, and the message is born under this number. Nothing if all that was due was a step of the
-  /// workload's own, such as the end of a computation.
-  virtual std::optional<Message> bear(MessageId id) = 0;
-
-  /// Whether births depend on deliveries. If not, it is told nothing, which lets the fabric run ahead.
-  [[nodiscard]] virtual bool waits_for_deliveries() const { return false; }
-  /// Comes before each birth, departure and delivery.
-  virtual void advance_to(Seconds /*now*/) {}
-  /// The last byte has left the host. This is told only if the fabric's timing asks for it.
+  /// Its messages must name this job. The network outlives the run.
+  virtual void start(Network& network, JobId job) = 0;
+  /// The last byte has left the host. Wormhole switching does not tell.
   virtual void departed(const Message& /*message*/) {}
   virtual void delivered(const Message& /*message*/) {}
 };

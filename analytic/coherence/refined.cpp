@@ -1,4 +1,4 @@
-// docs/shared-memory-model.md has the derivation.
+// docs/papers/shared-memory.md has the derivation.
 
 #include <algorithm>
 #include <cmath>
@@ -292,7 +292,7 @@ Curve refined(const Parameters& parameters, const Fabric& fabric) {
   return [=](Ratio share) {
     Parameters at = parameters;
     at.share = share;
-    const LineCopies sharing = at.workload == WorkloadKind::drawn ? sharing_as_drawn(at, nodes) : of_addresses;
+    const LineCopies sharing = at.workload == AccessSource::drawn ? sharing_as_drawn(at, nodes) : of_addresses;
     return queues ? with_queues(at, distances, sharing, *queues) : RealProtocol(at, distances, sharing).predict();
   };
 }

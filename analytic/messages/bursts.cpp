@@ -1,4 +1,4 @@
-// docs/network-models.md has the derivation.
+// docs/theory/network-models.md has the derivation.
 
 #include "analytic/messages/bursts.hpp"
 
@@ -18,7 +18,7 @@ struct Stream {
 class Bursts {
  public:
   Bursts(const FlowGraph& graph, const FlowGraph::Solution& solution, double rate)
-      : graph_(&graph), solution_(&solution), rate_(rate), arriving_(graph.bundles.size()), leaving_(arriving_) {
+      : graph_(&graph), solution_(&solution), rate_(rate), arriving_(graph.orbits.size()), leaving_(arriving_) {
     for (const auto& [turn, seen] : graph.sample.repeats) {
       repeats_[graph.turns[turn].to].messages += seen.messages;
       repeats_[graph.turns[turn].to].repeats += seen.repeats;
@@ -49,20 +49,20 @@ class Bursts {
   }
 
  private:
-  [[nodiscard]] double flow_on(std::size_t bundle) const {
-    return std::max(graph_->bundles[bundle].link_flow, graph_->bundles[bundle].flow.total());
+  [[nodiscard]] double flow_on(std::size_t orbit) const {
+    return std::max(graph_->orbits[orbit].link_flow, graph_->orbits[orbit].flow.total());
   }
-  [[nodiscard]] Seconds service_of(std::size_t bundle) const {
-    return flow_on(bundle) > 0 ? solution_->loads[bundle] / (rate_ * flow_on(bundle)) : 0;
+  [[nodiscard]] Seconds service_of(std::size_t orbit) const {
+    return flow_on(orbit) > 0 ? solution_->loads[orbit] / (rate_ * flow_on(orbit)) : 0;
   }
   [[nodiscard]] double sender_variance() const { return (1 - graph_->bursts->duty) / graph_->bursts->duty; }
 
-  [[nodiscard]] Stream split(const FlowGraph::Turn& turn) const {
+  [[nodiscard]] Stream split(const FlowGraph::TurnOrbit& turn) const {
     if (turn.from == outside) {
       const double own = std::min(turn.flow.total(), graph_->sample.sender_flow);
       return {own, own * sender_variance()};
     }
-    const Ratio share = turn.flow.total() / graph_->bundles[turn.from].flow.total();
+    const Ratio share = turn.flow.total() / graph_->orbits[turn.from].flow.total();
     return {share * leaving_[turn.from].own_flow, share * leaving_[turn.from].variance};
   }
 
@@ -99,7 +99,7 @@ class Bursts {
   const FlowGraph* graph_;
   const FlowGraph::Solution* solution_;
   double rate_;
-  // By bundle.
+  // By orbit.
   std::vector<Stream> arriving_;
   std::vector<Stream> leaving_;
   std::vector<RouteSample::Repeats> repeats_{arriving_.size()};

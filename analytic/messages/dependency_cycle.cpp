@@ -9,14 +9,14 @@
 namespace weft {
 
 Route dependency_cycle(const Turns& turns, std::size_t channels) {
-  std::vector<Turns::Turn> listed = turns.sorted();
-  std::erase_if(listed, [](const Turns::Turn& turn) { return turn.from == outside || turn.to == outside; });
+  std::vector<Turn> listed = turns.sorted();
+  std::erase_if(listed, [](const Turn& turn) { return turn.from == outside || turn.to == outside; });
   boost::adjacency_list<> graph(channels);
   for (const auto& turn : listed) add_edge(turn.from, turn.to, graph);
   std::vector<std::size_t> components(channels);
   strong_components(graph, components.data());
-  const auto closing = std::ranges::find_if(
-      listed, [&](const Turns::Turn& turn) { return components[turn.from] == components[turn.to]; });
+  const auto closing =
+      std::ranges::find_if(listed, [&](const Turn& turn) { return components[turn.from] == components[turn.to]; });
   if (closing == listed.end()) return {};
 
   // The shortest way back round makes the cycle that is easiest to read.

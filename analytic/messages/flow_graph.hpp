@@ -11,15 +11,15 @@
 
 namespace weft {
 
-/// A fabric under its traffic, with channels that cannot be told apart taken as one bundle.
-/// A regular fabric of any size has a few dozen bundles, and a user's edit splits only those that it reaches.
+/// A fabric under its traffic, with channels that cannot be told apart taken as one orbit.
+/// A regular fabric of any size has a few dozen orbits, and a user's edit splits only those that it reaches.
 struct FlowGraph {
   /// Given the traffic that the turns are of, its predictions follow bursts and have percentiles.
   FlowGraph(const Fabric& fabric, const Lanes& lanes, const Traffic* traffic = nullptr);
   FlowGraph(const Fabric& fabric, const Turns& all_turns, const Traffic* traffic = nullptr)
       : FlowGraph(fabric, Lanes(all_turns, fabric.channels.size()), traffic) {}
 
-  struct Bundle {
+  struct Orbit {
     Channel channel;  ///< One of them.
     std::string label;
     // As in `Lanes`.
@@ -32,40 +32,35 @@ struct FlowGraph {
     Flow flow{};
     Flow endings{};
 
-    /// None for a bundle without traffic, whose times must not set the scale for the others.
+    /// None for an orbit without traffic, whose times must not set the scale for the others.
     [[nodiscard]] Seconds occupancy(Bytes size) const { return flow.total() > 0 ? channel.occupancy(size) : 0; }
   };
 
-  /// Turns that cannot be told apart. `from` and `to` are bundles, and `from` may be `outside`.
-  struct Turn {
-    ChannelId from;
-    ChannelId to;
-    Flow flow;         ///< Per turn.
-    double link_flow;  ///< As in `Lanes`.
-    double count = 0;
+  /// Turns that cannot be told apart. `from` and `to` are orbits, and `from` may be `outside`.
+  struct TurnOrbit : Turn {
     double fan_in = 0;   ///< Such turns into one channel.
     double fan_out = 0;  ///< Such turns out of one channel.
   };
 
   /// Whether messages wait for this turn in a queue that never fills.
-  [[nodiscard]] bool leaves_store(const Turn& turn) const {
-    return turn.from == outside || bundles[turn.from].channel.into_store;
+  [[nodiscard]] bool leaves_store(const TurnOrbit& turn) const {
+    return turn.from == outside || orbits[turn.from].channel.into_store;
   }
 
   /// Of the messages on a channel, those that came by one such turn.
-  [[nodiscard]] Ratio share_of_input(const Turn& turn) const {
-    return turn.flow.total() / bundles[turn.to].flow.total();
+  [[nodiscard]] Ratio share_of_input(const TurnOrbit& turn) const {
+    return turn.flow.total() / orbits[turn.to].flow.total();
   }
 
-  /// By bundle: the share of its messages that are on, or have crossed, a bundle that is `marked`.
+  /// By orbit: the share of its messages that are on, or have crossed, an orbit that is `marked`.
   [[nodiscard]] std::vector<Ratio> shares_that_passed(const std::function<bool(std::size_t)>& marked) const;
 
-  /// What a model finds: the mean wait at each turn, and the mean holding time of each bundle.
+  /// What a model finds: the mean wait at each turn, and the mean holding time of each orbit.
   struct Solution {
     std::vector<Seconds> waits;
     std::vector<Seconds> holding;
     bool saturated = false;
-    // By bundle, for bursts and percentiles. With no residuals, holding times are constant.
+    // By orbit, for bursts and percentiles. With no residuals, holding times are constant.
     std::vector<Ratio> loads{};        ///< Its utilisation, counting all that keeps messages from it.
     std::vector<Moments> residuals{};  ///< Of what one message ahead makes another wait.
     std::string note{};
@@ -85,17 +80,17 @@ struct FlowGraph {
   [[nodiscard]] Prediction under_blocking(PerSecond rate, const Solver& solve, const MessageLatency& lone,
                                           const StoreName& store) const;
 
-  /// Gives each sampled route its lone latency: the sum of its bundles' `hops`, and the longest of their `bodies`.
+  /// Gives each sampled route its lone latency: the sum of its orbits' `hops`, and the longest of their `bodies`.
   void time_routes(const std::vector<Seconds>& hops, const std::vector<Seconds>& bodies = {});
 
-  /// The mean over messages of the sum of some time of each bundle on their route.
+  /// The mean over messages of the sum of some time of each orbit on their route.
   [[nodiscard]] MessageLatency transfer(const std::vector<Seconds>& times) const;
 
   /// Adds to the transfer of each kind of message the share that `flow` is of that kind, times `time`.
   void add_transfer(MessageLatency& latency, Flow flow, Seconds time) const;
 
-  std::vector<Bundle> bundles;
-  std::vector<Turn> turns;
+  std::vector<Orbit> orbits;
+  std::vector<TurnOrbit> turns;
   std::vector<std::string> groups;
   std::size_t most_hops;
   Flow births;                    ///< In the whole fabric.

@@ -11,10 +11,9 @@ std::uint64_t key_of(std::uint32_t a, std::uint32_t b) { return std::uint64_t{a}
 
 Lanes::Lanes(const Turns& all_turns, std::size_t channels) {
   for (ChannelId channel = 0; channel < channels; ++channel) lanes.push_back({channel});
-  for (const auto& [from, to, flow] : all_turns.sorted()) {
-    turns.push_back({from, to, flow});
-    if (to != outside) numbers_.emplace(key_of(to, any_class), to);
-  }
+  turns = all_turns.sorted();
+  for (const Turn& turn : turns)
+    if (turn.to != outside) numbers_.emplace(key_of(turn.to, any_class), turn.to);
 }
 
 Lanes::Lanes(const Flows& flows, std::size_t channels, bool by_class)
@@ -36,11 +35,11 @@ Lanes::Lanes(const Flows& flows, std::size_t channels, bool by_class)
     double count = 0;
   };
   std::unordered_map<std::uint64_t, Sum> between_channels;
-  for (const Flows::Turn& turn : flows.turns) {
+  for (const Flows::Step& turn : flows.steps) {
     Sum& sum = between_channels[key_of(turn.from.channel, turn.to.channel)];
     sum = {sum.flow + turn.flow, std::max(sum.count, turn.count)};
   }
-  for (const Flows::Turn& turn : flows.turns) {
+  for (const Flows::Step& turn : flows.steps) {
     Sum& both = between_channels[key_of(turn.from.channel, turn.to.channel)];
     const Sum own = by_class ? Sum{turn.flow, turn.count} : both;
     if (own.flow > 0)
@@ -59,8 +58,10 @@ ChannelId Lanes::lane_of(Way way) const {
   return found == numbers_.end() ? outside : found->second;
 }
 
-Flows flows_by_routes(const Fabric& fabric, const Traffic& traffic) {
-  std::map<std::pair<std::uint64_t, std::uint64_t>, Flows::Turn> sums;
+std::optional<Flows> flows_of(const Fabric& fabric, const Traffic& traffic) {
+  constexpr Effort effort{.without_symmetry = 1e7, .most = 3e8, .may_be_rough = true};
+  if (fabric.topology) return count_flows(*fabric.routing, traffic.demand(), effort);
+  std::map<std::pair<std::uint64_t, std::uint64_t>, Flows::Step> sums;
   Ways ways;
   for_each_flow(traffic, [&](NodeId from, NodeId to, Flow flow) {
     for (Header header{from, to}; header.hops == 0 || header.arrived_by.channel != no_channel;) {
@@ -69,13 +70,13 @@ Flows flows_by_routes(const Fabric& fabric, const Traffic& traffic) {
       const Way last = header.arrived_by;
       const Way next = ways.empty() ? Way{} : ways.front();
       sums.try_emplace({key_of(last.channel, last.vc_class), key_of(next.channel, next.vc_class)},
-                       Flows::Turn{last, next})
+                       Flows::Step{last, next})
           .first->second.flow += flow.total();
       header = header.after(next);
     }
   });
   Flows flows;
-  for (const auto& [key, turn] : sums) flows.turns.push_back(turn);
+  for (const auto& [key, turn] : sums) flows.steps.push_back(turn);
   return flows;
 }
 

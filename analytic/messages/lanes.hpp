@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analytic/messages/turns.hpp"
+#include "platforms/routings/flow_count.hpp"
 
 namespace weft {
 
@@ -13,14 +14,6 @@ struct Lanes {
     double count = 1;      ///< Of the lanes that it stands for.
     double link_flow = 0;  ///< Of all classes on its channel.
   };
-  /// `from` and `to` are lanes, or `outside`.
-  struct Turn {
-    ChannelId from;
-    ChannelId to;
-    Flow flow;             ///< Per turn.
-    double count = 1;      ///< Of the turns that it stands for.
-    double link_flow = 0;  ///< Of all classes between the two channels.
-  };
 
   /// One for each of this many channels.
   Lanes(const Turns& all_turns, std::size_t channels);
@@ -30,7 +23,7 @@ struct Lanes {
   [[nodiscard]] ChannelId lane_of(Way way) const;
 
   std::vector<Lane> lanes;
-  std::vector<Turn> turns;
+  std::vector<Turn> turns;  ///< Between lanes.
 
  private:
   bool by_class_ = false;
@@ -38,7 +31,7 @@ struct Lanes {
   std::unordered_map<std::uint64_t, ChannelId> numbers_;  ///< By channel and class.
 };
 
-/// For a routing that cannot count, and has one route for each pair.
-[[nodiscard]] Flows flows_by_routes(const Fabric& fabric, const Traffic& traffic);
+/// Counted on a named topology, and otherwise by following each pair's route. Nothing if they are too many to count.
+[[nodiscard]] std::optional<Flows> flows_of(const Fabric& fabric, const Traffic& traffic);
 
 }  // namespace weft

@@ -19,7 +19,7 @@ double cycles_of(std::int64_t steps, double speedup) {
 /// For each number of cycles by which a tail may be later than a cycle per flit, the share of the packets.
 using Lags = std::map<double, Ratio>;
 
-/// Where bundles lead into each other in a ring, some routes never end. They are like the others.
+/// Where orbits lead into each other in a ring, some routes never end. They are like the others.
 void normalise(Lags& shares) {
   Ratio sum = 0;
   for (const auto& entry : shares) sum += entry.second;
@@ -33,18 +33,18 @@ std::vector<LoneTimes> lone_times(const FlowGraph& graph, const Routers& routers
   const double for_header = cycles_of(rules.pipeline() - 1, rules.internal_speedup);
   const double for_flit = cycles_of(rules.switch_allocation + rules.traversal - 1, rules.internal_speedup);
   const double for_credit = cycles_of(rules.switch_allocation - 1, rules.internal_speedup);
-  std::vector<LoneTimes> all(graph.bundles.size());
+  std::vector<LoneTimes> all(graph.orbits.size());
   for (const auto& turn : graph.turns)
     if (turn.from == outside) all[turn.to].is_injection = true;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const auto& bundle = graph.bundles[i];
+    const auto& orbit = graph.orbits[i];
     LoneTimes& times = all[i];
-    times.is_ejection = bundle.endings.total() > 0;
-    times.period = routers.clock.period(bundle.channel);
+    times.is_ejection = orbit.endings.total() > 0;
+    times.period = routers.clock.period(orbit.channel);
     times.pace = std::max(
         times.period, times.is_injection ? 1 : static_cast<double>(rules.switch_allocation) / rules.internal_speedup);
     times.stall = times.is_ejection ? 0 : for_header - for_flit;
-    const double latency = routers.clock.latency(bundle.channel);
+    const double latency = routers.clock.latency(orbit.channel);
     const double link = std::ceil(times.period - 1e-9) + latency;
     times.header = link + (times.is_injection ? 0 : for_header);
     times.credit_loop = link + 1 + latency + (times.is_ejection ? 0 : for_credit) +
@@ -91,8 +91,7 @@ MessageLatency lone_packets(const FlowGraph& graph, const Routers& routers) {
   MessageLatency latency = textbook_lone_packets(graph, routers);
   for (std::size_t i = 0; i < lags.size(); ++i)
     for (const auto& [lag, share] : lags[i])
-      graph.add_transfer(latency, graph.bundles[i].endings * graph.bundles[i].count,
-                         share * lag * routers.clock.cycle());
+      graph.add_transfer(latency, graph.orbits[i].endings * graph.orbits[i].count, share * lag * routers.clock.cycle());
   return latency;
 }
 

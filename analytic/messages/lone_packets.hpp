@@ -14,7 +14,7 @@ struct Routers {
   std::map<VcClass, std::uint32_t> vcs;  ///< Of each class.
 };
 
-/// A bundle's channel for a packet that meets no other, in cycles.
+/// A orbit's channel for a packet that meets no other, in cycles.
 struct LoneTimes {
   bool is_injection = false;
   bool is_ejection = false;

@@ -1,4 +1,4 @@
-// docs/network-models.md has the derivation.
+// docs/theory/network-models.md has the derivation.
 
 #include "analytic/messages/percentiles.hpp"
 
@@ -36,9 +36,9 @@ Wait wait_of(const Moments& burst) {
 }
 
 /// Of the waits before and after a turn. That of the two channels' arrivals counts while the second is busy.
-Ratio correlation_at(const FlowGraph& graph, const FlowGraph::Turn& turn, const FlowGraph::Solution& solution) {
+Ratio correlation_at(const FlowGraph& graph, const FlowGraph::TurnOrbit& turn, const FlowGraph::Solution& solution) {
   if (turn.from == outside) return 0;
-  return turn.flow.total() / std::sqrt(graph.bundles[turn.from].flow.total() * graph.bundles[turn.to].flow.total()) *
+  return turn.flow.total() / std::sqrt(graph.orbits[turn.from].flow.total() * graph.orbits[turn.to].flow.total()) *
          solution.loads[turn.to];
 }
 
@@ -51,7 +51,7 @@ LatencyDistribution::LatencyDistribution(const FlowGraph& graph, const FlowGraph
     Wait sum;
     Seconds carried = 0;
     for (const std::uint32_t index : route.turns) {
-      const FlowGraph::Turn& turn = graph.turns[index];
+      const FlowGraph::TurnOrbit& turn = graph.turns[index];
       const Wait plain = wait_of(solution.waits[index], solution.residuals[turn.to]);
       const Wait burst = wait_of(burst_waits[index]);
       const Seconds deviation = std::sqrt(plain.variance + burst.variance);

@@ -39,7 +39,7 @@ RouteSample::RouteSample(const Fabric& fabric, const Traffic& traffic, const Lan
   Sources sources(std::move(steady), 1, 1, 1);
   std::vector<Ways> routes;
   for (std::size_t pair = 0; pair < pairs; ++pair) {
-    const Message message = sources.bear(pair).value();
+    const Message message = sources.next_message();
     for (const NodeId to : {message.to, sources.destination_of(message.from)})
       routes.push_back(route_of(*fabric.routing, message.from, to, mixed(routes.size(), 0)));
     sender_flow += sources.weight_of(message.from) / pairs;
@@ -47,7 +47,7 @@ RouteSample::RouteSample(const Fabric& fabric, const Traffic& traffic, const Lan
 
   std::unordered_map<std::uint64_t, std::uint32_t> numbers;
   for (std::size_t i = 0; i < lanes.turns.size(); ++i)
-    if (const Lanes::Turn& turn = lanes.turns[i]; turn.to != outside)
+    if (const Turn& turn = lanes.turns[i]; turn.to != outside)
       numbers.emplace(std::uint64_t{turn.from} << 32U | turn.to, turn_numbers[i]);
 
   std::map<std::vector<std::uint32_t>, Ratio> shares;

@@ -63,7 +63,7 @@ void Turns::add_route(const Route& route, Flow flow) {
   add(last, outside, flow);
 }
 
-std::vector<Turns::Turn> Turns::sorted() const {
+std::vector<Turn> Turns::sorted() const {
   std::vector<Turn> result;
   result.reserve(flows_.size());
   for (const auto& [key, flow] : flows_)

@@ -28,15 +28,18 @@ struct Flow {
 /// Stands for a channel where a message is born or delivered.
 inline constexpr ChannelId outside = no_channel;
 
+/// The messages that go from one channel, or class of virtual channel, into the next.
+struct Turn {
+  ChannelId from;
+  ChannelId to;
+  Flow flow;             ///< Of each turn that it stands for.
+  double count = 1;      ///< Of those turns.
+  double link_flow = 0;  ///< Of all classes between the two channels.
+};
+
 /// How many messages go from each channel to each next one.
 class Turns {
  public:
-  struct Turn {
-    ChannelId from;
-    ChannelId to;
-    Flow flow;
-  };
-
   void add(ChannelId from, ChannelId to, Flow flow) {
     if (flow.total() > 0) flows_[std::uint64_t{from} << 32U | to] += flow;
   }

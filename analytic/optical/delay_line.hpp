@@ -26,7 +26,7 @@ struct Fate {
   Seconds survivors_wait = 0;
 };
 
-/// The formulas of a recycling delay line. docs/optical-model.md has their derivation.
+/// The formulas of a recycling delay line. docs/papers/optical-switch.md has their derivation.
 class DelayLine {
  public:
   DelayLine(Seconds tuning, Seconds loop, std::optional<std::size_t> max_loops);

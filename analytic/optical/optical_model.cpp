@@ -1,4 +1,4 @@
-// docs/optical-model.md has the derivation.
+// docs/papers/optical-switch.md has the derivation.
 
 #include "analytic/optical/optical_model.hpp"
 

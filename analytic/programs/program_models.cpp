@@ -8,6 +8,7 @@
 
 #include "analytic/programs/collective_time.hpp"
 #include "analytic/programs/replay_time.hpp"
+#include "analytic/rules/rule_models.hpp"
 #include "core/random.hpp"
 
 namespace weft::network {
@@ -84,16 +85,16 @@ std::optional<CriticalPath> replay_along_paths(Application& application, Message
 
 std::string assumptions_of(const Parameters& parameters, const Collective* collective, const CriticalPath& path) {
   std::vector<std::string> notes;
-  if (parameters.switching == Rule::cut_through && path.contention > 0.02 * path.length())
-    notes.emplace_back(
-        "channels are shared as under `flow`, and full buffers that hold up other messages make it slower");
+  const RuleModels& rule = *kind_named<RuleModels>(parameters.switching->name);
+  if (path.contention > 0.02 * path.length()) notes.push_back(rule.note_under_contention);
   if (collective != nullptr && collective->algorithm == Algorithm::pairwise && path.sending > 3 * path.wire &&
       path.contention < 0.1 * path.length())
     notes.emplace_back("where paths differ in length, long messages of different steps can meet, which is left out");
   if (parameters.has_traffic()) notes.emplace_back("the background is taken to use up its mean share of each channel");
-  if (parameters.routing == RoutingKind::adaptive) notes.emplace_back("`adaptive` is taken as `spray`");
-  if (parameters.routing == RoutingKind::ugal) notes.emplace_back("`ugal` is taken as `minimal`");
-  if (parameters.switching == Rule::router) notes.emplace_back("the routers' credits and padding are left out");
+  if (const RoutingKind& routing = *parameters.routing; !routing.modelled_as.empty())
+    notes.push_back(fmt::format("`{}` is taken as `{}`", routing.name, routing.modelled_as));
+  notes.push_back(rule.note);
+  std::erase(notes, "");
   return fmt::format("{}", fmt::join(notes, "; "));
 }
 
@@ -102,7 +103,7 @@ std::string assumptions_of(const Parameters& parameters, const Collective* colle
 Prediction alpha_beta(const Parameters& parameters, const Fabric& fabric, const Program& program) {
   Parameters plain = parameters;
   plain.load.reset();
-  plain.routing = RoutingKind::minimal;
+  plain.routing = kind_named<RoutingKind>("minimal");
   MessageCosts costs(plain, fabric);
   const std::vector<NodeId> candidates = program.possible_hosts();
   const Seconds alpha = alpha_of(candidates, costs);

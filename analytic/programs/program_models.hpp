@@ -4,7 +4,7 @@
 #include "platforms/fabric.hpp"
 #include "workloads/ranks/program.hpp"
 
-// The models of a workload that ends. docs/workload-models.md derives them.
+// The models of a workload that ends. docs/theory/workload-models.md derives them.
 
 namespace weft::network {
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "analytic/table/sizes.hpp"
 #include "analytic/table/table_chain.hpp"
 #include "core/text.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "analytic/messages/store_and_forward_model.hpp"
 #include "analytic/messages/tree_distances.hpp"
-#include "analytic/messages/wormhole_model.hpp"
+#include "analytic/rules/store_and_forward_model.hpp"
+#include "analytic/rules/wormhole_model.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
 #include "workloads/systems/multicore_clusters.hpp"

@@ -2,28 +2,24 @@
 
 #include <algorithm>
 
-#include "analytic/messages/cut_through_model.hpp"
 #include "analytic/messages/dependency_cycle.hpp"
-#include "analytic/messages/router_model.hpp"
-#include "analytic/messages/store_and_forward_model.hpp"
-#include "analytic/messages/wormhole_model.hpp"
 #include "analytic/programs/program_models.hpp"
+#include "analytic/rules/rule_models.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "core/errors.hpp"
-#include "platforms/router_clock.hpp"
 #include "platforms/systems/network.hpp"
 #include "workloads/systems/network.hpp"
 
 namespace weft::network {
 namespace {
 
-constexpr Effort counting_effort{.without_symmetry = 1e7, .most = 3e8, .may_be_rough = true};
+const RuleModels& rule_of(const Parameters& parameters) { return *kind_named<RuleModels>(parameters.switching->name); }
 
 /// On a platform file: the traffic on the channels that messages contend for.
 struct Load {
   Load(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic) {
     const bool passes_pipes =
-        parameters.switching == Rule::wormhole && std::ranges::any_of(fabric.channels, &Channel::is_fat_pipe);
+        rule_of(parameters).holds_channels && std::ranges::any_of(fabric.channels, &Channel::is_fat_pipe);
     const bool has_limiters = std::ranges::any_of(fabric.channels, &Channel::is_limiter);
     const double total = traffic.total();
     follow_routes(fabric, traffic, [&](Route& route, Flow flow) {
@@ -68,24 +64,20 @@ struct Groundwork {
 Groundwork groundwork(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic, bool is_refined) {
   const Traffic* sampled = is_refined ? &traffic : nullptr;
   const bool by_class = is_refined && parameters.has_virtual_channels();
-  if (!fabric.is_named() && !parameters.has_virtual_channels()) {
+  if (!fabric.topology && !parameters.has_virtual_channels()) {
     const Load load(parameters, fabric, traffic);
     Groundwork result{load.graph(fabric, sampled)};
-    if (parameters.switching == Rule::wormhole && !dependency_cycle(load.turns, fabric.channels.size()).empty())
+    if (rule_of(parameters).holds_channels && !dependency_cycle(load.turns, fabric.channels.size()).empty())
       result.assumptions.emplace_back("the routes can deadlock, which the model leaves out");
     return result;
   }
-  const auto flows = fabric.is_named() ? fabric.routing->count_flows(traffic.demand(), counting_effort)
-                                       : flows_by_routes(fabric, traffic);
+  const auto flows = flows_of(fabric, traffic);
   if (!flows) return {};
   Groundwork result{FlowGraph(fabric, Lanes(*flows, fabric.channels.size(), by_class), sampled)};
   if (flows->is_rough)
     result.assumptions.emplace_back(
         "the channels of a class are taken as equally loaded, so the limit may be too high");
-  if (parameters.routing == RoutingKind::adaptive)
-    result.assumptions.emplace_back("`adaptive` is taken as a random choice among the shortest ways");
-  if (parameters.routing == RoutingKind::ugal)
-    result.assumptions.emplace_back("`ugal` is taken as `minimal`, as it is at light load");
+  if (!parameters.routing->assumption.empty()) result.assumptions.push_back(parameters.routing->assumption);
   return result;
 }
 
@@ -94,31 +86,6 @@ Curve refusal(const std::string& reason) {
 }
 
 constexpr const char* too_many_flows = "this traffic has too many different flows to count on so large a fabric";
-
-std::map<VcClass, std::uint32_t> vcs_by_class(const Parameters& parameters, const Fabric& fabric) {
-  const std::uint32_t all = virtual_channels(parameters, fabric);
-  std::map<VcClass, std::uint32_t> vcs{{any_class, all}};
-  for (VcClass vc_class = 0; vc_class < fabric.routing->classes(); ++vc_class)
-    vcs[vc_class] = fabric.routing->vcs_of(vc_class, all).count;
-  return vcs;
-}
-
-Routers routers_of(const Parameters& parameters, const Fabric& fabric) {
-  return {parameters.router, RouterClock(fabric, parameters.flit_size()), parameters.flits(),
-          buffer_flits(parameters, fabric), vcs_by_class(parameters, fabric)};
-}
-
-Worms worms_of(const Parameters& parameters, const Fabric& fabric) {
-  return {parameters.flits(), parameters.flit_size(), buffer_flits(parameters, fabric)};
-}
-
-PacketFabric packet_fabric(const Parameters& parameters, const Fabric& fabric) {
-  PacketFabric result{parameters.cut_through, sizes_of(parameters), vcs_by_class(parameters, fabric)};
-  if (const RoutingKind routing = parameters.routing;
-      routing == RoutingKind::spray || routing == RoutingKind::adaptive || routing == RoutingKind::valiant)
-    result.together = shares_of_common_channels(fabric);
-  return result;
-}
 
 /// The textbook's estimate: uniform Poisson traffic, and every link an M/D/1 queue of its own.
 Curve published(const Parameters& parameters, const Fabric& fabric, const Traffic& /*traffic*/) {
@@ -129,46 +96,28 @@ Curve published(const Parameters& parameters, const Fabric& fabric, const Traffi
   if (!graph) return refusal(too_many_flows);
   std::vector<Seconds> services;
   std::vector<Seconds> hops;
-  for (const auto& bundle : graph->bundles) {
-    services.push_back(bundle.channel.occupancy(parameters.padded_size()));
-    hops.push_back(bundle.channel.passage(parameters.message_size));
+  for (const auto& orbit : graph->orbits) {
+    services.push_back(orbit.channel.occupancy(parameters.padded_size()));
+    hops.push_back(orbit.channel.passage(parameters.message_size));
   }
-  MessageLatency lone = graph->transfer(hops);
-  if (parameters.switching == Rule::wormhole) lone = lone_worms(*graph, worms_of(parameters, fabric));
-  if (parameters.switching == Rule::router) lone = textbook_lone_packets(*graph, routers_of(parameters, fabric));
-  if (parameters.switching == Rule::flow) {
-    // A fluid takes what one long packet does.
-    PacketFabric whole{parameters.cut_through, MessageSizes(parameters.message_size), vcs_by_class(parameters, fabric)};
-    whole.settings.packet_size = parameters.message_size;
-    lone = lone_messages(*graph, whole, false);
-  }
-  if (parameters.switching == Rule::cut_through) lone = lone_messages(*graph, packet_fabric(parameters, fabric), false);
+  const auto own = rule_of(parameters).lone_latency;
+  const MessageLatency lone = own != nullptr ? own(parameters, fabric, *graph) : graph->transfer(hops);
   return [=, graph = std::move(*graph)](PerSecond rate) {
     FlowGraph::Solution solution{{}, services};
     for (const auto& turn : graph.turns)
-      solution.waits.push_back(md1_wait(rate * graph.bundles[turn.to].flow.total(), services[turn.to]));
+      solution.waits.push_back(md1_wait(rate * graph.orbits[turn.to].flow.total(), services[turn.to]));
     solution.saturated = std::ranges::find(solution.waits, infinity) != solution.waits.end();
     return graph.prediction(rate, solution, lone, {});
   };
 }
 
-Curve refined_on(FlowGraph graph, const Parameters& parameters, const Fabric& fabric) {
-  if (parameters.switching == Rule::router) return router_model(std::move(graph), routers_of(parameters, fabric));
-  if (parameters.switching == Rule::cut_through)
-    return cut_through_model(std::move(graph), packet_fabric(parameters, fabric));
-  if (parameters.switching == Rule::wormhole) return wormhole_model(std::move(graph), worms_of(parameters, fabric), {});
-  return store_and_forward_model(std::move(graph), parameters.flit_size(), {}, {});
-}
-
 Curve refined(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic) {
-  if (parameters.switching == Rule::flow) return refusal("under `flow` it follows only workloads that end");
-  if (traffic.sizes && traffic.sizes->varies() && parameters.switching != Rule::cut_through)
-    return refusal("it follows `message_sizes` only under cut-through switching");
-  if (parameters.switching == Rule::router && parameters.router.has_batches())
-    return refusal("it follows only `router.stages: pipelined`");
+  const RuleModels& rule = rule_of(parameters);
+  if (const std::string why = rule.refusal != nullptr ? rule.refusal(parameters, traffic) : ""; !why.empty())
+    return refusal(why);
   auto [graph, assumptions] = groundwork(parameters, fabric, traffic, true);
   if (!graph) return refusal(too_many_flows);
-  return [curve = refined_on(std::move(*graph), parameters, fabric), notes = assumptions](PerSecond rate) {
+  return [curve = rule.refined(parameters, fabric, std::move(*graph)), notes = assumptions](PerSecond rate) {
     Prediction prediction = curve(rate);
     for (const std::string& note : notes) prediction.add_note("latency", note);
     return prediction;
@@ -182,13 +131,13 @@ using ProgramModel = Prediction (*)(const Parameters&, const Fabric&, const Prog
 Curve along_load(TrafficModel model, const Parameters& parameters, const Fabric& fabric) {
   const Hosts hosts = fabric.hosts();
   return
-      [curve = model(at_mean_size(parameters), equipped(parameters, fabric), traffic(parameters, hosts)),
+      [curve = model(at_mean_size(parameters), with_virtual_channels(parameters, fabric), traffic(parameters, hosts)),
        unit = parameters.load ? rate_at_full_load(parameters, hosts) : 1](double load) { return curve(load * unit); };
 }
 
 Curve along_size(ProgramModel model, const Parameters& parameters, const Fabric& fabric) {
   return [model, parameters, &fabric,
-          program = std::make_shared<Program>(parameters.workload, fabric.nodes)](double size) {
+          program = std::shared_ptr(parameters.workload.kind->make(parameters, fabric.nodes))](double size) {
     program->resize(size);
     return model(parameters, fabric, *program);
   };
@@ -196,6 +145,8 @@ Curve along_size(ProgramModel model, const Parameters& parameters, const Fabric&
 
 auto by_workload(TrafficModel of_traffic, ProgramModel of_program) {
   return [=](const Parameters& parameters, const Fabric& fabric) -> Curve {
+    if (kind_named<RuleModels>(parameters.switching->name) == nullptr)
+      return refusal("it has no model of this switching rule");
     return [curve = parameters.workload.has_end() ? along_size(of_program, parameters, fabric)
                                                   : along_load(of_traffic, parameters, fabric),
             exact = exact_metrics(fabric)](double load) {
@@ -211,17 +162,6 @@ void require_route(const Fabric& fabric, NodeId from, NodeId to) {
   refuse("there is no route from {} to {}; add {}, or leave a host out with `hosts`", fabric.nodes[from],
          fabric.nodes[to],
          fabric.zones[from] == fabric.zones[to] ? "one" : "a zoneRoute, and routes from the hosts to its gateways");
-}
-
-std::string rounding_caution(const Parameters& parameters, const Fabric& fabric) {
-  const RouterClock clock(fabric, parameters.flit_size());
-  for (const Channel& channel : fabric.channels)
-    if (const Seconds rounded = clock.latency(channel) * clock.cycle();
-        channel.delay > 0 && rounded > 1.05 * channel.delay)
-      return fmt::format("a router's links take whole cycles of {}, so the latency of {} is {} and not {}",
-                         format_quantity(clock.cycle(), Unit::seconds), channel.name,
-                         format_quantity(rounded, Unit::seconds), format_quantity(channel.delay, Unit::seconds));
-  return "";
 }
 
 }  // namespace
@@ -240,14 +180,15 @@ void check_routes(const Parameters& parameters, const Fabric& fabric) {
       if (flow.total() > 0) require_route(fabric, from, to);
     });
   if (!parameters.workload.has_end()) return;
-  const std::vector<NodeId> hosts = Program(parameters.workload, fabric.nodes).possible_hosts();
+  const std::vector<NodeId> hosts = parameters.workload.kind->make(parameters, fabric.nodes)->possible_hosts();
   for (const NodeId from : hosts)
     for (const NodeId to : hosts) require_route(fabric, from, to);
 }
 
 std::string caution(const Parameters& parameters, const Fabric& fabric) {
-  if (parameters.switching == Rule::router) return rounding_caution(parameters, fabric);
-  if (parameters.switching != Rule::wormhole || fabric.is_named()) return "";
+  const auto* rule = kind_named<RuleModels>(parameters.switching->name);
+  if (rule != nullptr && rule->caution != nullptr) return rule->caution(parameters, fabric);
+  if (rule == nullptr || !rule->holds_channels || fabric.topology) return "";
   for (const Channel& channel : fabric.channels)
     if (channel.is_limiter() && !channel.is_idle_limiter())
       return fmt::format(

@@ -6,7 +6,7 @@ namespace weft::shared_memory {
 namespace {
 
 std::vector<std::string> measured(const Values& values) {
-  if (filled_in<Parameters>(values).workload == WorkloadKind::trace) return {"hit_ratio", "read_ratio"};
+  if (filled_in<Parameters>(values).workload == AccessSource::trace) return {"hit_ratio", "read_ratio"};
   return {};
 }
 

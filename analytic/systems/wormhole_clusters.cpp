@@ -3,7 +3,7 @@
 #include <map>
 
 #include "analytic/messages/tree_distances.hpp"
-#include "analytic/messages/wormhole_model.hpp"
+#include "analytic/rules/wormhole_model.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"
 #include "workloads/systems/wormhole_clusters.hpp"

@@ -1,4 +1,4 @@
-// docs/table-model.md has the derivation.
+// docs/papers/dynamic-table.md has the derivation.
 
 #include "analytic/table/hit_ratio.hpp"
 

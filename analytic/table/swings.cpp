@@ -1,4 +1,4 @@
-// docs/table-model.md has the derivation.
+// docs/papers/dynamic-table.md has the derivation.
 
 #include "analytic/table/swings.hpp"
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "analytic/table/table_chain.hpp"
+#include "analytic/table/sizes.hpp"
 
 namespace weft::dynamic_table {
 namespace {

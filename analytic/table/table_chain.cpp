@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "analytic/table/hit_ratio.hpp"
+#include "analytic/table/sizes.hpp"
 #include "analytic/table/swings.hpp"
 #include "analytic/theory/markov.hpp"
 
@@ -298,17 +299,6 @@ void add_lookups(Prediction& prediction, const Parameters& parameters, Seconds s
 }
 
 }  // namespace
-
-std::size_t first_size(std::size_t available, Ratio fraction) {
-  const double exact = fraction * static_cast<double>(available);
-  const double nearest = std::round(exact);
-  return static_cast<std::size_t>(std::abs(exact - nearest) <= 1e-14 * exact ? nearest : std::ceil(exact));
-}
-
-std::size_t size_after(bool join, std::size_t available, std::size_t active, Ratio fraction) {
-  const bool reshuffles = join ? active < first_size(available, fraction * fraction) : active > available;
-  return reshuffles ? first_size(available, fraction) : active;
-}
 
 Curve table_chain(const Parameters& parameters, const Fabric& fabric) {
   const auto trace = parameters.churn == ChurnKind::trace ? std::optional(Churn::replayed(parameters)) : std::nullopt;

@@ -110,10 +110,10 @@ Parameters Parameters::declare(ParameterReader& read) {
   };
 }
 
-Objections Parameters::objections() const {
+KeyErrors Parameters::errors() const {
   if (churn == ChurnKind::trace)
-    return trace.empty() ? Objections{{"churn", "needs a file under `trace`"}} : Objections{};
-  Objections found;
+    return trace.empty() ? KeyErrors{{"churn", "needs a file under `trace`"}} : KeyErrors{};
+  KeyErrors found;
   if (churn == ChurnKind::random_walk && machines < 2)
     found.push_back({"machines", "must be at least 2 for a random walk"});
   const Seconds gap =

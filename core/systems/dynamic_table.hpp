@@ -40,7 +40,7 @@ struct Parameters {
   std::optional<double> counted_reshuffles;
 
   static Parameters declare(ParameterReader& read);
-  [[nodiscard]] Objections objections() const;
+  [[nodiscard]] KeyErrors errors() const;
 
   // Under `fixed` and `measured` costs.
   [[nodiscard]] Seconds stated_reshuffle_time() const;

@@ -59,8 +59,8 @@ Parameters Parameters::declare(ParameterReader& read) {
   };
 }
 
-Objections Parameters::objections() const {
-  if (Objections found = shape.objections(traffic); !found.empty()) return found;
+KeyErrors Parameters::errors() const {
+  if (KeyErrors found = shape.errors(traffic); !found.empty()) return found;
   if (shape.nodes() * chips > most_chips)
     return {{"chips", fmt::format("gives {} chips in all, and the limit is {}", shape.nodes() * chips, most_chips)}};
   if (shape.nodes() * cores_per_node() > most_cores)

@@ -30,7 +30,7 @@ struct Parameters {
   TrafficSettings traffic;
 
   static Parameters declare(ParameterReader& read);
-  [[nodiscard]] Objections objections() const;
+  [[nodiscard]] KeyErrors errors() const;
 
   [[nodiscard]] std::size_t cores_per_node() const { return chips * cores; }
 };

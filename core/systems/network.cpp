@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "core/clusters.hpp"
-#include "core/grid_size.hpp"
 #include "core/text.hpp"
 
 namespace weft::network {
@@ -49,12 +48,9 @@ Description of_traffic() {
                       .example = "rate: auto"});
 }
 
-Description of_work(WorkloadType type) {
-  const bool is_collective = type == WorkloadType::collective;
+Description of_work(const WorkloadKind& kind) {
   std::vector<Metric> metrics{{"completion_time", Unit::seconds, "Time from the start of a workload to its end", true}};
-  if (is_collective)
-    metrics.push_back(gain({"bus_bandwidth", Unit::bytes_per_second,
-                            "A collective's size divided by its time, scaled as in NCCL's tests"}));
+  metrics.insert(metrics.end(), kind.metrics.begin(), kind.metrics.end());
   for (Metric metric : message_metrics()) {
     metric.headline = false;
     if (is_one_of(metric.name, {"latency", "latency_p99", "max_utilisation"})) metrics.push_back(metric);
@@ -63,28 +59,8 @@ Description of_work(WorkloadType type) {
                                       "been posted and the last byte has come. Neither costs the processor any time.",
                                       "A message between two ranks of one host takes no time."},
                       .metrics = metrics,
-                      .load = is_collective ? "collective.size" : "size_scale",
+                      .load = kind.load,
                       .limit = {Limit::Kind::none}});
-}
-
-void add_idle_keys(IdleKeys& idle, const TopologySettings& topology, RoutingKind routing) {
-  const GridSize size = parse_grid_size(topology.size);
-  const bool is_mesh_or_hyperx = topology.kind == TopologyKind::mesh || topology.kind == TopologyKind::hyperx;
-  const bool is_flat_tree = topology.kind == TopologyKind::fat_tree && topology.levels == 1;
-  const bool is_one_switch = is_flat_tree || (is_mesh_or_hyperx && size == GridSize{1});
-  const std::string has_links = "the fabric has links between switches";
-  idle.unless(!is_flat_tree, "topology.levels is above 1", {"topology.taper", "topology.pods"});
-  // A count of links that are not there is refused at any point.
-  idle.unless(!is_one_switch || topology.failed_links >= 1, has_links, {"failures.links"});
-  idle.unless(!is_one_switch || topology.link.bandwidth == topology.host_link.bandwidth, has_links, {"link.bandwidth"});
-  idle.unless(!is_one_switch || topology.link.latency == topology.host_link.latency, has_links, {"link.latency"});
-  idle.unless(!is_one_switch && topology.failed_links > 0, "failures.links takes out a link", {"failures.seed"});
-  idle.unless(routing != RoutingKind::ecmp && routing != RoutingKind::spray,
-              "routing is minimal, adaptive, valiant or ugal", {"topology.ties"});
-  const bool has_half_way = std::ranges::any_of(size, [](auto length) { return length % 2 == 0; });
-  idle.unless(topology.kind != TopologyKind::torus || has_half_way, "the torus has an even length", {"topology.ties"});
-  idle.unless(topology.hosts_per_switch > 1, "topology.hosts_per_switch is above 1", {"topology.host_order"});
-  idle.unless(topology.link.latency > 0, "link.latency is above 0", {"topology.latency_by_distance"});
 }
 
 }  // namespace
@@ -99,30 +75,19 @@ Parameters Parameters::declare(ParameterReader& read) {
                           .role = Role::shape,
                           .help = "The hosts of that file that take part, as shell patterns: node-* login?"}),
       .topology = TopologySettings::declare(read),
-      .routing = read.choice<RoutingKind>({.key = "routing",
-                                           .preset = "minimal",
-                                           .choices = {"minimal", "ecmp", "spray", "adaptive", "valiant", "ugal"},
-                                           .role = Role::shape,
-                                           .help = "How messages find their way through a named topology"}),
-      .ugal_threshold =
-          read.quantity({.key = "ugal_threshold",
-                         .preset = "2",
-                         .role = Role::shape,
-                         .help = "The packets that may queue for the minimal way before it counts as busy",
-                         .only_under = {"routing", "ugal"}}),
-      .switching = read.choice<Rule>(
-          {.key = "switching",
-           .preset = "store-and-forward",
-           .choices = {"store-and-forward", "wormhole", "router", "cut-through", "flow"},
-           .help = "How a message crosses links and switches. For a workload that ends the default is `flow`",
-           .preset_under = OtherPreset{"workload", {"collective", "schedule", "mpi-trace", "messages"}, "flow"}}),
-      .virtual_channels =
-          read.optional_integer({.key = "virtual_channels",
-                                 .range = {1, most_virtual_channels},
-                                 .absent = "fewest",
-                                 .role = Role::checked,
-                                 .help = "Virtual channels per channel. `fewest` is what the routing needs",
-                                 .only_under = {"switching", "router", "cut-through"}}),
+      .routing = choose<RoutingKind>(
+          read,
+          {.preset = "minimal", .role = Role::shape, .help = "How messages find their way through a named topology"}),
+      .switching = choose<SwitchingKind>(
+          read, {.preset = "store-and-forward",
+                 .help = "How a message crosses links and switches. For a workload that ends the default is `flow`",
+                 .preset_under = OtherPreset{"workload", names_of_kinds<WorkloadKind>(&WorkloadKind::make), "flow"}}),
+      .virtual_channels = read.optional_integer(
+          shared_among<SwitchingKind>({.key = "virtual_channels",
+                                       .range = {1, most_virtual_channels},
+                                       .absent = "fewest",
+                                       .role = Role::checked,
+                                       .help = "Virtual channels per channel. `fewest` is what the routing needs"})),
       .message_size = read.quantity({.key = "message_size",
                                      .unit = Unit::bytes,
                                      .preset = "8192 B",
@@ -143,29 +108,31 @@ Parameters Parameters::declare(ParameterReader& read) {
                                                   .choices = {"auto", "uniform", "none"},
                                                   .help = "The sizes between two of its rows. `auto` is `uniform`, "
                                                           "unless the file states a mean that only `none` gives"}),
-      .largest_flit = read.quantity(
+      .largest_flit = read.quantity(shared_among<SwitchingKind>(
           {.key = "flit_size",
            .unit = Unit::bytes,
            .preset = "256 B",
            .range = positive,
            .role = Role::checked,
-           .help = "A `router` pads a message to such flits. `wormhole` cuts it into equal ones no larger",
-           .only_under = {"switching", "wormhole", "router"}}),
-      .buffer_flits = read.optional_integer(
+           .help = "A `router` pads a message to such flits. `wormhole` cuts it into equal ones no larger"})),
+      .buffer_flits = read.optional_integer(shared_among<SwitchingKind>(
           {.key = "buffer_flits",
            .range = {1, most_flits},
            .absent = "enough",
            .role = Role::checked,
-           .help = "The buffer at the end of each channel or virtual channel. `enough` covers the longest credit loop",
-           .only_under = {"switching", "wormhole", "router"}}),
-      .router = RouterSettings::declare(read),
-      .cut_through = CutThroughSettings::declare(read),
-      .detail = read.choice<Method>({.key = "detail",
-                                     .preset = "fast",
-                                     .choices = {"fast", "plain"},
-                                     .role = Role::method,
-                                     .help = "`plain` is the slow reference implementation, with the same results",
-                                     .only_under = {"switching", "router", "cut-through", "flow"}}),
+           .help =
+               "The buffer at the end of each channel or virtual channel. `enough` covers the longest credit loop"})),
+      .switch_delay = read.quantity(shared_among<SwitchingKind>(
+          {.key = "switch_delay",
+           .unit = Unit::seconds,
+           .preset = "100 ns",
+           .help = "Time from a packet's arrival at a switch to its earliest start on the next link"})),
+      .detail = read.choice<Method>(
+          shared_among<SwitchingKind>({.key = "detail",
+                                       .preset = "fast",
+                                       .choices = {"fast", "plain"},
+                                       .role = Role::method,
+                                       .help = "`plain` is the slow reference implementation, with the same results"})),
       .rate = read.quantity({.key = "rate",
                              .unit = Unit::per_second,
                              .preset = "100 /s",
@@ -185,25 +152,28 @@ Parameters Parameters::declare(ParameterReader& read) {
       .lists_messages = read.flag({.key = "list_messages",
                                    .role = Role::method,
                                    .help = "Whether messages.csv has each message's start and arrival"}),
+      .values = read.given(),
   };
 }
 
-Objections Parameters::objections() const {
-  if (!topology.kind && platform.empty())
+KeyErrors Parameters::errors() const {
+  if (topology.kind == nullptr && platform.empty())
     return {{"platform", "is missing; this system needs a SimGrid platform file, or topology.kind"}};
-  if (!topology.kind && routing != RoutingKind::minimal)
+  if (topology.kind == nullptr && !routing->follows_platform_files)
     return {{"routing", "needs topology.kind, as a platform file has routes of its own"}};
-  if (topology.kind && !hosts.empty()) return {{"hosts", "picks hosts of a platform file, not of a named topology"}};
-  if (Objections found = topology.objections(); !found.empty()) return found;
-  if (Objections found = workload.objections(); !found.empty()) return found;
+  if (topology.kind != nullptr && !hosts.empty())
+    return {{"hosts", "picks hosts of a platform file, not of a named topology"}};
+  if (workload.reads_file() && workload.file.empty()) return {{"workload", "needs `file`"}};
+  for (const Hook<KeyErrors> check :
+       {topology.kind != nullptr ? topology.kind->errors : nullptr, workload.kind->errors})
+    if (KeyErrors found = check != nullptr ? check(*this) : KeyErrors{}; !found.empty()) return found;
   if (!workload.has_end() && load == 0) return {{"load", "must be above 0, unless it is the background of a workload"}};
-  if (workload.has_end() && switching == Rule::wormhole)
-    return {{"switching", "`wormhole` carries only `workload: traffic`; take `cut-through`, `router` or `flow`"}};
-  return has_traffic() ? size_objections(message_size) : Objections{};
+  return size_errors(has_traffic() ? message_size : 0);
 }
 
-Objections Parameters::size_objections(Bytes size) const {
-  if (switching == Rule::cut_through) return cut_through.objections(size);
+KeyErrors Parameters::size_errors(Bytes size) const {
+  if (switching->errors != nullptr)
+    if (KeyErrors found = switching->errors(*this, size); !found.empty()) return found;
   if (!has_flits() || size / largest_flit <= most_flits) return {};
   return {{"flit_size",
            fmt::format("gives {:.0f} flits per message, and the limit is {}", size / largest_flit, most_flits)}};
@@ -217,6 +187,7 @@ std::size_t Parameters::flits() const {
 }
 
 IdleKeys idle_keys(const Parameters& parameters) {
+  const TopologySettings& topology = parameters.topology;
   IdleKeys idle;
   idle.unless(parameters.has_traffic(), "workload is traffic, or a load above 0 adds that as background",
               {"message_size", "message_sizes", "traffic.pattern", "traffic.arrivals", "traffic.to_self"});
@@ -224,23 +195,29 @@ IdleKeys idle_keys(const Parameters& parameters) {
               {"slowdown", "slowdown_p99", "size_unit", "between_sizes"});
   idle.unless(!parameters.message_sizes.empty() || parameters.workload.has_end(), "there is a table to read",
               {"ignore_columns"});
-  idle.unless(parameters.topology.kind.has_value(), "there is a topology.kind", {"switches", "cables", "diameter"});
-  add_idle_keys(idle, parameters.topology, parameters.routing);
+  idle.unless(topology.kind != nullptr, "there is a topology.kind", {"switches", "cables", "diameter"});
+  idle.unless(topology.failed_links > 0, "failures.links takes out a link", {"failures.seed"});
+  idle.unless(topology.hosts_per_switch > 1, "topology.hosts_per_switch is above 1", {"topology.host_order"});
+  if (const Parameter ties = shared_among<RoutingKind>({.key = "topology.ties"});
+      std::ranges::count(ties.only_under, parameters.routing->name) == 0)
+    idle.unless(false, "routing is " + listed({ties.only_under.begin() + 1, ties.only_under.end()}), {"topology.ties"});
+  if (topology.kind != nullptr && topology.kind->add_idle_keys != nullptr)
+    topology.kind->add_idle_keys(parameters, idle);
   return idle;
 }
 
 Description description() {
   Description all = of_traffic();
-  for (Metric metric : of_work(WorkloadType::collective).metrics) {
-    if (std::ranges::find(all.metrics, metric.name, &Metric::name) != all.metrics.end()) continue;
-    metric.headline = false;
-    all.metrics.push_back(metric);
-  }
+  for (const WorkloadKind& kind : registered<WorkloadKind>())
+    for (Metric metric : of_work(kind).metrics) {
+      metric.headline = false;
+      if (std::ranges::count(all.metrics, metric.name, &Metric::name) == 0) all.metrics.push_back(metric);
+    }
   return all;
 }
 
 Description description_at(const Parameters& parameters) {
-  return parameters.workload.has_end() ? of_work(parameters.workload.type) : of_traffic();
+  return parameters.workload.has_end() ? of_work(*parameters.workload.kind) : of_traffic();
 }
 
 }  // namespace weft::network

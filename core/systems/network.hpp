@@ -1,17 +1,11 @@
 #pragma once
 
-#include "core/cut_through_settings.hpp"
-#include "core/description.hpp"
-#include "core/parameter.hpp"
-#include "core/router_settings.hpp"
 #include "core/topology_settings.hpp"
 #include "core/traffic_settings.hpp"
 #include "core/workload_settings.hpp"
 
 namespace weft::network {
 
-enum class Rule { store_and_forward, wormhole, router, cut_through, flow };
-enum class RoutingKind { minimal, ecmp, spray, adaptive, valiant, ugal };
 enum class Method { fast, plain };
 enum class BetweenSizes { evident, uniform, none };
 
@@ -23,9 +17,8 @@ struct Parameters {
   std::string platform;
   std::string hosts;
   TopologySettings topology;
-  RoutingKind routing;
-  double ugal_threshold;
-  Rule switching;
+  const RoutingKind* routing;
+  const SwitchingKind* switching;
   std::optional<std::size_t> virtual_channels;
   Bytes message_size;
   std::string message_sizes;
@@ -33,8 +26,7 @@ struct Parameters {
   BetweenSizes between_sizes;
   Bytes largest_flit;
   std::optional<std::size_t> buffer_flits;
-  RouterSettings router;
-  CutThroughSettings cut_through;
+  Seconds switch_delay;
   Method detail;
   PerSecond rate;
   std::optional<Ratio> load;
@@ -42,25 +34,33 @@ struct Parameters {
   WorkloadSettings workload;
   bool lists_channels;
   bool lists_messages;
+  Values values;  ///< As they were given.
 
   static Parameters declare(ParameterReader& read);
-  [[nodiscard]] Objections objections() const;
+  /// The keys of one of its parts.
+  template <class Keys>
+  [[nodiscard]] Keys read() const {
+    return filled_in<Keys>(values);
+  }
+  [[nodiscard]] KeyErrors errors() const;
   /// Why the switching rule cannot carry a message of this size.
-  [[nodiscard]] Objections size_objections(Bytes size) const;
+  [[nodiscard]] KeyErrors size_errors(Bytes size) const;
 
   /// As the workload, or as its background.
   [[nodiscard]] bool has_traffic() const { return !workload.has_end() || load > 0; }
-  [[nodiscard]] bool has_flits() const { return switching == Rule::wormhole || switching == Rule::router; }
-  [[nodiscard]] bool has_virtual_channels() const {
-    return switching == Rule::router || switching == Rule::cut_through;
-  }
+  [[nodiscard]] bool has_flits() const { return switching->flits != SwitchingKind::Flits::none; }
+  [[nodiscard]] bool has_virtual_channels() const { return switching->add_virtual_channels != nullptr; }
+  /// Whether one message is spread over all shortest paths.
+  [[nodiscard]] bool sprays() const { return routing->sprays && switching->splits_messages(); }
   /// Of a message of `message_size`. Under a rule without flits, it is one.
   [[nodiscard]] std::size_t flits() const;
   /// Only a worm of the one size is cut into equal flits. Otherwise the last flit is padded.
   [[nodiscard]] Bytes flit_size() const {
     return pads_flits() ? largest_flit : message_size / static_cast<double>(flits());
   }
-  [[nodiscard]] bool pads_flits() const { return switching == Rule::router || (has_flits() && !message_sizes.empty()); }
+  [[nodiscard]] bool pads_flits() const {
+    return switching->flits == SwitchingKind::Flits::padded || (has_flits() && !message_sizes.empty());
+  }
   /// What a message takes of a link.
   [[nodiscard]] Bytes padded_size() const { return flit_size() * static_cast<double>(flits()); }
 };

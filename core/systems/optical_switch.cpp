@@ -69,8 +69,8 @@ Parameters Parameters::declare(ParameterReader& read) {
   return p;
 }
 
-Objections Parameters::objections() const {
-  Objections found;
+KeyErrors Parameters::errors() const {
+  KeyErrors found;
   if (slaves * units > most_units)
     found.push_back({"units", fmt::format("gives {} units in all, and the limit is {}", slaves * units, most_units)});
   if (slaves * units * cpus > most_cpus)

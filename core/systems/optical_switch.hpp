@@ -26,7 +26,7 @@ struct Parameters {
   Seconds fibre_delay;
 
   static Parameters declare(ParameterReader& read);
-  [[nodiscard]] Objections objections() const;
+  [[nodiscard]] KeyErrors errors() const;
 };
 
 [[nodiscard]] Description description();

@@ -76,7 +76,7 @@ Parameters Parameters::declare(ParameterReader& read) {
                                  .range = {1, 4096},
                                  .absent = "unlimited",
                                  .help = "Wavelengths that carry cache lines, in each direction of a fibre"}),
-      .workload = read.choice<WorkloadKind>({.key = "workload",
+      .workload = read.choice<AccessSource>({.key = "workload",
                                              .preset = "addresses",
                                              .choices = {"addresses", "drawn", "trace"},
                                              .help = "Random lines, the thesis's probabilities of states, or a file"}),
@@ -96,15 +96,15 @@ Parameters Parameters::declare(ParameterReader& read) {
   };
 }
 
-Objections Parameters::objections() const {
-  Objections found;
+KeyErrors Parameters::errors() const {
+  KeyErrors found;
   if (sets() == 0) found.push_back({"cache_size", fmt::format("holds less than one set of {} lines", ways)});
   if (cache_size / line_size > most_cache_lines)
     found.push_back({"cache_size",
                      fmt::format("holds {:.0f} lines, and the limit is {}", cache_size / line_size, most_cache_lines)});
   if (shared_lines() == 0) found.push_back({"shared_size", "is less than one line"});
-  if (workload == WorkloadKind::trace && trace.empty()) found.push_back({"workload", "needs a file under `trace`"});
-  if (workload == WorkloadKind::drawn && topology.empty())
+  if (workload == AccessSource::trace && trace.empty()) found.push_back({"workload", "needs a file under `trace`"});
+  if (workload == AccessSource::drawn && topology.empty())
     if (const std::string flaw = DrawnSharing(*this, nodes).flaw(); !flaw.empty())
       found.push_back({"workload", "cannot be drawn: " + flaw});
   return found;
@@ -147,10 +147,10 @@ IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
   idle.unless(parameters.topology.empty(), "there is no file under topology", {"nodes", "layout", "length"});
   idle.unless(!parameters.topology.empty(), "there is a file under topology", {"unknown_length"});
-  idle.unless(parameters.workload == WorkloadKind::trace, "workload is trace",
+  idle.unless(parameters.workload == AccessSource::trace, "workload is trace",
               {"order", "run_time", "read_misses", "write_misses", "upgrades", "invalidations", "dirty_evictions",
                "dirty_fetches"});
-  idle.unless(parameters.workload != WorkloadKind::trace, "workload is addresses or drawn",
+  idle.unless(parameters.workload != AccessSource::trace, "workload is addresses or drawn",
               {"hit_ratio", "read_ratio"});
   idle.unless(parameters.has_token(), "architecture is ring-uma or ring-numa, as the mesh always passes messages",
               {"detail"});

@@ -13,7 +13,7 @@ namespace weft::shared_memory {
 
 enum class Architecture { ring_uma, ring_numa, mesh_numa };
 enum class Layout { ring, grid };
-enum class WorkloadKind { addresses, drawn, trace };
+enum class AccessSource { addresses, drawn, trace };
 enum class Order { timed, file };
 enum class Granularity { transaction, message };
 
@@ -41,13 +41,13 @@ struct Parameters {
   Bytes control_size;
   Bytes shared_size;
   std::optional<std::size_t> wavelengths;
-  WorkloadKind workload;
+  AccessSource workload;
   std::string trace;
   Order order;
   Granularity detail;
 
   static Parameters declare(ParameterReader& read);
-  [[nodiscard]] Objections objections() const;
+  [[nodiscard]] KeyErrors errors() const;
 
   [[nodiscard]] bool has_token() const { return architecture != Architecture::mesh_numa; }
   [[nodiscard]] std::size_t sets() const { return static_cast<std::size_t>(cache_size / line_size) / ways; }

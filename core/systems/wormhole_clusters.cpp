@@ -38,8 +38,8 @@ Parameters Parameters::declare(ParameterReader& read) {
   };
 }
 
-Objections Parameters::objections() const {
-  Objections found = shape.objections(traffic);
+KeyErrors Parameters::errors() const {
+  KeyErrors found = shape.errors(traffic);
   if (!speeds.empty() && speeds.size() != shape.clusters)
     found.push_back(
         {"speeds", fmt::format("expected {} speeds, one per cluster, got {}", shape.clusters, speeds.size())});

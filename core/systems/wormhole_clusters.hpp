@@ -23,7 +23,7 @@ struct Parameters {
   TrafficSettings traffic;
 
   static Parameters declare(ParameterReader& read);
-  [[nodiscard]] Objections objections() const;
+  [[nodiscard]] KeyErrors errors() const;
 
   /// One speed per cluster, from `speeds` or else from `heterogeneity`.
   [[nodiscard]] std::vector<double> cluster_speeds() const;

@@ -61,7 +61,7 @@ struct Listing {
 
 }  // namespace
 
-GraphFile read_anynet(const TopologySettings& settings) {
+GraphFile read_anynet(const GraphSettings& settings) {
   Listing listing;
   LineReader lines(settings.file);
   for (std::string_view line; lines.next(line);) {

@@ -15,7 +15,7 @@ constexpr std::size_t largest_file = 500'000'000;
 
 struct Format {
   const char* in_words;
-  GraphFile (*read)(const TopologySettings&);
+  GraphFile (*read)(const GraphSettings&);
 };
 
 /// In the order of `GraphFormat`, from `csv` on.
@@ -79,12 +79,12 @@ std::vector<bool> nodes_matching(const GraphFile& file, const char* key, const s
                excerpt(pattern), excerpt(file.nodes.front().name));
     }
   } catch (const InputError& error) {
-    throw Misfit(key, error.what());
+    throw InputError(key, error.what());
   }
   return chosen;
 }
 
-void place_hosts(GraphFile& file, const TopologySettings& settings) {
+void place_hosts(GraphFile& file, const GraphSettings& settings) {
   if (settings.hosts_on.empty() && settings.host_nodes.empty()) return;
   const std::vector<bool> has_hosts = nodes_matching(file, "topology.hosts_on", settings.hosts_on);
   const std::vector<bool> is_host = nodes_matching(file, "topology.host_nodes", settings.host_nodes);
@@ -92,14 +92,14 @@ void place_hosts(GraphFile& file, const TopologySettings& settings) {
     GraphFile::Node& node = file.nodes[index];
     node.is_host = node.is_host || is_host[index];
     if (node.is_host && has_hosts[index])
-      throw Misfit("topology.hosts_on", fmt::format("{} is a host, and no switch", excerpt(node.name)));
+      throw InputError("topology.hosts_on", fmt::format("{} is a host, and no switch", excerpt(node.name)));
     node.hosts = has_hosts[index] ? settings.hosts_per_switch : 0;
   }
 }
 
 }  // namespace
 
-GraphFormat format_of(const TopologySettings& settings) {
+GraphFormat format_of(const GraphSettings& settings) {
   if (settings.format != GraphFormat::evident) return settings.format;
   if (is_one_of(Path(settings.file).extension().string(), {".graphml", ".xml"})) return GraphFormat::graphml;
   const std::vector<std::string> lines = first_lines(settings.file);
@@ -111,7 +111,7 @@ GraphFormat format_of(const TopologySettings& settings) {
   return is_ns3(lines) ? GraphFormat::ns3 : GraphFormat::csv;
 }
 
-GraphFile read_graph_file(const TopologySettings& settings) {
+GraphFile read_graph_file(const GraphSettings& settings) {
   check_size(settings.file, largest_file);
   GraphFile file = facts_of(format_of(settings)).read(settings);
   if (file.nodes.empty()) refuse("{}: has no switch", settings.file);
@@ -119,7 +119,7 @@ GraphFile read_graph_file(const TopologySettings& settings) {
   return file;
 }
 
-std::string graph_summary(const TopologySettings& settings) {
+std::string graph_summary(const GraphSettings& settings) {
   const GraphFile file = read_graph_file(settings);
   const auto own_hosts = static_cast<std::size_t>(std::ranges::count_if(file.nodes, &GraphFile::Node::is_host));
   std::size_t added_hosts = 0;

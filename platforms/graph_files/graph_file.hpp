@@ -3,7 +3,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "core/topology_settings.hpp"
+#include "platforms/graph_files/graph_settings.hpp"
 
 namespace weft {
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double most_hosts_per_switch = 4096;
 
-std::size_t hosts_on(const Graphml::Element& node, const TopologySettings& settings) {
+std::size_t hosts_on(const Graphml::Element& node, const GraphSettings& settings) {
   const std::string* kind = node.attribute({"type", "kind", "role"});
   if (kind != nullptr && is_one_of(*kind, {"host", "server", "endpoint"}) && settings.host_nodes.empty() &&
       settings.hosts_on.empty())
@@ -45,7 +45,7 @@ GraphFile::Link link_of(const Graphml::Edge& edge, std::size_t line, const std::
 
 }  // namespace
 
-GraphFile read_graphml_links(const TopologySettings& settings) {
+GraphFile read_graphml_links(const GraphSettings& settings) {
   const Graphml graph(settings.file);
   GraphFile file;
   const Graphml::Element* at = nullptr;

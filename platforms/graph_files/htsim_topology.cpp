@@ -56,7 +56,7 @@ void read_tier_key(std::string_view key, LineWords& words, Tier& tier, const std
   }
 }
 
-Tree read_tree(const TopologySettings& settings) {
+Tree read_tree(const GraphSettings& settings) {
   Tree tree;
   Tier* tier = nullptr;
   bool has_begun = false;
@@ -169,7 +169,7 @@ class TreeBuilder {
 
 }  // namespace
 
-GraphFile read_htsim_topology(const TopologySettings& settings) {
+GraphFile read_htsim_topology(const GraphSettings& settings) {
   const Tree tree = read_tree(settings);
   GraphFile file = read_at(settings.file, [&] { return TreeBuilder(tree).build(); });
   file.remarks.emplace_back("its switches' latencies stand in place of the default switch_delay");

@@ -173,7 +173,7 @@ class Discovery {
 
 }  // namespace
 
-GraphFile read_ibnetdiscover(const TopologySettings& settings) {
+GraphFile read_ibnetdiscover(const GraphSettings& settings) {
   Discovery discovery;
   for_each_line(settings.file, [&](std::string_view line, std::size_t number) { discovery.read(line, number); });
   return discovery.finish(settings.file);

@@ -47,7 +47,7 @@ bool may_be_link(const Cells& row) {
 
 }  // namespace
 
-GraphFile read_link_table(const TopologySettings& settings) {
+GraphFile read_link_table(const GraphSettings& settings) {
   InputTable table(settings.file, {"from, to, bandwidth and latency", is_header, may_be_link, {}, true});
   std::pair<std::size_t, std::size_t> ends{0, 1};
   LinkColumns columns = LinkColumns::from(2);

@@ -26,7 +26,7 @@ class NetbenchReader {
     words.expect_end();
   }
 
-  GraphFile finish(const TopologySettings& settings) {
+  GraphFile finish(const GraphSettings& settings) {
     if (!rows_ || !sets_.contains("tors") || !sets_.contains("servers"))
       refuse("{}: expected the lines |V|=, |E|=, ToRs= and Servers=", settings.file);
     if (file_.links.size() != *rows_)
@@ -87,7 +87,7 @@ class NetbenchReader {
 
 }  // namespace
 
-GraphFile read_netbench_topology(const TopologySettings& settings) {
+GraphFile read_netbench_topology(const GraphSettings& settings) {
   NetbenchReader reader;
   for_each_line(settings.file, [&](std::string_view line, std::size_t number) { reader.read(line, number); });
   return reader.finish(settings);

@@ -70,7 +70,7 @@ class Ns3Reader {
 
 }  // namespace
 
-GraphFile read_ns3_topology(const TopologySettings& settings) {
+GraphFile read_ns3_topology(const GraphSettings& settings) {
   Ns3Reader reader;
   for_each_line(settings.file, [&](std::string_view line, std::size_t number) { reader.read(line, number); });
   return read_at(settings.file, [&] { return reader.finish(); });

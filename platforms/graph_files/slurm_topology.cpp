@@ -75,7 +75,7 @@ class SlurmReader {
 
 }  // namespace
 
-GraphFile read_slurm_topology(const TopologySettings& settings) {
+GraphFile read_slurm_topology(const GraphSettings& settings) {
   SlurmReader reader(settings.ignored_columns);
   for_each_line(settings.file, [&](std::string_view line, std::size_t number) { reader.read(line, number); });
   return reader.finish(settings.file);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "platforms/routings/flow_tracer.hpp"
+#include "platforms/routings/named_routing.hpp"
 
 namespace weft {
 namespace {
@@ -151,7 +152,7 @@ class Count {
     }
   }
 
-  [[nodiscard]] Lane injection(NodeId host) const { return lane_of({SwitchGraph::injection(host), any_class}); }
+  [[nodiscard]] Lane injection(NodeId host) const { return lane_of({graph_->injection(host), any_class}); }
 
   [[nodiscard]] double received_by(const Goal& goal) const {
     double sum = 0;
@@ -208,7 +209,7 @@ class Count {
       for (const NodeId host : goal.hosts) {
         const double part = flow * weight_of(host) / sum;
         if (part == 0) continue;
-        const Lane ejection = lane_of({SwitchGraph::ejection(host), next.vc_class});
+        const Lane ejection = lane_of({graph_->ejection(host), next.vc_class});
         (*visit_)(from, ejection, part);
         (*visit_)(ejection, no_lane, part);
       }
@@ -247,7 +248,7 @@ std::optional<Flows> by_channel(Count& count, const std::vector<Goal>& goals) {
   std::ranges::sort(sorted);
   Flows flows;
   for (const auto& [key, flow] : sorted)
-    flows.turns.push_back({count.way_of(static_cast<Lane>(key >> 32U)), count.way_of(static_cast<Lane>(key)), flow});
+    flows.steps.push_back({count.way_of(static_cast<Lane>(key >> 32U)), count.way_of(static_cast<Lane>(key)), flow});
   return flows;
 }
 
@@ -266,7 +267,7 @@ std::unordered_map<std::uint64_t, double> channels_fed(const SwitchGraph& graph,
   std::unordered_map<std::uint64_t, double> fed;
   for (SwitchId at = 0; at < graph.switches(); ++at) {
     Route outputs(graph.outputs(at).begin(), graph.outputs(at).end());
-    for (const NodeId host : graph.hosts_on(at)) outputs.push_back(SwitchGraph::ejection(host));
+    for (const NodeId host : graph.hosts_on(at)) outputs.push_back(graph.ejection(host));
     std::map<ChannelId, double> leaving;
     std::map<ChannelId, double> entering;
     for (const ChannelId channel : outputs) {
@@ -311,19 +312,35 @@ Flows by_orbit(Count& count, const SwitchGraph& graph, const Symmetry& symmetry)
   std::unordered_map<ChannelId, double> alike;
   for (const ChannelId channel : flows.stand_ins) ++alike[channel];
   for (const auto& [key, sum] : sums) {
-    Flows::Turn turn{count.way_of(static_cast<Lane>(key >> 32U)), count.way_of(static_cast<Lane>(key)), sum.flow};
+    Flows::Step turn{count.way_of(static_cast<Lane>(key >> 32U)), count.way_of(static_cast<Lane>(key)), sum.flow};
     if (turn.from.channel == no_channel || turn.to.channel == no_channel)
       turn.count = alike[std::min(turn.from.channel, turn.to.channel)];
     else
       turn.count = sum.turns / sum.outputs * fed.at(key_of(turn.from.channel, turn.to.channel));
-    flows.turns.push_back(turn);
+    flows.steps.push_back(turn);
   }
   return flows;
 }
 
 }  // namespace
 
-std::optional<Flows> flows_of(const NamedRouting& routing, const Demand& demand, Effort effort) {
+std::vector<double> Flows::by_channel(std::size_t channels) const {
+  std::vector<double> sums(channels);
+  for (const Step& step : steps)
+    if (step.to.channel != no_channel) sums[step.to.channel] += step.flow;
+  if (stand_ins.empty()) return sums;
+  std::vector<double> alike(channels);
+  for (const ChannelId channel : stand_ins)
+    if (channel != no_channel) ++alike[channel];
+  std::vector<double> each;
+  for (const ChannelId channel : stand_ins) each.push_back(channel == no_channel ? 0 : sums[channel] / alike[channel]);
+  return each;
+}
+
+std::optional<Flows> count_flows(const Routing& any_routing, const Demand& demand, Effort effort) {
+  const auto* named = dynamic_cast<const NamedRouting*>(&any_routing);
+  if (named == nullptr) return {};
+  const NamedRouting& routing = *named;
   Count count(routing, demand);
   const std::vector<Goal> goals = count.all_goals();
   const double steps = count.steps_for(goals);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platforms/routings/named_routings.hpp"
+#include "platforms/routings/named_routing.hpp"
 
 namespace weft {
 

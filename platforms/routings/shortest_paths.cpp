@@ -7,7 +7,7 @@
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
 #include <boost/property_map/function_property_map.hpp>
 
-#include "platforms/wiring.hpp"
+#include "platforms/wiring_graph.hpp"
 
 namespace weft {
 namespace {
@@ -18,8 +18,8 @@ constexpr Seconds hop_penalty = 5e-12;
 class ShortestPaths : public FixedRouting {
  public:
   explicit ShortestPaths(const Fabric& fabric) : nodes_(fabric.nodes.size()), last_hops_(nodes_ * nodes_) {
-    using Edge = Wiring::Graph::edge_descriptor;
-    const Wiring::Graph& graph = fabric.wiring->graph();
+    using Edge = WiringGraph::edge_descriptor;
+    const WiringGraph graph = boost_graph_of(*fabric.wiring);
     const auto delays = boost::make_function_property_map<Edge>(
         [&](Edge edge) { return fabric.channels[graph[edge].channel].delay + hop_penalty; });
     std::vector<Edge> arrivals(nodes_);

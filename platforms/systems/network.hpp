@@ -13,17 +13,15 @@ namespace weft::network {
 [[nodiscard]] Fabric named_fabric(const Parameters& parameters);
 
 /// The fabric as the switching rule needs it. A platform file has neither routers nor classes of virtual channel.
-[[nodiscard]] Fabric equipped(const Parameters& parameters, const Fabric& fabric);
-/// Of each channel of an equipped fabric.
+[[nodiscard]] Fabric with_virtual_channels(const Parameters& parameters, const Fabric& fabric);
+/// Of each channel of a fabric that has them.
 [[nodiscard]] std::uint32_t virtual_channels(const Parameters& parameters, const Fabric& fabric);
 /// Of each channel or virtual channel, under a rule with flits.
 [[nodiscard]] std::size_t buffer_flits(const Parameters& parameters, const Fabric& fabric);
 /// With the latencies and switch delays that the switching rule gives an empty fabric.
 [[nodiscard]] PathFinder path_finder(const Parameters& parameters, const Fabric& fabric, bool sprays);
-/// Whether one message is spread over all shortest paths.
-[[nodiscard]] bool sprays(const Parameters& parameters);
 /// Why the switching rule cannot run on this fabric.
-[[nodiscard]] Objections switching_misfits(const Parameters& parameters, const Fabric& fabric);
+[[nodiscard]] KeyErrors switching_errors(const Parameters& parameters, const Fabric& fabric);
 /// The values in force of keys that may be left out. A buffer's is the largest of any channel.
 [[nodiscard]] Values derived_values(const Parameters& parameters, const Fabric& fabric);
 /// `hosts`, and of a named topology `switches`, `cables` and `diameter`.
@@ -32,7 +30,7 @@ namespace weft::network {
 /// The routes between the hosts that take part.
 [[nodiscard]] Fabric survey(const Parameters& parameters, const PlatformContents& platform);
 
-/// htsim's topologies give the latencies of their switches.
+/// What a topology's file gives for other keys.
 [[nodiscard]] Values defaults_in_files(const Parameters& parameters);
 
 }  // namespace weft::network

@@ -19,8 +19,9 @@ class MasterAndSlaves : public Topology {
                          {"weft.slaves", std::to_string(parameters.slaves)},
                          {"weft.units", std::to_string(parameters.units)}};
     const auto connect = [&](VertexId below, VertexId above, const char* suffix) {
-      result.join(below, above,
-                  result.add_link({result.graph[below].name + suffix, parameters.bandwidth, parameters.fibre_delay}));
+      result.join(
+          below, above,
+          result.add_link({result.vertices[below].name + suffix, parameters.bandwidth, parameters.fibre_delay}));
     };
     for (std::size_t slave = 0; slave < parameters.slaves; ++slave) result.add_host(fmt::format("s{}", slave));
     const VertexId master = result.add_host("master");

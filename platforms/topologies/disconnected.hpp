@@ -7,9 +7,9 @@
 namespace weft {
 
 /// So many links have failed that no fabric is left. To a search, that is past the limit.
-class Disconnected : public Misfit {
+class Disconnected : public InputError {
  public:
-  explicit Disconnected(const std::string& reason) : Misfit("failures.links", reason) {}
+  explicit Disconnected(const std::string& reason) : InputError("failures.links", reason) {}
 };
 
 }  // namespace weft

@@ -2,16 +2,49 @@
 
 #include <fmt/format.h>
 
+#include "core/systems/network.hpp"
 #include "platforms/topologies/named_topology.hpp"
 
 namespace weft {
 namespace {
 
+struct DragonflyShape {
+  std::size_t switches_per_group;
+  std::size_t global_links;
+  std::optional<std::size_t> given_groups;
+  LinkSpeed global_link;
+
+  static DragonflyShape declare(ParameterReader& read) {
+    return {
+        .switches_per_group = read.integer({.key = "topology.switches_per_group",
+                                            .preset = "4",
+                                            .range = {1, 4096},
+                                            .role = Role::shape,
+                                            .help = "Switches in each group of a dragonfly"}),
+        .global_links = read.integer({.key = "topology.global_links",
+                                      .preset = "2",
+                                      .range = {1, 4096},
+                                      .role = Role::shape,
+                                      .help = "Links from each switch of a dragonfly to other groups"}),
+        .given_groups =
+            read.optional_integer({.key = "topology.groups",
+                                   .range = {2, 1e6},
+                                   .role = Role::shape,
+                                   .help = "Groups of a dragonfly. If absent, as many as its global links can join"}),
+        .global_link =
+            LinkSpeed::declare(read, "global_link", "between a dragonfly's groups", LinkSpeed::usual(read.given())),
+    };
+  }
+
+  [[nodiscard]] std::size_t groups() const { return given_groups.value_or(switches_per_group * global_links + 1); }
+};
+using DragonflySettings = Joined<TopologySettings, DragonflyShape>;
+
 /// A group's global ports lead to the other groups in the order of their numbers, and round again while every group
 /// can have one more. A path is local, global, local, and its class rises on the global link.
 class Dragonfly final : public NamedTopology {
  public:
-  explicit Dragonfly(const TopologySettings& settings)
+  explicit Dragonfly(const DragonflySettings& settings)
       : group_size_(static_cast<SwitchId>(settings.switches_per_group)),
         groups_(static_cast<std::uint32_t>(settings.groups())),
         global_ports_(static_cast<std::uint32_t>(settings.global_links)),
@@ -118,10 +151,32 @@ class Dragonfly final : public NamedTopology {
   std::vector<Global> globals_;
 };
 
-}  // namespace
-
-std::unique_ptr<NamedTopology> dragonfly_topology(const TopologySettings& settings) {
-  return std::make_unique<Dragonfly>(settings);
+KeyErrors dragonfly_errors(const network::Parameters& parameters) {
+  const auto dragonfly = parameters.read<DragonflySettings>();
+  const std::size_t most_groups = dragonfly.switches_per_group * dragonfly.global_links + 1;
+  if (dragonfly.groups() > most_groups)
+    return {{"topology.groups", fmt::format("{} switches with {} global links each can join at most {} groups",
+                                            dragonfly.switches_per_group, dragonfly.global_links, most_groups)}};
+  const auto switches = static_cast<double>(dragonfly.groups() * dragonfly.switches_per_group);
+  return count_errors("topology.switches_per_group", switches * static_cast<double>(dragonfly.hosts_per_switch),
+                      switches * static_cast<double>(dragonfly.switches_per_group - 1 + dragonfly.global_links) / 2);
 }
 
+Values dragonfly_values(const network::Parameters& parameters) {
+  const auto shape = parameters.read<DragonflyShape>();
+  return {{"global_link.bandwidth", shape.global_link.bandwidth},
+          {"global_link.latency", shape.global_link.latency},
+          {"topology.groups", static_cast<double>(shape.groups())}};
+}
+
+const Registration<TopologyKind> dragonfly_kind({
+    .name = "dragonfly",
+    .own_keys = declarations_of<DragonflyShape>(),
+    .shared_keys = {"topology.hosts_per_switch"},
+    .errors = dragonfly_errors,
+    .derived_values = dragonfly_values,
+    .make = made_from<Dragonfly, DragonflySettings>,
+});
+
+}  // namespace
 }  // namespace weft

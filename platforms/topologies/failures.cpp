@@ -1,3 +1,5 @@
+#include "platforms/topologies/failures.hpp"
+
 #include <cmath>
 #include <numeric>
 
@@ -45,13 +47,15 @@ class Damaged final : public IrregularTopology {
 /// Returns how many.
 std::size_t remove_cables(SwitchGraph& graph, const TopologySettings& settings) {
   std::vector<ChannelId> cables;
-  for (ChannelId channel = 2 * graph.hosts(); channel < graph.channels(); channel += 2) cables.push_back(channel);
+  for (ChannelId channel = graph.first_between_switches(); channel < graph.channels(); channel += 2)
+    cables.push_back(channel);
   const auto all = static_cast<double>(cables.size());
   const double count = settings.failed_links < 1 ? std::round(settings.failed_links * all) : settings.failed_links;
   if (count > all) throw Disconnected(fmt::format("there are only {} links between switches", cables.size()));
   if (count == 0 && all > 0)
-    refuse("{:g}% of {} links is none; give a count such as 1, or a larger share", 100 * settings.failed_links,
-           cables.size());
+    throw InputError("failures.links",
+                     fmt::format("{:g}% of {} links is none; give a count such as 1, or a larger share",
+                                 100 * settings.failed_links, cables.size()));
   Random random(settings.failure_seed);
   const auto failed = static_cast<std::size_t>(count);
   for (std::size_t i = 0; i < failed; ++i) {
@@ -64,9 +68,10 @@ std::size_t remove_cables(SwitchGraph& graph, const TopologySettings& settings) 
 }  // namespace
 
 std::unique_ptr<NamedTopology> with_failures(std::unique_ptr<NamedTopology> whole, const TopologySettings& settings) {
+  if (settings.failed_links == 0) return whole;
   if (whole->graph->switches() > most_irregular_switches)
-    refuse("the fabric has {} switches, and with failed links the limit is {}", whole->graph->switches(),
-           most_irregular_switches);
+    throw InputError("failures.links", fmt::format("the fabric has {} switches, and with failed links the limit is {}",
+                                                   whole->graph->switches(), most_irregular_switches));
   const auto rest = std::make_shared<SwitchGraph>(*whole->graph);
   const std::size_t failed = remove_cables(*rest, settings);
   if (failed == 0) return whole;
@@ -80,13 +85,12 @@ std::unique_ptr<NamedTopology> with_failures(std::unique_ptr<NamedTopology> whol
 
   std::vector<DistanceTable::Length> lengths;
   for (ChannelId channel = 0; channel < rest->channels(); ++channel) lengths.push_back(whole->length_of(channel));
-  // A tree's switches are numbered level by level, and a grid's along its axes, so their usual paths have few valleys.
   std::vector<SwitchId> heights(rest->switches());
   std::iota(heights.begin(), heights.end(), 0);
-  if (settings.kind == TopologyKind::graph) std::ranges::transform(order, heights.begin(), std::bit_not());
-  const bool has_even_flows = settings.kind != TopologyKind::mesh && whole->symmetry(Paths::one);
-  return std::make_unique<Damaged>(std::move(whole), rest, std::move(lengths), heights, settings.takes_widest(),
-                                   has_even_flows);
+  if (!whole->is_regular()) std::ranges::transform(order, heights.begin(), std::bit_not());
+  const bool has_even_flows = whole->stays_even_when_damaged();
+  const bool takes_widest = whole->takes_widest();
+  return std::make_unique<Damaged>(std::move(whole), rest, std::move(lengths), heights, takes_widest, has_even_flows);
 }
 
 }  // namespace weft

@@ -3,16 +3,60 @@
 
 #include <fmt/format.h>
 
+#include "core/systems/network.hpp"
 #include "platforms/topologies/named_topology.hpp"
 
 namespace weft {
 namespace {
 
+struct TreeShape {
+  std::size_t ports;
+  std::size_t levels;
+  std::optional<std::size_t> given_pods;
+  double taper;
+
+  static TreeShape declare(ParameterReader& read) {
+    return {
+        .ports = read.integer({.key = "topology.ports",
+                               .preset = "8",
+                               .range = {2, 4096},
+                               .role = Role::shape,
+                               .help = "Ports of each switch of a fat tree"}),
+        .levels = read.integer({.key = "topology.levels",
+                                .preset = "2",
+                                .range = {1, 18},
+                                .role = Role::shape,
+                                .help = "Levels of switches in a fat tree"}),
+        .given_pods = read.optional_integer({.key = "topology.pods",
+                                             .range = {2, 4096},
+                                             .role = Role::shape,
+                                             .help = "Subtrees that the top level joins. `ports` if absent"}),
+        .taper = read.quantity({.key = "topology.taper",
+                                .preset = "1",
+                                .range = positive,
+                                .role = Role::shape,
+                                .help = "Oversubscription of a fat tree: a leaf's hosts per link up"}),
+    };
+  }
+
+  [[nodiscard]] std::size_t pods() const { return given_pods.value_or(ports); }
+  /// Of a leaf: the most that leave it ports for `taper` times as many hosts. 0 if no number does.
+  [[nodiscard]] std::size_t links_up() const {
+    for (std::size_t up = ports - 1; up > 0; --up) {
+      const double hosts = static_cast<double>(up) * taper;
+      if (std::abs(hosts - std::round(hosts)) <= 1e-3 * hosts && std::round(hosts) <= static_cast<double>(ports - up))
+        return up;
+    }
+    return 0;
+  }
+};
+using TreeSettings = Joined<TopologySettings, TreeShape>;
+
 /// Switches are numbered level by level from the leaves, and within a level subtree by subtree. A path climbs and then
 /// descends, so one class of virtual channel is enough.
 class FatTree final : public NamedTopology {
  public:
-  explicit FatTree(const TopologySettings& settings) {
+  explicit FatTree(const TreeSettings& settings) {
     const auto half = static_cast<std::uint32_t>(settings.ports / 2);
     levels_.assign(settings.levels, {.down = half, .up = half});
     if (settings.levels == 1) {
@@ -136,10 +180,38 @@ class FatTree final : public NamedTopology {
   std::vector<Seat> seats_;  ///< By switch.
 };
 
-}  // namespace
-
-std::unique_ptr<NamedTopology> fat_tree_topology(const TopologySettings& settings) {
-  return std::make_unique<FatTree>(settings);
+KeyErrors tree_errors(const network::Parameters& parameters) {
+  const auto tree = parameters.read<TreeShape>();
+  if (tree.levels == 1) return {};
+  if (tree.ports % 2 != 0) return {{"topology.ports", fmt::format("expected an even number, got {}", tree.ports)}};
+  if (tree.pods() > tree.ports)
+    return {{"topology.pods", fmt::format("a top switch of {} ports cannot join {} pods", tree.ports, tree.pods())}};
+  if (tree.links_up() == 0)
+    return {{"topology.taper",
+             fmt::format("no leaf of {} ports can have {} times as many hosts as links up", tree.ports, tree.taper)}};
+  const auto levels = static_cast<double>(tree.levels);
+  const double links_up =
+      static_cast<double>(tree.links_up() * tree.pods()) * std::pow(static_cast<double>(tree.ports) / 2, levels - 2);
+  return count_errors("topology.levels", std::round(links_up * tree.taper), links_up * (levels - 1));
 }
 
+void add_idle_tree_keys(const network::Parameters& parameters, IdleKeys& idle) {
+  if (parameters.read<TreeShape>().levels > 1) return;
+  idle.unless(false, "topology.levels is above 1", {"topology.taper", "topology.pods"});
+  parameters.topology.add_idle_links(idle);
+}
+
+const Registration<TopologyKind> fat_tree({
+    .name = "fat-tree",
+    .own_keys = declarations_of<TreeShape>(),
+    .errors = tree_errors,
+    .add_idle_keys = add_idle_tree_keys,
+    .derived_values =
+        [](const network::Parameters& parameters) {
+          return Values{{"topology.pods", static_cast<double>(parameters.read<TreeShape>().pods())}};
+        },
+    .make = made_from<FatTree, TreeSettings>,
+});
+
+}  // namespace
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include <boost/graph/dijkstra_shortest_paths.hpp>
 
 #include "core/errors.hpp"
+#include "core/systems/network.hpp"
 #include "core/text.hpp"
 #include "platforms/graph_files/formats.hpp"
 #include "platforms/topologies/irregular.hpp"
@@ -77,7 +78,7 @@ bool hosts_take_numbers(const GraphFile& file) {
   return differs;
 }
 
-std::shared_ptr<SwitchGraph> switch_graph(const GraphFile& file, const TopologySettings& settings) {
+std::shared_ptr<SwitchGraph> switch_graph(const GraphFile& file, const GraphSettings& settings) {
   read_at(settings.file, [&] { check_counts(file); });
   auto graph = std::make_shared<SwitchGraph>();
   const bool takes_numbers = hosts_take_numbers(file);
@@ -119,7 +120,7 @@ Seconds latency_bound(const SwitchGraph& graph) {
   boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property,
                         boost::property<boost::edge_weight_t, Seconds>>
       both_ways(graph.switches());
-  for (ChannelId channel = 2 * graph.hosts(); channel < graph.channels(); ++channel)
+  for (ChannelId channel = graph.first_between_switches(); channel < graph.channels(); ++channel)
     add_edge(graph.near_end(channel), graph.far_end(channel),
              std::max(graph.latency(channel), graph.latency(SwitchGraph::reverse(channel))), both_ways);
   std::vector<Seconds> distances(graph.switches());
@@ -143,9 +144,8 @@ std::vector<Length> lengths_by_latency(const SwitchGraph& graph, Seconds unit) {
   return lengths;
 }
 
-}  // namespace
-
-std::unique_ptr<NamedTopology> graph_topology(const TopologySettings& settings) {
+std::unique_ptr<NamedTopology> graph_topology(const network::Parameters& parameters) {
+  const auto settings = parameters.read<GraphSettings>();
   const auto graph = switch_graph(read_graph_file(settings), settings);
   std::vector<SwitchId> heights = search_order(*graph);
   if (const auto cut_off = std::ranges::find(heights, unreached); cut_off != heights.end())
@@ -158,7 +158,30 @@ std::unique_ptr<NamedTopology> graph_topology(const TopologySettings& settings) 
                                     ? lengths_by_latency(*graph, settings.link.latency)
                                     : std::vector<Length>(graph->channels(), 1);
   if (settings.ties == Ties::first) return std::make_unique<FirstFound>(graph, std::move(lengths), heights, false);
-  return std::make_unique<IrregularTopology>(graph, std::move(lengths), heights, settings.takes_widest());
+  return std::make_unique<IrregularTopology>(graph, std::move(lengths), heights, settings.ties == Ties::widest);
 }
 
+KeyErrors graph_errors(const network::Parameters& parameters) {
+  if (parameters.topology.ties == Ties::random)
+    return {{"topology.ties", "a graph takes `widest`, `spread` or `first`; `routing: ecmp` picks at random"}};
+  if (parameters.read<GraphKeys>().file.empty()) return {{"topology.kind", "`graph` needs topology.file"}};
+  return {};
+}
+
+/// htsim's topologies give the latencies of their switches.
+Values defaults_in_file(const network::Parameters& parameters) {
+  return format_of(parameters.read<GraphSettings>()) == GraphFormat::htsim ? Values{{"switch_delay", 0.0}} : Values{};
+}
+
+const Registration<TopologyKind> graph_kind({
+    .name = "graph",
+    .own_keys = declarations_of<GraphKeys>(),
+    .shared_keys = {"topology.hosts_per_switch", "topology.ties"},
+    .errors = graph_errors,
+    .defaults_in_files = defaults_in_file,
+    .files_read = [](const network::Parameters& parameters) { return graph_summary(parameters.read<GraphSettings>()); },
+    .make = graph_topology,
+});
+
+}  // namespace
 }  // namespace weft

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/systems/network.hpp"
+#include "core/text.hpp"
 #include "platforms/topologies/named_topology.hpp"
 
 namespace weft {
@@ -11,6 +13,17 @@ namespace {
 
 /// More than any channel has virtual channels.
 constexpr double too_many_classes = 1000;
+constexpr std::size_t most_dimensions = 18;
+
+struct HyperXKeys {
+  bool latency_by_distance;
+
+  static HyperXKeys declare(ParameterReader& read) {
+    return {.latency_by_distance = read.flag({.key = "topology.latency_by_distance",
+                                              .role = Role::shape,
+                                              .help = "A link to the n-th next switch has n times the latency"})};
+  }
+};
 
 std::string axis_name(std::size_t axis) {
   return axis < 3 ? std::string(1, "xyz"[axis]) : fmt::format("d{}", axis + 1);
@@ -57,11 +70,11 @@ class Grid : public NamedTopology {
 };
 
 /// A mesh or a torus. Port 2i leads up axis i, and port 2i + 1 down.
-class Cube final : public Grid {
+class Cube : public Grid {
  public:
-  explicit Cube(const TopologySettings& settings)
+  explicit Cube(const TopologySettings& settings, bool wraps = false)
       : Grid(settings),
-        wraps_(settings.kind == TopologyKind::torus),
+        wraps_(wraps),
         has_random_ties_(settings.ties == Ties::random),
         outputs_(2 * size.size() * graph->switches(), no_channel),
         ports_(graph->channels()) {
@@ -130,6 +143,8 @@ class Cube final : public Grid {
     }
     return result;
   }
+
+  [[nodiscard]] bool stays_even_when_damaged() const override { return wraps_ && symmetry(Paths::one); }
 
  private:
   enum class Heading { up, down, either };
@@ -207,7 +222,7 @@ class Cube final : public Grid {
 /// Every switch has a link to all others along each axis.
 class HyperX final : public Grid {
  public:
-  explicit HyperX(const TopologySettings& settings) : Grid(settings) {
+  explicit HyperX(const Joined<TopologySettings, HyperXKeys>& settings) : Grid(settings) {
     for (const std::uint32_t length : size) first_ports_.push_back(std::exchange(ports_, ports_ + length));
     outputs_.resize(ports_ * graph->switches());
     for (SwitchId at = 0; at < graph->switches(); ++at) {
@@ -262,11 +277,66 @@ class HyperX final : public Grid {
   bool has_equal_links_;
 };
 
-}  // namespace
+class Torus final : public Cube {
+ public:
+  explicit Torus(const TopologySettings& settings) : Cube(settings, true) {}
+};
 
-std::unique_ptr<NamedTopology> grid_topology(const TopologySettings& settings) {
-  if (settings.kind == TopologyKind::hyperx) return std::make_unique<HyperX>(settings);
-  return std::make_unique<Cube>(settings);
+template <bool JoinsAllInARow>
+KeyErrors grid_errors(const network::Parameters& parameters) {
+  const TopologySettings& grid = parameters.topology;
+  const GridSize size = parse_grid_size(grid.size);
+  if (size.empty() || size.size() > most_dimensions)
+    return {{"topology.size", fmt::format("expected up to {} lengths such as 8x8 or 4x4x4, or one such as 16, got {}",
+                                          most_dimensions, excerpt(grid.size))}};
+  const auto hosts = static_cast<double>(grid.hosts_per_switch);
+  if (grid.host_order == HostOrder::floor_plan && (size.size() != 2 || std::fmod(std::sqrt(hosts), 1) != 0))
+    return {{"topology.host_order", "`floor-plan` needs two dimensions, and a square number of hosts per switch"}};
+  double cables_per_switch = 0;
+  for (const double length : size) cables_per_switch += JoinsAllInARow ? (length - 1) / 2 : 1;
+  return count_errors("topology.size", cells_of(size) * hosts, cells_of(size) * cables_per_switch);
 }
 
+KeyErrors torus_errors(const network::Parameters& parameters) {
+  if (parameters.topology.ties == Ties::first) return {{"topology.ties", "a torus takes `spread` or `random`"}};
+  return grid_errors<false>(parameters);
+}
+
+void add_idle_grid_keys(const network::Parameters& parameters, IdleKeys& idle) {
+  if (parse_grid_size(parameters.topology.size) == GridSize{1}) parameters.topology.add_idle_links(idle);
+  idle.unless(parameters.topology.link.latency > 0, "link.latency is above 0", {"topology.latency_by_distance"});
+}
+
+void add_idle_torus_keys(const network::Parameters& parameters, IdleKeys& idle) {
+  const GridSize size = parse_grid_size(parameters.topology.size);
+  idle.unless(std::ranges::any_of(size, [](auto length) { return length % 2 == 0; }), "the torus has an even length",
+              {"topology.ties"});
+}
+
+const Registration<TopologyKind> mesh({
+    .name = "mesh",
+    .shared_keys = {"topology.size", "topology.hosts_per_switch", "topology.host_order"},
+    .errors = grid_errors<false>,
+    .add_idle_keys = add_idle_grid_keys,
+    .make = made_from<Cube, TopologySettings>,
+});
+
+const Registration<TopologyKind> torus({
+    .name = "torus",
+    .shared_keys = {"topology.size", "topology.hosts_per_switch", "topology.host_order", "topology.ties"},
+    .errors = torus_errors,
+    .add_idle_keys = add_idle_torus_keys,
+    .make = made_from<Torus, TopologySettings>,
+});
+
+const Registration<TopologyKind> hyperx({
+    .name = "hyperx",
+    .own_keys = declarations_of<HyperXKeys>(),
+    .shared_keys = {"topology.size", "topology.hosts_per_switch", "topology.host_order"},
+    .errors = grid_errors<true>,
+    .add_idle_keys = add_idle_grid_keys,
+    .make = made_from<HyperX, Joined<TopologySettings, HyperXKeys>>,
+});
+
+}  // namespace
 }  // namespace weft

@@ -20,7 +20,8 @@ IrregularTopology::IrregularTopology(std::shared_ptr<SwitchGraph> switches, std:
                                      const std::vector<SwitchId>& heights, bool takes_widest)
     : lengths_(std::move(lengths)),
       climbs_(climbing_channels(*switches, heights)),
-      distances_(*switches, lengths_, climbs_) {
+      distances_(*switches, lengths_, climbs_),
+      takes_widest_(takes_widest) {
   graph = std::move(switches);
   if (takes_widest && !WidestWays::are_all_alike(*graph, distances_.most_hops))
     widest_.emplace(*graph, distances_, lengths_);

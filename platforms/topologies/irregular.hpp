@@ -20,6 +20,8 @@ class IrregularTopology : public NamedTopology {
   [[nodiscard]] std::uint32_t diameter() const final { return distances_.most_hops; }
   [[nodiscard]] bool tells_hosts_apart(Paths paths) const final { return paths == Paths::one; }
   [[nodiscard]] std::int16_t length_of(ChannelId channel) const final { return lengths_[channel]; }
+  [[nodiscard]] bool takes_widest() const final { return takes_widest_; }
+  [[nodiscard]] bool is_regular() const final { return false; }
 
  protected:
   /// Adds the way of the one fixed path. Unless it is overridden, destinations are spread over the best ways.
@@ -38,6 +40,7 @@ class IrregularTopology : public NamedTopology {
   std::vector<DistanceTable::Length> lengths_;
   std::vector<bool> climbs_;
   DistanceTable distances_;
+  bool takes_widest_;
   std::optional<WidestWays> widest_;  ///< Unless the fixed path may be any shortest one.
   mutable std::optional<VcClass> fixed_classes_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/systems/network.hpp"
 #include "platforms/topologies/switch_graph.hpp"
 
 namespace weft {
@@ -53,6 +54,13 @@ class NamedTopology {
   /// A bundle is channels over which any flow that takes all shortest paths spreads evenly. The first stands for all.
   /// If there are bundles, every shortest path between two hosts crosses the same ones.
   [[nodiscard]] virtual std::vector<ChannelId> bundles() const { return {}; }
+  // For failed links.
+  /// Whether the flows in each class of channel are still about alike.
+  [[nodiscard]] virtual bool stays_even_when_damaged() const { return symmetry(Paths::one).has_value(); }
+  /// Whether it takes the widest of its equally short paths.
+  [[nodiscard]] virtual bool takes_widest() const { return false; }
+  /// Whether its switches are numbered level by level or along its axes, so that its paths have few valleys.
+  [[nodiscard]] virtual bool is_regular() const { return true; }
 
   std::shared_ptr<SwitchGraph> graph = std::make_shared<SwitchGraph>();
 
@@ -68,18 +76,10 @@ inline void keep_one(Ways& ways, std::size_t first, std::uint64_t number) {
   ways.resize(first + 1);
 }
 
-// Each takes settings that have no objections.
-
-/// A mesh, a torus or a HyperX.
-[[nodiscard]] std::unique_ptr<NamedTopology> grid_topology(const TopologySettings& settings);
-[[nodiscard]] std::unique_ptr<NamedTopology> fat_tree_topology(const TopologySettings& settings);
-[[nodiscard]] std::unique_ptr<NamedTopology> dragonfly_topology(const TopologySettings& settings);
-/// Refuses a bad file.
-[[nodiscard]] std::unique_ptr<NamedTopology> graph_topology(const TopologySettings& settings);
-/// Refuses a fabric that falls apart.
-[[nodiscard]] std::unique_ptr<NamedTopology> with_failures(std::unique_ptr<NamedTopology> whole,
-                                                           const TopologySettings& settings);
-/// Any of them. What `with_failures` refuses is thrown as a `Misfit`.
-[[nodiscard]] std::unique_ptr<NamedTopology> named_topology(const TopologySettings& settings);
+/// For `TopologyKind::make`.
+template <class Made, class Settings>
+[[nodiscard]] std::unique_ptr<NamedTopology> made_from(const network::Parameters& parameters) {
+  return std::make_unique<Made>(parameters.read<Settings>());
+}
 
 }  // namespace weft

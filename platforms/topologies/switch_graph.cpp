@@ -20,11 +20,26 @@ void SwitchGraph::add_channel(SwitchId far_end, Direction direction) {
 }
 
 void SwitchGraph::add_host(SwitchId at, LinkSpeed speed, const std::string& name) {
-  if (!name.empty()) host_names_[hosts_] = name;
-  const std::string known_as = name.empty() ? std::to_string(hosts_) : name;
-  add_channel(at, {fmt::format("host {} out", known_as), "injection", speed});
-  add_channel(at, {fmt::format("host {} in", known_as), "ejection", speed});
-  switches_[at].hosts.push_back(hosts_++);
+  switches_[at].hosts.push_back(hosts());
+  host_names_.push_back(name);
+  first_ports_.push_back(channels());
+  homes_.push_back(at);
+  add_port(at, speed);
+}
+
+void SwitchGraph::add_port(SwitchId at, LinkSpeed speed) {
+  std::string name = host_names_.back().empty() ? std::to_string(hosts() - 1) : host_names_.back();
+  if (const ChannelId port = (channels() - first_ports_.back()) / 2; port > 0) name += fmt::format(" port {}", port);
+  add_channel(at, {fmt::format("host {} out", name), "injection", speed});
+  add_channel(at, {fmt::format("host {} in", name), "ejection", speed});
+  port_channels_ = channels();
+}
+
+std::vector<Port> SwitchGraph::ports(NodeId host) const {
+  std::vector<Port> all;
+  const ChannelId end = host + 1 < hosts() ? first_ports_[host + 1] : port_channels_;
+  for (ChannelId channel = first_ports_[host]; channel < end; channel += 2) all.push_back({channel, reverse(channel)});
+  return all;
 }
 
 ChannelId SwitchGraph::add_cable(SwitchId a, SwitchId b, Direction there, Direction back) {
@@ -42,28 +57,47 @@ void SwitchGraph::remove_cable(ChannelId channel) {
   ++removed_;
 }
 
-Platform SwitchGraph::platform() const {
-  Platform result;
-  for (NodeId host = 0; host < hosts_; ++host) result.add_host(fmt::format("host-{}", host));
-  for (SwitchId at = 0; at < switches(); ++at) result.add_router(fmt::format("switch-{}", at));
-  for (ChannelId channel = 0; channel < channels(); channel += 2) {
-    const auto [bandwidth, latency] = ways_[channel].speed;
-    const LinkId link = result.add_link({fmt::format("link-{}", channel / 2), bandwidth, latency});
-    const VertexId from = joins_switches(channel) ? hosts_ + near_end(channel) : channel / 2;
-    if (!is_removed(channel)) result.join(from, hosts_ + far_end(channel), link);
+Fabric SwitchGraph::fabric() const {
+  Fabric fabric{.groups = groups_};
+  fabric.channels.reserve(channels());
+  for (ChannelId id = 0; id < channels(); ++id) {
+    const ChannelRole at_host = is_ejection(id) ? ChannelRole::ejection : ChannelRole::injection;
+    fabric.channels.push_back({.name = ways_[id].name,
+                               .link = id / 2,
+                               .group = ways_[id].group,
+                               .bandwidth = bandwidth(id),
+                               .delay = latency(id),
+                               .role = joins_switches(id) ? ChannelRole::between_switches : at_host});
   }
-  return result;
+  // The hosts are the wiring's first vertices.
+  std::vector<Wiring::Connection> connections;
+  const auto connect = [&](SwitchId from, ChannelId channel) {
+    connections.insert(connections.end(), {{from, hosts() + far_end(channel), channel},
+                                           {hosts() + far_end(channel), from, reverse(channel)}});
+  };
+  std::vector<SwitchId> vertices;
+  for (NodeId host = 0; host < hosts(); ++host) {
+    fabric.nodes.push_back(host_names_[host].empty() ? fmt::format("host-{}", host) : host_names_[host]);
+    vertices.push_back(host);
+    for (const Port& port : fabric.ports.emplace_back(ports(host))) connect(host, port.injection);
+  }
+  for (SwitchId at = 0; at < switches(); ++at)
+    for (const ChannelId channel : outputs(at))
+      if (channel % 2 == 0) connect(hosts() + at, channel);
+  fabric.wiring = std::make_shared<Wiring>(hosts() + switches(), std::move(vertices), std::move(connections));
+  return fabric;
 }
 
-void SwitchGraph::classify(Fabric& fabric) const {
-  fabric.groups = groups_;
-  for (const auto& [host, name] : host_names_) fabric.nodes[host] = name;
-  for (ChannelId id = 0; id < channels(); ++id) {
-    Channel& channel = fabric.channels[id];
-    channel.name = ways_[id].name;
-    channel.group = ways_[id].group;
-    channel.delay = ways_[id].speed.latency;
-  }
+Platform SwitchGraph::platform() const {
+  Platform result;
+  for (ChannelId channel = 0; channel < channels(); channel += 2)
+    result.add_link({fmt::format("link-{}", channel / 2), bandwidth(channel), latency(channel)});
+  for (NodeId host = 0; host < hosts(); ++host) result.add_host(fmt::format("host-{}", host));
+  for (SwitchId at = 0; at < switches(); ++at) result.add_router(fmt::format("switch-{}", at));
+  const Fabric whole = fabric();
+  for (const Wiring::Connection& connection : whole.wiring->connections())
+    if (connection.channel % 2 == 0) result.join(connection.from, connection.to, connection.channel / 2);
+  return result;
 }
 
 }  // namespace weft

@@ -23,7 +23,7 @@ WidestWays::WidestWays(const SwitchGraph& graph, const DistanceTable& distances,
     : graph_(&graph), distances_(&distances), lengths_(&lengths), by_goal_(graph.switches()) {}
 
 bool WidestWays::are_all_alike(const SwitchGraph& graph, std::uint32_t most_hops) {
-  const ChannelId first = 2 * graph.hosts();
+  const ChannelId first = graph.first_between_switches();
   Seconds least = infinity;
   Seconds most = 0;
   for (ChannelId channel = first; channel < graph.channels(); ++channel) {

@@ -96,7 +96,7 @@ class PackageTest(unittest.TestCase):
         self.assertIn("wait", [metric["name"] for metric in weft.describe("queue")["metrics"]])
 
     def test_the_examples_in_the_manual_run(self):
-        for page in ("README.md", "docs/python.md"):
+        for page in ("README.md", "docs/guide/python.md"):
             examples = re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(), re.DOTALL)
             self.assertTrue(examples)
             exec("".join(examples), {})

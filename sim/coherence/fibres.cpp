@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "platforms/pictures/fabric_picture.hpp"
+#include "platforms/fabric_outline.hpp"
 
 namespace weft::shared_memory {
 
@@ -32,7 +32,7 @@ void Fibres::attach_control() {
   on_token_ += parameters_->control_size;
 }
 
-Picture Fibres::picture() const {
+std::vector<Detail> Fibres::utilisations() const {
   const Seconds span = agenda_->now() - start_;
   if (sent_.empty() || span == 0) return {};
   const auto wavelengths = static_cast<double>(parameters_->wavelengths.value_or(1));
@@ -45,7 +45,7 @@ Picture Fibres::picture() const {
         shares[channel] += size / fabric_->channels[channel].bandwidth / wavelengths / span;
     }
   }
-  return picture_of(*fabric_, shares);
+  return fabric_rows(*fabric_, shares);
 }
 
 void Fibres::send_control(NodeId from, NodeId to, Arrival arrival) {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/picture.hpp"
+#include "core/outcome.hpp"
 #include "platforms/systems/shared_memory.hpp"
 #include "sim/agenda.hpp"
 
@@ -28,10 +28,10 @@ class Fibres {
   /// The time that messages took to send since the last call, each at the bandwidth of the slowest fibre on its way.
   Seconds collect_sending_time() { return std::exchange(sending_time_, 0); }
 
-  /// Leaves what has been sent so far out of `picture`.
+  /// Leaves what has been sent so far out of `utilisations`.
   void restart();
   /// How full each fibre has been: the share of its wavelengths, or of one if they are unlimited.
-  [[nodiscard]] Picture picture() const;
+  [[nodiscard]] std::vector<Detail> utilisations() const;
 
  private:
   void count(NodeId from, NodeId to, Bytes size);

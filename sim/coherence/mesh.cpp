@@ -1,4 +1,4 @@
-// A directory at each line's home: Taniguchi, §3.3.3. docs/shared-memory.md says how races are settled.
+// A directory at each line's home: Taniguchi, §3.3.3. docs/papers/shared-memory.md says how races are settled.
 
 #include <algorithm>
 #include <deque>

@@ -1,4 +1,4 @@
-// Snooping by a token: Taniguchi, §3.3.1 and §3.3.2. docs/shared-memory.md says how races are settled.
+// Snooping by a token: Taniguchi, §3.3.1 and §3.3.2. docs/papers/shared-memory.md says how races are settled.
 // This is the fast path: the token's place is worked out from the clock, and a snoop reads all caches at once.
 // ring_by_message.cpp runs the same protocol message by message.
 

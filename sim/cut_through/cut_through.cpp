@@ -2,6 +2,8 @@
 // Its credit is then known too, and waits at the channel before until someone needs it. So a hop takes one event. Only
 // a channel whose first packet lacks room has events of its own.
 
+#include "sim/cut_through/cut_through.hpp"
+
 #include <span>
 
 #include <boost/container/small_vector.hpp>
@@ -175,17 +177,15 @@ class CutThrough final : public Switching {
 
   Way next_way(Packet& packet) {
     Header& header = packet.header;
-    if (choice_ == Routing::Choice::by_detour && header.hops == 1)
-      routing_->weigh_detour(header, [&](Way way) {
-        collect(way.channel, now_);
-        return rules_.queue_for(way, [&](std::uint32_t number) {
-          const Buffer& buffer = buffers_[way.channel * rules_.buffers_per_channel() + number];
-          return buffer.room - buffer.promised;
-        });
+    const auto queue = [&](Way way) {
+      collect(way.channel, now_);
+      return rules_.queue_for(way, [&](std::uint32_t number) {
+        const Buffer& buffer = buffers_[way.channel * rules_.buffers_per_channel() + number];
+        return buffer.room - buffer.promised;
       });
-    ways_.clear();
-    routing_->add_ways(header, ways_);
-    if (choice_ != Routing::Choice::by_room || ways_.size() == 1) return ways_[header.pick(ways_.size())];
+    };
+    find_ways(*routing_, choice_, header, queue, ways_);
+    if (ways_.size() == 1) return ways_.front();
     return *roomiest(ways_, header, [&](Way way) {
       collect(way.channel, now_);
       return rank_by_room(*routing_, way, buffer_of(way).room - buffer_of(way).promised,

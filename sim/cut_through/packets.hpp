@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sim/cut_through/cut_through.hpp"
+#include "sim/cut_through/design.hpp"
 
 namespace weft {
 

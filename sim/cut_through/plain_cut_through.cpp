@@ -6,6 +6,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "sim/cut_through/cut_through.hpp"
 #include "sim/cut_through/packets.hpp"
 #include "sim/switching/calendar.hpp"
 #include "sim/switching/way_choice.hpp"
@@ -123,9 +124,8 @@ class PlainCutThrough final : public Switching {
   }
 
   void arrive(Packet packet) {
-    if (packet.header.hops == 1) routing_->weigh_detour(packet.header, [this](Way way) { return queue_for(way); });
-    Ways ways = routing_->ways_on(packet.header);
-    if (routing_->choice() != Routing::Choice::by_room) keep_one_by_chance(ways, packet.header);
+    Ways ways;
+    find_ways(*routing_, routing_->choice(), packet.header, [this](Way way) { return queue_for(way); }, ways);
     packet.next = ways.size() == 1 ? ways.front() : *roomiest(ways, packet.header, [&](Way way) {
       return rank_by_room(*routing_, way, buffer_of(way).credits - buffer_of(way).promised,
                           PacketRules::room_for(packet.size));

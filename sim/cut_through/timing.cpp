@@ -16,14 +16,13 @@ Timing cut_through_timing(const Fabric& fabric, Bytes message_size, const CutThr
     const Seconds credit_loop = 2 * channel.delay + settings.switch_delay + sending;
     const Seconds pace =
         std::max(sending, credit_loop / std::floor(settings.room(channel.bandwidth, channel.delay, 1) / packet));
-    if (fabric.is_named()) {
+    if (fabric.topology) {
       const Bytes room = design.virtual_channels * settings.room(channel.bandwidth, channel.delay, 1);
       // A packet keeps its room for its own time too, which is known if all are alike.
       const bool are_alike = !design.sizes_vary && std::fmod(message_size, packet) == 0;
       const Bytes needed = channel.bandwidth * (are_alike ? credit_loop : credit_loop - sending);
       const Bytes usable = are_alike ? std::floor(room / packet + 1e-9) * packet : room;
-      const bool ends_at_host = fabric.routing->has_arrived({.hops = 1, .arrived_by = {id}});
-      timing.credit_shares.push_back(ends_at_host || usable >= needed ? 1 : usable / needed);
+      timing.credit_shares.push_back(channel.role == ChannelRole::ejection || usable >= needed ? 1 : usable / needed);
     }
     const Seconds trip = hops * (channel.delay + settings.switch_delay + sending) + timing.flits * pace + credit_loop;
     timing.slowest_trip = std::max(timing.slowest_trip, static_cast<double>(timing.scale.ticks(trip)));

@@ -91,7 +91,8 @@ class FlowSwitching final : public Switching {
     Route route;
     chosen_.clear();
     while (!routing.has_arrived(header)) {
-      if (header.hops == 1) routing.weigh_detour(header, [&](Way way) { return static_cast<double>(flows_[way]); });
+      if (header.hops == 1)
+        routing.choose_minimal_or_valiant(header, [&](Way way) { return static_cast<double>(flows_[way]); });
       const Ways ways = routing.ways_on(header);
       header = header.after(routing.choice() == Routing::Choice::by_room
                                 ? *roomiest(ways, header, [&](Way way) { return no_slot - crowd(way.channel); })

@@ -10,7 +10,8 @@ struct FlowDesign {
   bool solves_plainly;
 };
 
-/// Messages as fluids that share channels max-min fairly. docs/flow.md has its rules. The timing must outlive it.
+/// Messages as fluids that share channels max-min fairly. docs/reference/flow.md has its rules. The timing must outlive
+/// it.
 [[nodiscard]] std::unique_ptr<Switching> flow_switching(const Timing& timing, const FlowDesign& design);
 
 }  // namespace weft

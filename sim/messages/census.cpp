@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/random.hpp"
+#include "platforms/routings/flow_count.hpp"
 #include "sim/messages/cut.hpp"
 
 namespace weft {
@@ -161,7 +162,7 @@ class Count {
         precision_(settings.precision),
         walker_(fabric, timing),
         counted_(fabric.channels.size()) {
-    if (fabric.is_named()) {
+    if (fabric.topology) {
       count_by_routing();
       return;
     }
@@ -192,7 +193,7 @@ class Count {
         .load = highest_load(),
         .slowest = {fabric_->label(slowest), load(slowest).value, holding(slowest)},
         .can_block = knows_only_hosts_,
-        .filling = {"the longest trip", fabric_->is_named() ? longest_sampled_trip(*timing_) : walker_.longest_trip()},
+        .filling = {"the longest trip", fabric_->topology ? longest_sampled_trip(*timing_) : walker_.longest_trip()},
         .rare_hop = rare_hop()};
     if (cut_.load > offered.load.value * (1 + 1e-9)) {
       busiest = cut_.channel;
@@ -223,7 +224,7 @@ class Count {
   void count_by_routing() {
     const Routing& routing = *fabric_->routing;
     const Demand demand = traffic_->demand();
-    const auto flows = routing.is_oblivious() ? routing.count_flows(demand, counting_effort) : std::nullopt;
+    const auto flows = routing.is_oblivious() ? count_flows(routing, demand, counting_effort) : std::nullopt;
     knows_only_hosts_ = !flows;
     if (!knows_only_hosts_) {
       counted_ = flows->by_channel(counted_.size());
@@ -232,15 +233,17 @@ class Count {
     // Every routing crosses the hosts' own channels. Of the others, a cut gives a bound, and only the run tells more.
     const auto totals = demand.totals(traffic_->senders());
     for (NodeId host = 0; host < totals.size(); ++host) {
-      const Route own = fabric_->route(host, host);
-      counted_[own.front()] = totals[host].sent;
-      counted_[own.back()] = totals[host].received;
+      const std::vector<Port>& ports = fabric_->ports[host];
+      for (const Port& port : ports) {
+        counted_[port.injection] = totals[host].sent / static_cast<double>(ports.size());
+        counted_[port.ejection] = totals[host].received / static_cast<double>(ports.size());
+      }
     }
     if (!routing.is_oblivious()) find_tightest_cut(demand);
   }
 
   void find_tightest_cut(const Demand& demand) {
-    const auto flows = fabric_->routing->count_flows(demand, counting_effort);
+    const auto flows = count_flows(*fabric_->routing, demand, counting_effort);
     if (!flows) return;
     std::vector<double> loads = flows->by_channel(counted_.size());
     // The hosts' own channels are counted already.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "platforms/channel_table.hpp"
-#include "platforms/pictures/fabric_picture.hpp"
+#include "platforms/fabric_outline.hpp"
 
 namespace weft {
 namespace {
@@ -129,7 +129,7 @@ std::vector<Detail> ChannelMeter::details(Moment moment, const Census& census, b
               static_cast<double>(usage_since(at_restart_, channel, moment.now).messages) / span);
   std::vector<Detail> result = table.details();
   result.push_back(bottleneck(moment, census, is_saturated));
-  std::ranges::copy(picture_of(*fabric_, shares).details(), std::back_inserter(result));
+  std::ranges::copy(fabric_rows(*fabric_, shares), std::back_inserter(result));
   return result;
 }
 

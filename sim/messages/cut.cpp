@@ -5,12 +5,12 @@
 #include <boost/graph/breadth_first_search.hpp>
 #include <boost/range/iterator_range.hpp>
 
-#include "platforms/wiring.hpp"
+#include "platforms/wiring_graph.hpp"
 
 namespace weft {
 namespace {
 
-std::vector<int> hops_from(SwitchId start, const Wiring::Graph& graph) {
+std::vector<int> hops_from(SwitchId start, const WiringGraph& graph) {
   std::vector<int> hops(num_vertices(graph));
   std::vector<boost::default_color_type> colours(hops.size());
   const auto recorder = boost::make_bfs_visitor(boost::record_distances(hops.data(), boost::on_tree_edge()));
@@ -21,7 +21,7 @@ std::vector<int> hops_from(SwitchId start, const Wiring::Graph& graph) {
 }  // namespace
 
 Cut cut_at(ChannelId channel, const Fabric& fabric, const Demand& demand) {
-  const Wiring::Graph& graph = fabric.wiring->graph();
+  const WiringGraph graph = boost_graph_of(*fabric.wiring);
   const auto all = boost::make_iterator_range(edges(graph));
   const auto own = *std::find_if(all.begin(), all.end(), [&](auto edge) { return graph[edge].channel == channel; });
   const std::vector<int> to_start = hops_from(graph[own].from, graph);

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/demand.hpp"
 #include "platforms/fabric.hpp"
 
 namespace weft {

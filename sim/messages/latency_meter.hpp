@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "sim/messages/channel_meter.hpp"
-#include "sim/messages/driver.hpp"
+#include "sim/messages/scheduler.hpp"
 #include "sim/messages/slowdown_meter.hpp"
 #include "sim/stats/open_loop.hpp"
 

@@ -3,8 +3,8 @@
 #include <ostream>
 #include <unordered_map>
 
-#include "sim/messages/driver.hpp"
 #include "sim/messages/empty_fabric.hpp"
+#include "sim/messages/scheduler.hpp"
 #include "workloads/ranks/application.hpp"
 
 namespace weft {

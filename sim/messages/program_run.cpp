@@ -5,22 +5,21 @@
 #include <numeric>
 
 #include "platforms/channel_table.hpp"
-#include "platforms/pictures/fabric_picture.hpp"
+#include "platforms/fabric_outline.hpp"
 #include "sim/messages/census.hpp"
-#include "sim/messages/driver.hpp"
 #include "sim/messages/message_rows.hpp"
+#include "sim/messages/scheduler.hpp"
 #include "sim/stats/replications.hpp"
 #include "workloads/sources.hpp"
-#include "workloads/with_background.hpp"
 
 namespace weft {
 namespace {
 
 constexpr std::size_t busiest_shown = 10;
 
-enum : Column { completion, latencies, messages, utilisation, column_count };
+enum : Column { completion, latencies, messages, utilisation, run_columns };
 
-/// Follows the messages of an application, and the channels from its first message on.
+/// Follows the messages of an application, which is job 0, and the channels from its first message on.
 class ApplicationMeter final : public MessageObserver {
  public:
   ApplicationMeter(const Application& application, const Switching& switching, const Timing& timing,
@@ -28,14 +27,14 @@ class ApplicationMeter final : public MessageObserver {
       : application_(&application), switching_(&switching), timing_(&timing), histogram_(&histogram) {}
 
   void born(const Message& message, Seconds /*gap*/, Ticks now) override {
-    if (at_start_.empty() && application_->owns(message.id)) {
+    if (at_start_.empty() && message.job == 0) {
       start_ = end_ = now;
       for (ChannelId id = 0; id < timing_->channels.size(); ++id) at_start_.push_back(switching_->usage(id, now));
     }
   }
   void delivered(const Delivery& delivery) override {
     end_ = delivery.arrival();
-    if (!application_->owns(delivery.message.id)) return;
+    if (delivery.message.job != 0) return;
     const Seconds latency = timing_->scale.seconds(end_ - delivery.birth);
     histogram_->add(latency);
     latency_sum += latency;
@@ -77,7 +76,7 @@ class ApplicationMeter final : public MessageObserver {
       add(tables::bottleneck, timing_->bottleneck_name(cause), cause);
     }
     for (ChannelId id = 0; id < shares.size() && lists_channels; ++id) add("utilisation", fabric.channels[id].name, id);
-    std::ranges::copy(picture_of(fabric, shares).details(), std::back_inserter(rows));
+    std::ranges::copy(fabric_rows(fabric, shares), std::back_inserter(rows));
     return rows;
   }
 
@@ -132,8 +131,7 @@ class Runs {
   std::string run_once() {
     Timing timing = run_->timing;
     timing.seed = mixed(settings_->seed, runs_++);
-    const auto switching = run_->rule(timing);
-    switching->tells_departures = true;
+    Scheduler scheduler(timing, run_->rule);
     const auto application = run_->program->start(run_->program->placement(timing.seed));
     application->lone_time = [&](const Message& message) {
       return run_->lone_time(message, timing.header_for(message));
@@ -145,18 +143,14 @@ class Runs {
         rows->add(arrival, run_->program->name_of(arrival.from), run_->program->name_of(arrival.to));
       };
     }
-    ApplicationMeter meter(*application, *switching, timing, histogram_);
-    const auto drive = [&](Workload& workload) {
-      MessageDriver driver(workload, *switching, timing, meter);
-      engine_->run(driver);
-    };
+    ApplicationMeter meter(*application, scheduler.switching(), timing, histogram_);
     if (const auto& traffic = run_->background) {
-      Sources background(traffic->traffic, traffic->rate, timing.mean_size, timing.seed, timing.scale.cycle());
-      WithBackground both(*application, background, lead_);
-      drive(both);
+      Background background({traffic->traffic, traffic->rate, timing.mean_size, timing.seed, timing.scale.cycle()});
+      application->delay = lead_;
+      scheduler.run({application.get(), &background}, meter, *engine_);
       background_messages_ = traffic->rate * traffic->traffic.total() * (lead_ + application->duration());
     } else {
-      drive(*application);
+      scheduler.run({application.get()}, meter, *engine_);
     }
     if (!application->is_at_rest()) return "its messages are stuck in the fabric";
 
@@ -190,7 +184,7 @@ class Runs {
   Seconds lead_;  ///< Of the background.
   Mean headline_{completion};
   std::uint64_t runs_ = 0;
-  std::array<double, column_count> row_{};  ///< Of the last run.
+  std::array<double, run_columns> row_{};  ///< Of the last run.
   double background_messages_ = 0;
   Histogram histogram_;
   CriticalPath paths_;

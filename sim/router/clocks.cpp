@@ -1,7 +1,5 @@
 #include "sim/router/clocks.hpp"
 
-#include <boost/range/iterator_range.hpp>
-
 #include "platforms/router_clock.hpp"
 #include "platforms/wiring.hpp"
 
@@ -25,7 +23,7 @@ Timing router_timing(const Fabric& fabric, Bytes flit_size, std::size_t flits, c
         std::max({period, static_cast<double>(settings.switch_allocation), credit_loop / design.buffer});
     timing.channels.push_back({static_cast<Ticks>(period), timing.scale.ticks(delay * clock.cycle()), design.buffer});
     // No credit is back sooner. A host's flits need no switch, and a fast router may pass one within a cycle.
-    const bool is_from_host = !fabric.is_named() || channel.group == fabric.channels.front().group;
+    const bool is_from_host = channel.role == ChannelRole::injection || channel.role == ChannelRole::unknown;
     const double in_routers =
         settings.internal_speedup > 1 ? 0 : static_cast<double>(settings.switch_allocation + settings.traversal - 1);
     const double least_loop =
@@ -51,8 +49,8 @@ std::vector<Wire> wires_of(const Timing& timing) {
 std::vector<std::uint32_t> input_ports(const Fabric& fabric) {
   // A channel that the wiring does not have is a host's own, and any port will do.
   std::vector<std::uint32_t> ports(fabric.channels.size());
-  const Wiring::Graph& graph = fabric.wiring->graph();
-  for (const auto edge : boost::make_iterator_range(edges(graph))) ports[graph[edge].channel] = graph[edge].input_port;
+  for (const Wiring::Connection& connection : fabric.wiring->connections())
+    ports[connection.channel] = connection.input_port;
   return ports;
 }
 

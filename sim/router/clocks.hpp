@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/router/router.hpp"
+#include "sim/router/design.hpp"
 
 namespace weft {
 

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "sim/router/clocks.hpp"
+#include "sim/router/router.hpp"
 #include "sim/router/stages.hpp"
 #include "sim/switching/class_counts.hpp"
 #include "sim/switching/way_choice.hpp"
@@ -240,10 +241,9 @@ class PlainRouter final : public Switching {
         vc.ready = step_ + rules_.routing;
       }
       if (vc.state != State::routing || vc.ready > step_) continue;
-      Header& header = vc.buffer.front().packet->header;
-      if (header.hops == 1) routing_->weigh_detour(header, [this](Way way) { return queue_for(way); });
-      vc.ways = routing_->ways_on(header);
-      if (routing_->choice() != Routing::Choice::by_room) keep_one_by_chance(vc.ways, header);
+      find_ways(
+          *routing_, routing_->choice(), vc.buffer.front().packet->header, [this](Way way) { return queue_for(way); },
+          vc.ways);
       vc.state = State::routed;
       routed.push_back(&vc);
     }

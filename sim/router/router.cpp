@@ -286,13 +286,10 @@ class Router final : public Switching {
   }
 
   void route(Packet& packet) {
-    Header& header = packet.header;
-    if (weighs_detours_ && header.hops == 1)
-      routing_->weigh_detour(header, [&](Way way) {
-        return static_cast<double>(waiting_[way] + std::max<std::int64_t>(0, overdue_[way])) / timing_->flits;
-      });
-    routing_->add_ways(header, packet.ways);
-    if (!picks_by_room_) keep_one_by_chance(packet.ways, header);
+    const auto queue = [&](Way way) {
+      return static_cast<double>(waiting_[way] + std::max<std::int64_t>(0, overdue_[way])) / timing_->flits;
+    };
+    find_ways(*routing_, choice_, packet.header, queue, packet.ways);
     if (weighs_detours_) newly_routed_.push_back(&packet);
   }
 
@@ -478,7 +475,7 @@ class Router final : public Switching {
 
   const Timing* timing_;
   const Routing* routing_;
-  bool picks_by_room_ = routing_->choice() == Routing::Choice::by_room;
+  Routing::Choice choice_ = routing_->choice();
   bool weighs_detours_ = routing_->choice() == Routing::Choice::by_detour;
   bool has_escapes_ = routing_->has_escapes();
   RouterSettings rules_;

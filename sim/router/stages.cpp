@@ -2,8 +2,6 @@
 
 #include <limits>
 
-#include <boost/range/iterator_range.hpp>
-
 namespace weft {
 namespace {
 constexpr SwitchId no_router = std::numeric_limits<SwitchId>::max();
@@ -14,10 +12,9 @@ Stages::Stages(const Fabric& fabric, const RouterSettings& settings)
     : wiring_(fabric.wiring.get()),
       lengths_{settings.routing, settings.vc_allocation, settings.switch_allocation, settings.traversal} {
   if (!settings.has_batches()) return;
-  const Wiring::Graph& graph = wiring_->graph();
   routers_.resize(fabric.channels.size(), no_router);
-  for (const auto edge : boost::make_iterator_range(edges(graph))) routers_[graph[edge].channel] = graph[edge].to;
-  batches_.resize(num_vertices(graph), {long_ago, long_ago, long_ago, long_ago});
+  for (const Wiring::Connection& connection : wiring_->connections()) routers_[connection.channel] = connection.to;
+  batches_.resize(wiring_->size(), {long_ago, long_ago, long_ago, long_ago});
 }
 
 void Stages::add_source(NodeId host, ChannelId channel) {

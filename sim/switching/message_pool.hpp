@@ -8,6 +8,7 @@
 
 #include "sim/switching/calendar.hpp"
 #include "sim/switching/class_counts.hpp"
+#include "sim/switching/way_choice.hpp"
 
 namespace weft {
 
@@ -85,13 +86,12 @@ class MessagePool {
     if (is_oblivious_) return;
     State& state = messages_[slot];
     Header& header = headers_[slot];
-    if (header.hops == 1) routing_->weigh_detour(header, [&](Way way) { return static_cast<double>(queued_[way]); });
-    Ways ways = routing_->ways_on(header);
+    Ways ways;
+    find_ways(*routing_, routing_->choice(), header, [&](Way way) { return static_cast<double>(queued_[way]); }, ways);
     // These rules have no virtual channels to escape to.
     if (!ways.front().is_escape) std::erase_if(ways, [](Way way) { return way.is_escape; });
     std::ranges::rotate(ways, ways.begin() + static_cast<std::ptrdiff_t>(header.pick(ways.size())));
-    const bool by_room = routing_->choice() == Routing::Choice::by_room;
-    const Way best = by_room ? std::ranges::min(ways, {}, [&](Way way) { return crowd(way.channel); }) : ways.front();
+    const Way best = *std::ranges::min_element(ways, {}, [&](Way way) { return crowd(way.channel); });
     hops(slot)[state.hop] = Hop{best.channel};
     if (queued_.is_in_use()) count_in_queues(slot, header.arrived_by, best);
     if (timing_->defers_flight) state.delivery.flight += timing_->channels[best.channel].delay;

@@ -10,6 +10,8 @@
 
 namespace weft {
 
+class Scheduler;
+
 /// Where a message's header stood still.
 struct Waits {
   Ticks source = 0;
@@ -54,10 +56,11 @@ class Switching {
 
   /// A message is born at `now`, up to which all events have been run. Ids must rise.
   virtual void send(const Message& message, Ticks now) = 0;
+  // A rule that keeps a calendar of its own has these two. One that does not sets timers on `scheduler`.
   /// Runs every event up to and at `time`.
-  virtual void run_until(Ticks time) = 0;
+  virtual void run_until(Ticks /*time*/) {}
   /// `end_of_time` if there is none.
-  [[nodiscard]] virtual Ticks next_event() const = 0;
+  [[nodiscard]] virtual Ticks next_event() const { return end_of_time; }
 
   /// Runs up to the next delivery, in order of arrival, and returns it. Nothing if none arrives by `time`.
   std::optional<Delivery> next_delivery(Ticks time);
@@ -77,6 +80,8 @@ class Switching {
   std::vector<Delivery> deliveries;
   /// Whether departures are among them. Wormhole switching tells of none.
   bool tells_departures = false;
+  /// It is set before the first message. A timer may be set in `send`, or by another timer.
+  Scheduler* scheduler = nullptr;
 
  protected:
   void depart(const Message& message, Ticks time) {
@@ -85,6 +90,14 @@ class Switching {
 
  private:
   TimedQueue<Delivery> in_order_;
+};
+
+using SwitchingRule = std::function<std::unique_ptr<Switching>(const Timing&)>;
+
+/// A rule, and a fabric in its ticks.
+struct TimedRule {
+  Timing timing;
+  SwitchingRule rule;
 };
 
 // The fast paths need a fixed routing. Their plain twins also follow one that offers several ways, and take that with

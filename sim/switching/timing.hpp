@@ -53,7 +53,9 @@ struct Timing {
   [[nodiscard]] std::string bottleneck_name(ChannelId channel) const;
 
   [[nodiscard]] Header header_for(const Message& message) const {
-    return fabric->routing->header_for(message.from, message.to, mixed(seed, message.id));
+    const std::uint64_t chooser =
+        message.connection == no_connection ? message.id : mixed(message.job, message.connection);
+    return fabric->routing->header_for(message.from, message.to, mixed(seed, chooser));
   }
 
   /// One state per channel, for a switching rule.

@@ -6,7 +6,13 @@
 
 namespace weft {
 
-inline void keep_one_by_chance(Ways& ways, const Header& header) {
+/// Sets `ways` to those that are left for the packet at this switch: one, unless the routing goes by room.
+template <class Queue>
+void find_ways(const Routing& routing, Routing::Choice choice, Header& header, const Queue& queue, Ways& ways) {
+  if (choice == Routing::Choice::by_detour && header.hops == 1) routing.choose_minimal_or_valiant(header, queue);
+  ways.clear();
+  routing.add_ways(header, ways);
+  if (choice == Routing::Choice::by_room || ways.size() == 1) return;
   ways.front() = ways[header.pick(ways.size())];
   ways.resize(1);
 }

@@ -1,49 +1,12 @@
 #include "sim/systems/network.hpp"
 
 #include "platforms/systems/network.hpp"
-#include "sim/cut_through/cut_through.hpp"
-#include "sim/flow/flow.hpp"
 #include "sim/messages/program_run.hpp"
-#include "sim/router/router.hpp"
 #include "sim/stats/estimate.hpp"
+#include "workloads/ranks/collective.hpp"
 #include "workloads/systems/network.hpp"
 
 namespace weft::network {
-
-std::pair<Timing, SwitchingRule> switching_of(const Parameters& parameters, const Fabric& fabric, ClockRange range) {
-  if (parameters.switching == Rule::router) {
-    const RouterDesign design{parameters.router, virtual_channels(parameters, fabric),
-                              static_cast<std::int32_t>(buffer_flits(parameters, fabric))};
-    return {router_timing(fabric, parameters.flit_size(), parameters.flits(), design),
-            [design, rule = parameters.detail == Method::plain ? plain_router : router](const Timing& timing) {
-              return rule(timing, design);
-            }};
-  }
-  if (parameters.switching == Rule::cut_through) {
-    const CutThroughDesign design{parameters.cut_through, virtual_channels(parameters, fabric),
-                                  parameters.routing != RoutingKind::minimal && parameters.routing != RoutingKind::ecmp,
-                                  !parameters.message_sizes.empty()};
-    return {cut_through_timing(fabric, parameters.message_size, design, range),
-            [design, rule = parameters.detail == Method::plain ? plain_cut_through : cut_through](
-                const Timing& timing) { return rule(timing, design); }};
-  }
-  if (parameters.switching == Rule::flow) {
-    const FlowDesign design{parameters.cut_through.switch_delay, sprays(parameters),
-                            parameters.detail == Method::plain};
-    return {Timing::of(fabric, parameters.message_size, 1, 1, range),
-            [design](const Timing& timing) { return flow_switching(timing, design); }};
-  }
-  // Only the plain rules can choose their way by the queues.
-  const bool is_oblivious = fabric.routing->is_oblivious();
-  if (parameters.switching == Rule::store_and_forward)
-    return {Timing::of(fabric, parameters.flit_size(), 1, std::numeric_limits<std::int32_t>::max(), range),
-            is_oblivious ? store_and_forward : store_and_forward_limited};
-  Timing timing =
-      Timing::of(fabric, parameters.flit_size(), parameters.flits(), buffer_flits(parameters, fabric), range);
-  timing.defers_flight = true;
-  return {timing, is_oblivious ? wormhole : flit_by_flit};
-}
-
 namespace {
 
 /// A program's mean size may hide many messages that are this small.
@@ -57,28 +20,27 @@ Bytes small_message_of_traffic(const Parameters& parameters) {
 
 /// No run is longer than one in which nothing overlaps, and every hop is over the worst link.
 Seconds longest_run(const Program::Totals& totals, const Parameters& parameters, const Fabric& fabric) {
-  const Seconds per_message =
-      std::ranges::max(fabric.channels, {}, &Channel::delay).delay + parameters.cut_through.switch_delay;
+  const Seconds per_message = std::ranges::max(fabric.channels, {}, &Channel::delay).delay + parameters.switch_delay;
   const BytesPerSecond slowest = std::ranges::min(fabric.channels, {}, &Channel::bandwidth).bandwidth;
   const auto hops = static_cast<double>(fabric.routing->most_hops());
   return totals.waiting + hops * (totals.messages * per_message + totals.bytes / slowest);
 }
 
 /// The usual message is that of the background, if there is one, and else the program's own.
-std::pair<Timing, SwitchingRule> switching_for(const Program::Totals& totals, Parameters parameters,
-                                               const Fabric& fabric) {
+TimedRule switching_for(const Program::Totals& totals, Parameters parameters, const Fabric& fabric) {
   const Bytes mean = std::max(1.0, totals.bytes / std::max(1.0, totals.messages));
   ClockRange range{std::min(mean, small_packet), longest_run(totals, parameters, fabric)};
   if (parameters.has_traffic()) {
     range.small_message = std::min(range.small_message, small_message_of_traffic(parameters));
-    return switching_of(at_mean_size(parameters), fabric, range);
+    return parameters.switching->make(at_mean_size(parameters), fabric, range);
   }
   parameters.message_size = mean;
-  return switching_of(parameters, fabric, range);
+  return parameters.switching->make(parameters, fabric, range);
 }
 
 TrafficRun traffic_run(const Parameters& parameters, const Fabric& fabric, const Fabric& ready, std::uint64_t seed) {
-  auto [timing, rule] = switching_of(at_mean_size(parameters), ready, {small_message_of_traffic(parameters)});
+  auto [timing, rule] =
+      parameters.switching->make(at_mean_size(parameters), ready, {small_message_of_traffic(parameters)});
   timing.mean_size = mean_padded_size(parameters);
   timing.seed = seed;
   const Hosts hosts = fabric.hosts();
@@ -87,11 +49,11 @@ TrafficRun traffic_run(const Parameters& parameters, const Fabric& fabric, const
 }
 
 Estimates run_traffic(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
-  const Fabric ready = equipped(parameters, fabric);
+  const Fabric ready = with_virtual_channels(parameters, fabric);
   Estimates result = weft::simulate(traffic_run(parameters, fabric, ready, settings.seed), settings, engine);
   Estimate accepted = scaled(result.metrics.at("throughput"), 1 / rate_at_full_load(parameters, fabric.hosts()));
   // Only a host of a platform file can have several links.
-  if (auto& share = accepted.interval; share && fabric.is_named())
+  if (auto& share = accepted.interval; share && fabric.topology)
     share = {std::min(share->value, 1.0), std::min(share->low, 1.0), std::min(share->high, 1.0)};
   result.metrics["accepted_load"] = accepted;
   return result;
@@ -99,21 +61,21 @@ Estimates run_traffic(const Parameters& parameters, const Fabric& fabric, const 
 
 bool has_chance(const Parameters& parameters) {
   if (parameters.workload.is_placed_at_random() || parameters.has_traffic()) return true;
-  if (parameters.switching == Rule::flow && sprays(parameters)) return false;
-  return parameters.routing != RoutingKind::minimal || parameters.topology.ties == Ties::random;
+  if (parameters.switching->piece == SwitchingKind::Piece::fluid && parameters.sprays()) return false;
+  return parameters.routing->chooses != RoutingKind::Choosing::never || parameters.topology.ties == Ties::random;
 }
 
 LoneTime lone_time(const Parameters& parameters, const PathFinder& paths, const MessagePath& path, Bytes size) {
   const Seconds slowest = size / paths.lone_rate(path);
   const Seconds first = path.shares.empty() ? 0 : size / paths.capacity(path.shares.front().bundle);
-  if (parameters.switching != Rule::store_and_forward) return {slowest, slowest, path.latency};
+  if (parameters.switching->piece != SwitchingKind::Piece::stored_message) return {slowest, slowest, path.latency};
   Seconds all = size / path.ceiling;
   for (const Share& share : path.shares) all += size / paths.capacity(share.bundle);
   return {first, all, path.latency};
 }
 
 Estimate bus_bandwidth(Estimate time, const Collective& collective) {
-  if (!time.is_tentative()) time.note.clear();
+  if (!time.is_tentative) time.note.clear();
   if (!time.interval) return time;
   if (time.interval->low == 0) return never_seen();
   const auto [value, low, high] = *time.interval;
@@ -122,22 +84,22 @@ Estimate bus_bandwidth(Estimate time, const Collective& collective) {
 }
 
 Estimates run_program(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
-  const Program program(parameters.workload, fabric.nodes);
-  const Fabric ready = equipped(parameters, fabric);
+  const auto program = parameters.workload.kind->make(parameters, fabric.nodes);
+  const Fabric ready = with_virtual_channels(parameters, fabric);
   // A sweep of sizes is checked at its first point alone.
-  const Program::Totals totals = program.totals();
-  for (const auto& [key, reason] : parameters.size_objections(totals.largest)) refuse("{}: {}", key, reason);
+  const Program::Totals totals = program->totals();
+  for (const auto& [key, reason] : parameters.size_errors(totals.largest)) refuse("{}: {}", key, reason);
 
-  PathFinder paths = path_finder(parameters, fabric, sprays(parameters));
+  PathFinder paths = path_finder(parameters, fabric, parameters.sprays());
   const auto alone = [&](const Message& message, const Header& header) {
     return lone_time(parameters, paths, paths.path_of(header), message.size);
   };
   auto [timing, rule] = switching_for(totals, parameters, ready);
   if (parameters.has_traffic()) timing.mean_size = mean_padded_size(parameters);
-  ProgramRun run{&program, std::move(timing), rule, alone, has_chance(parameters), {}, parameters.lists_channels};
+  ProgramRun run{program.get(), std::move(timing), rule, alone, has_chance(parameters), {}, parameters.lists_channels};
   if (parameters.has_traffic()) run.background = traffic_run(parameters, fabric, ready, settings.seed);
   Estimates result = weft::simulate(run, settings, engine);
-  if (const Collective* collective = program.collective())
+  if (const Collective* collective = program->collective())
     result.metrics["bus_bandwidth"] = bus_bandwidth(result.metrics.at("completion_time"), *collective);
   return result;
 }

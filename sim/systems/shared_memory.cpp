@@ -86,8 +86,8 @@ Estimate at_most_one(Estimate share) {
 
 /// Whether misses go on once the caches are warm.
 bool keeps_missing(const Parameters& parameters) {
-  if (parameters.workload == WorkloadKind::trace) return true;
-  const bool holds_all = parameters.workload == WorkloadKind::addresses &&
+  if (parameters.workload == AccessSource::trace) return true;
+  const bool holds_all = parameters.workload == AccessSource::addresses &&
                          parameters.shared_lines() <= parameters.sets() * parameters.ways;
   return parameters.hit_ratio < 1 && (!holds_all || parameters.read_ratio < 1);
 }
@@ -96,14 +96,14 @@ bool keeps_missing(const Parameters& parameters) {
 constexpr double one_if(bool is_random) { return is_random ? 1 : 0; }
 
 bool has_fixed_counts(const Parameters& parameters) {
-  return parameters.workload == WorkloadKind::trace && parameters.order == Order::file;
+  return parameters.workload == AccessSource::trace && parameters.order == Order::file;
 }
 
 Estimates estimates_of(const Parameters& parameters, const LightPaths& paths,
                        const std::function<Estimate(const Mean&)>& estimate, const Estimate& p99) {
   const bool misses = keeps_missing(parameters);
   const bool is_mixed =
-      parameters.workload != WorkloadKind::trace && parameters.read_ratio > 0 && parameters.read_ratio < 1;
+      parameters.workload != AccessSource::trace && parameters.read_ratio > 0 && parameters.read_ratio < 1;
   const auto share = [&](Column column, bool is_random) {
     return estimate({column, accesses, one_if(is_random), true});
   };
@@ -117,7 +117,7 @@ Estimates estimates_of(const Parameters& parameters, const LightPaths& paths,
                     {"network_utilisation", at_most_one(filled)},
                     {"wavelengths_filled", filled},
                     {"token_wait", estimate({token_wait, accesses, misses ? paths.lap() : 0})},
-                    {"blocked_share", share(blocked, misses && parameters.workload != WorkloadKind::drawn)},
+                    {"blocked_share", share(blocked, misses && parameters.workload != AccessSource::drawn)},
                     {"hit_ratio", share(hits, misses && parameters.hit_ratio > 0 && !has_fixed_counts(parameters))},
                     {"read_ratio", share(reads, is_mixed)}}};
   const auto per_access = [&](Column column) {
@@ -131,7 +131,7 @@ Estimates estimates_of(const Parameters& parameters, const LightPaths& paths,
 
 /// Cold caches look steady long before they are.
 std::uint64_t least_warm_up(const Parameters& parameters, std::size_t nodes, const RunSettings& settings) {
-  if (parameters.workload == WorkloadKind::drawn) return 0;
+  if (parameters.workload == AccessSource::drawn) return 0;
   const auto lines =
       static_cast<double>(nodes * std::min(parameters.sets() * parameters.ways, parameters.shared_lines()));
   const double per_line = parameters.hit_ratio < 1 ? warm_up_misses / (1 - parameters.hit_ratio) : 0;
@@ -143,7 +143,7 @@ std::uint64_t least_warm_up(const Parameters& parameters, std::size_t nodes, con
 std::string shortfall(const Machine& machine, const Measurement& measurement) {
   const Parameters& parameters = machine.parameters;
   const auto measured = static_cast<double>(measurement.samples());
-  if (parameters.workload == WorkloadKind::addresses && parameters.hit_ratio < 1) {
+  if (parameters.workload == AccessSource::addresses && parameters.hit_ratio < 1) {
     // Each line came by a miss. While the caches are still filling, this is about all the accesses so far.
     double to_fill = 0;
     for (const Cache& cache : machine.caches) to_fill += static_cast<double>(cache.size()) / (1 - parameters.hit_ratio);
@@ -160,7 +160,7 @@ std::string shortfall(const Machine& machine, const Measurement& measurement) {
 
 Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
   const std::size_t nodes = fabric.nodes.size();
-  const bool drawn = parameters.workload == WorkloadKind::drawn;
+  const bool drawn = parameters.workload == AccessSource::drawn;
   if (drawn) {
     parameters.ways = nodes;
     parameters.cache_size = (static_cast<double>(nodes) + 0.5) * parameters.line_size;
@@ -188,7 +188,7 @@ Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSetti
       parameters, machine.paths, [&](const Mean& mean) { return measurement.estimate(mean); },
       measurement.percentile(0.99));
   result.details.push_back(measurement.warm_up());
-  std::ranges::copy(machine.fibres.picture().details(), std::back_inserter(result.details));
+  std::ranges::copy(machine.fibres.utilisations(), std::back_inserter(result.details));
   return result;
 }
 
@@ -202,7 +202,7 @@ class TraceRun {
     while (!replays_.done()) {
       Machine machine(parameters, fabric, engine);
       replay(machine, trace, random);
-      if (picture_.arrows.empty()) picture_ = machine.fibres.picture();
+      if (utilisations_.empty()) utilisations_ = machine.fibres.utilisations();
     }
   }
 
@@ -223,7 +223,7 @@ class TraceRun {
     }
     if (has_fixed_counts(parameters)) fixed.push_back("hit_ratio");
     for (const char* name : fixed) result.metrics[name].status = Status::exact;
-    std::ranges::copy(picture_.details(), std::back_inserter(result.details));
+    std::ranges::copy(utilisations_, std::back_inserter(result.details));
     return result;
   }
 
@@ -247,13 +247,13 @@ class TraceRun {
   RunSettings settings_;
   Replications replays_;
   Histogram times_;
-  Picture picture_;  ///< Of the first replay.
+  std::vector<Detail> utilisations_;  ///< Of the first replay.
 };
 
 }  // namespace
 
 Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
-  if (parameters.workload != WorkloadKind::trace) return run_steady(parameters, fabric, settings, engine);
+  if (parameters.workload != AccessSource::trace) return run_steady(parameters, fabric, settings, engine);
   return TraceRun(parameters, fabric, settings, engine).estimates(parameters, LightPaths(parameters, fabric));
 }
 

@@ -71,7 +71,7 @@ int BooksimConfig::whole(const std::string& key, int usual, int least) {
 
 void BooksimConfig::reject(const std::string& key, const std::string& reason) {
   const auto found = settings_.find(key);
-  faults_.push_back(found == settings_.end() ? fmt::format("{}: {}: is not set; {}", file_, key, reason)
+  errors_.push_back(found == settings_.end() ? fmt::format("{}: {}: is not set; {}", file_, key, reason)
                                              : fmt::format("{}: {}: cannot honour {}; {}", found->second.place,
                                                            one_line(key), excerpt(found->second.value), reason));
 }
@@ -88,7 +88,7 @@ void BooksimConfig::ignore(const std::string& pattern) {
 void BooksimConfig::finish() {
   for (const auto& [key, setting] : settings_)
     if (!setting.is_used) reject(key, "weft knows no such setting");
-  if (!faults_.empty()) refuse("{}", fmt::join(faults_, "\n"));
+  if (!errors_.empty()) refuse("{}", fmt::join(errors_, "\n"));
 }
 
 }  // namespace weft

@@ -26,7 +26,7 @@ class BooksimConfig {
   /// For keys that cannot change the result, as a regular expression.
   void ignore(const std::string& pattern);
 
-  /// Refuses the faults noted so far, and every setting that nothing has asked for.
+  /// Refuses the errors noted so far, and every setting that nothing has asked for.
   void finish();
 
  private:
@@ -40,7 +40,7 @@ class BooksimConfig {
 
   std::string file_;
   std::map<std::string, Setting> settings_;
-  std::vector<std::string> faults_;
+  std::vector<std::string> errors_;
 };
 
 }  // namespace weft

@@ -44,10 +44,10 @@ Design judge(const DesignGoal& goal, Quantities exact, const PointResult& simula
   if (simulated.is_saturated()) return judge(goal, exact, Feasible::no, simulation);
   for (const auto& [metric, estimate] : simulated.simulated.metrics) {
     if (!estimate.interval) continue;
-    exact[metric] = estimate.is_tentative() ? Interval{estimate.interval->value, 0, infinity} : *estimate.interval;
+    exact[metric] = estimate.is_tentative ? Interval{estimate.interval->value, 0, infinity} : *estimate.interval;
   }
   const Estimate* main = simulated.estimate(headline);
-  const bool has_settled = main != nullptr && main->interval && !main->is_tentative();
+  const bool has_settled = main != nullptr && main->interval && !main->is_tentative;
   return judge(goal, exact, has_settled ? Feasible::yes : Feasible::unclear, simulation);
 }
 

@@ -1,4 +1,4 @@
-// docs/optimise.md has the method.
+// docs/guide/optimise.md has the method.
 
 #include "study/optimise/optimise.hpp"
 
@@ -9,7 +9,6 @@
 #include "study/optimise/screening.hpp"
 #include "study/optimise/survey.hpp"
 #include "study/study.hpp"
-#include "validate/pictured_points.hpp"
 
 namespace weft {
 namespace {
@@ -63,7 +62,7 @@ class Optimiser {
     }
     if (!search_.best) search_.nearest = nearest();
     search_.margins = screening.margins();
-    drop_other_pictures(search_.results);
+    study_->attach_pictures(search_.results);
     return std::move(search_);
   }
 
@@ -80,7 +79,7 @@ class Optimiser {
     std::map<Values, std::size_t> firsts;
     for (std::size_t i = 0; i < search_.designs.size() && !observer_->wants_to_stop(); ++i) {
       const Point& point = study_->points()[i];
-      if (study_->scenario().system->objections(point.values).empty()) {
+      if (study_->scenario().system->errors(point.values).empty()) {
         if (const auto [first, is_new] = firsts.emplace(identity_of(study_->scenario(), point), i); !is_new) {
           repeats_[i] = first->second;
           continue;
@@ -265,7 +264,7 @@ DesignSearch optimise(Scenario scenario, const Folder& folder, SimulatorOptions 
   if (const auto sweep = std::ranges::find_if(scenario.sweeps, &Sweep::automatic); sweep != scenario.sweeps.end())
     refuse("{}: {}: designs need a load of their own, and not `auto`; list the values", sweep->place, sweep->key);
   prefer_common_random_numbers(scenario);
-  Study study(std::move(scenario), Misfits::keep);
+  Study study(std::move(scenario), BadPoints::keep);
   check_goal(study.scenario(), study.points());
   study.introduce_to(observer);
   Simulator simulator = study.make_simulator(folder, options);

@@ -115,7 +115,7 @@ void Screening::compare(const Forecast& forecast, const PointResult& simulated) 
   }
   for (const auto& [metric, range] : forecast.metrics) {
     const Estimate* estimate = simulated.estimate(metric);
-    if (estimate == nullptr || !estimate->interval || estimate->is_tentative()) continue;
+    if (estimate == nullptr || !estimate->interval || estimate->is_tentative) continue;
     const double value = estimate->interval->value;
     const bool is_near_limit = std::isinf(range.value) || forecast.prediction.notes.contains(headline_);
     const double predicted = is_near_limit ? std::clamp(value, range.low, range.high) : range.value;

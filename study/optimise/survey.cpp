@@ -2,13 +2,13 @@
 
 #include "core/errors.hpp"
 #include "study/cautions.hpp"
-#include "study/scenario/faults.hpp"
+#include "study/scenario/error_list.hpp"
 
 namespace weft {
 namespace {
 
-Survey blocked_by(const Objections& objections) {
-  return {fmt::format("{}: {}", objections.front().key, objections.front().reason)};
+Survey blocked_by(const KeyErrors& errors) {
+  return {fmt::format("{}: {}", errors.front().key, errors.front().reason)};
 }
 
 bool is_measured(const Description& system, const std::string& name) {
@@ -39,10 +39,11 @@ std::string why_absent(const Scenario& scenario, const Values& values, const std
 std::string why_always_absent(const Scenario& scenario, const std::vector<Point>& points, const std::string& name) {
   std::string reason;
   for (const Point& point : points) {
-    if (!scenario.system->objections(point.values).empty()) continue;
+    if (!scenario.system->errors(point.values).empty()) continue;
     try {
       reason = why_absent(scenario, point.values, name);
-    } catch (const Misfit&) {
+    } catch (const InputError& error) {
+      if (error.key == nullptr) throw;
       continue;
     }
     if (reason.empty()) break;
@@ -53,16 +54,16 @@ std::string why_always_absent(const Scenario& scenario, const std::vector<Point>
 }  // namespace
 
 void check_goal(const Scenario& scenario, const std::vector<Point>& points) {
-  Faults faults;
+  ErrorList errors;
   for (const auto& [name, place] : scenario.goal.value().places)
     if (const std::string reason = why_always_absent(scenario, points, name); !reason.empty())
-      faults.add(place, "optimise", reason);
-  faults.refuse_if_any();
+      errors.add(place, "optimise", reason);
+  errors.refuse_if_any();
 }
 
 Survey survey_of(const Scenario& scenario, const Point& point) {
   const System& system = *scenario.system;
-  if (const Objections objections = system.objections(point.values); !objections.empty()) return blocked_by(objections);
+  if (const KeyErrors errors = system.errors(point.values); !errors.empty()) return blocked_by(errors);
   Values values = point.values;
   // The simulation measures these, whatever the parameter of that name says.
   for (const Metric& metric : system.description.metrics)
@@ -71,10 +72,11 @@ Survey survey_of(const Scenario& scenario, const Point& point) {
     std::shared_ptr<const Fabric> fabric;
     try {
       fabric = scenario.fabric(point.values, nullptr);
-    } catch (const Misfit& misfit) {
-      return {misfit.what()};
+    } catch (const InputError& error) {
+      if (error.key == nullptr) throw;
+      return {error.what()};
     }
-    if (const Fit fit = system.fit(point.values, *fabric); !fit.misfits.empty()) return blocked_by(fit.misfits);
+    if (const Fit fit = system.fit(point.values, *fabric); !fit.errors.empty()) return blocked_by(fit.errors);
     if (const auto file = scenario.platform_of(point.values))
       read_at(file->string(), [&] { system.check_routes(point.values, *fabric); });
     for (const auto& [key, value] : system.implied_values(point.values, *fabric)) values[key] = value;

@@ -4,7 +4,7 @@
 #include <regex>
 #include <set>
 
-#include "study/scenario/faults.hpp"
+#include "study/scenario/error_list.hpp"
 #include "study/scenario/yaml.hpp"
 
 namespace weft {
@@ -134,12 +134,12 @@ std::vector<std::string> DesignGoal::names() const {
   return {all.begin(), all.end()};
 }
 
-std::optional<DesignGoal> read_design_goal(const Node& section, const System& system, Faults& faults) {
+std::optional<DesignGoal> read_design_goal(const Node& section, const System& system, ErrorList& errors) {
   std::optional<DesignGoal> goal;
   const Node* objective = nullptr;
   std::vector<Node> constraints;
   for (const Node& entry : section.children) {
-    faults.attempt(entry.place, "optimise." + entry.key, [&] {
+    errors.attempt(entry.place, "optimise." + entry.key, [&] {
       const bool maximises = is_one_of(lower_case(entry.key), {"maximise", "maximize"});
       if (same_name(entry.key, "subject_to")) {
         std::ranges::copy(entry.type == Node::Type::list ? entry.children : std::vector{entry},
@@ -157,7 +157,7 @@ std::optional<DesignGoal> read_design_goal(const Node& section, const System& sy
   if (objective == nullptr) refuse("expected `minimise:` or `maximise:`, with a formula");
   for (const Node& entry : constraints) {
     if (!goal || entry.is_blank()) continue;
-    faults.attempt(entry.place, "optimise.subject_to", [&] { add_constraint(*goal, entry.text, system); });
+    errors.attempt(entry.place, "optimise.subject_to", [&] { add_constraint(*goal, entry.text, system); });
     place_new_names(*goal, entry.place);
   }
   return goal;

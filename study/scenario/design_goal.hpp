@@ -5,7 +5,7 @@
 
 namespace weft {
 
-class Faults;
+class ErrorList;
 struct Node;
 
 /// What is known of a point's parameters and metrics, by their names.
@@ -52,7 +52,7 @@ struct DesignGoal {
   [[nodiscard]] std::vector<std::string> names() const;
 };
 
-/// Nothing if it has faults.
-[[nodiscard]] std::optional<DesignGoal> read_design_goal(const Node& section, const System& system, Faults& faults);
+/// Nothing if it has errors.
+[[nodiscard]] std::optional<DesignGoal> read_design_goal(const Node& section, const System& system, ErrorList& errors);
 
 }  // namespace weft

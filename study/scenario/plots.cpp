@@ -28,16 +28,16 @@ PlotNames plot_names(const Scenario& scenario) {
   return names;
 }
 
-void read_plots(const Node& node, const PlotNames& names, PlotSettings& settings, Faults& faults) {
+void read_plots(const Node& node, const PlotNames& names, PlotSettings& settings, ErrorList& errors) {
   if (node.type == Node::Type::map) {
     for (Node entry : node.children) {
       entry.key = node.key + '.' + entry.key;
       if (node.place == "--set") entry.place = node.place;
-      read_plots(entry, names, settings, faults);
+      read_plots(entry, names, settings, errors);
     }
     return;
   }
-  faults.attempt(node.place, node.key, [&] {
+  errors.attempt(node.place, node.key, [&] {
     const bool is_section = node.key.size() <= prefix.size();
     if (is_section && node.is_blank()) return;
     if (is_section) refuse("expected keys with values, as in `width: column`");
@@ -51,7 +51,7 @@ void read_plots(const Node& node, const PlotNames& names, PlotSettings& settings
 void set_plots(std::vector<Results>& runs, const std::vector<std::string>& settings,
                const std::vector<std::string>& folders) {
   const PlotNames names = plot_names(runs, folders);
-  Faults faults;
+  ErrorList errors;
   for (const std::string& setting : settings) {
     const std::size_t equals = setting.find('=');
     const std::string key(trimmed(setting.substr(0, equals)));
@@ -61,9 +61,9 @@ void set_plots(std::vector<Results>& runs, const std::vector<std::string>& setti
     Node node = text.starts_with('[') || text.starts_with('{') ? parse_yaml(text, "--set") : Node{.text = text};
     node.key = key;
     node.place = "--set";
-    for (Results& run : runs) read_plots(node, names, run.plots, faults);
+    for (Results& run : runs) read_plots(node, names, run.plots, errors);
   }
-  faults.refuse_if_any();
+  errors.refuse_if_any();
 }
 
 }  // namespace weft

@@ -2,7 +2,8 @@
 
 #include <span>
 
-#include "study/scenario/faults.hpp"
+#include "study/fingerprint.hpp"
+#include "study/scenario/error_list.hpp"
 
 namespace weft {
 namespace {
@@ -76,20 +77,20 @@ class Grid {
 
 }  // namespace
 
-std::vector<Point> points_of(const Scenario& scenario, Misfits misfits) {
+std::vector<Point> points_of(const Scenario& scenario, BadPoints bad_points) {
   const std::vector<Case> cases = scenario.cases.empty() ? std::vector<Case>(1) : scenario.cases;
-  Faults faults;
+  ErrorList errors;
   const auto check = [&](const Point& point, const Case& active) {
-    if (misfits == Misfits::keep) return;
-    for (const auto& [key, reason] : scenario.system->objections(point.values))
-      faults.add(place_of(scenario, active, key), key, reason);
+    if (bad_points == BadPoints::keep) return;
+    for (const auto& [key, reason] : scenario.system->errors(point.values))
+      errors.add(place_of(scenario, active, key), key, reason);
   };
   // A sample of a large sweep comes first, so that its refusal is quick.
   for (const Case& active : cases) {
     const Grid grid(scenario, active);
     for (std::size_t i = 0; i < std::min(grid.size(), sampled_points); ++i) check(grid.sample(i), active);
   }
-  faults.refuse_if_any();
+  errors.refuse_if_any();
   std::vector<Point> points;
   for (const Case& active : cases) {
     const Grid grid(scenario, active);
@@ -98,14 +99,14 @@ std::vector<Point> points_of(const Scenario& scenario, Misfits misfits) {
       check(points.back(), active);
       const Parameter& load = scenario.system->load_among(points.back().values);
       if (const Parameter& first = scenario.system->load_among(points.front().values); &load != &first)
-        faults.add(
+        errors.add(
             place_of(scenario, active, load.key), load.key,
             fmt::format("another point goes by {}; give all points the same kind of load and workload", first.key));
     }
   }
-  faults.refuse_if_any();
-  const auto is_misfit = [&](const Point& point) { return !scenario.system->objections(point.values).empty(); };
-  return misfits == Misfits::keep && std::ranges::all_of(points, is_misfit) ? points_of(scenario) : points;
+  errors.refuse_if_any();
+  const auto is_bad = [&](const Point& point) { return !scenario.system->errors(point.values).empty(); };
+  return bad_points == BadPoints::keep && std::ranges::all_of(points, is_bad) ? points_of(scenario) : points;
 }
 
 std::string place_of(const Scenario& scenario, const Point& point, const std::string& key) {
@@ -125,7 +126,7 @@ void take_defaults_in_files(Scenario& scenario, std::vector<Point>& points) {
     for (const Point& point : own) {
       const std::string files =
           fingerprint(system, point.values, [](const Parameter& each) { return each.kind == Kind::file; });
-      if (!by_files.contains(files) && system.objections(point.values).empty())
+      if (!by_files.contains(files) && system.errors(point.values).empty())
         by_files[files] = system.defaults_in_files(point.values);
     }
     for (const auto& [files, defaults] : by_files)
@@ -140,20 +141,6 @@ void take_defaults_in_files(Scenario& scenario, std::vector<Point>& points) {
         for (Point& point : own) point.values[key] = value;
       }
   }
-}
-
-std::string fingerprint(const System& system, const Values& values,
-                        const std::function<bool(const Parameter&)>& counts) {
-  std::string text = system.description.name;
-  for (const auto& [key, value] : values)
-    if (counts(system.parameter(key))) text += fmt::format("\n{}={}", key, format_exact(value));
-  return text;
-}
-
-std::string platform_fingerprint(const System& system, const Values& values) {
-  return fingerprint(system, values, [](const Parameter& parameter) {
-    return parameter.role == Role::shape || parameter.role == Role::link;
-  });
 }
 
 std::uint64_t seed_of(const Scenario& scenario, const Values& values) {

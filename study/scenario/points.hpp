@@ -13,10 +13,10 @@ struct Point {
 };
 
 /// What to do with combinations of values that cannot be built.
-enum class Misfits { refuse, keep };
+enum class BadPoints { refuse, keep };
 
 /// The last swept key changes fastest. If the system objects to every combination, that is refused in any case.
-[[nodiscard]] std::vector<Point> points_of(const Scenario& scenario, Misfits misfits = Misfits::refuse);
+[[nodiscard]] std::vector<Point> points_of(const Scenario& scenario, BadPoints bad_points = BadPoints::refuse);
 
 /// "file:line" at which a point got its value of a key.
 [[nodiscard]] std::string place_of(const Scenario& scenario, const Point& point, const std::string& key);
@@ -24,13 +24,6 @@ enum class Misfits { refuse, keep };
 /// From the run's seed and the values that differ from the defaults, so that a new parameter changes no old result.
 /// Under common random numbers no value counts.
 [[nodiscard]] std::uint64_t seed_of(const Scenario& scenario, const Values& values);
-
-/// A text that is equal for values that agree on the parameters that `counts` picks.
-[[nodiscard]] std::string fingerprint(const System& system, const Values& values,
-                                      const std::function<bool(const Parameter&)>& counts);
-
-/// The same for the parameters that make the platform.
-[[nodiscard]] std::string platform_fingerprint(const System& system, const Values& values);
 
 /// Where the files of a case's points give a key that the user has left out, sets it in those points and in the case.
 void take_defaults_in_files(Scenario& scenario, std::vector<Point>& points);

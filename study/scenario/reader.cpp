@@ -1,6 +1,6 @@
 #include "study/scenario/reader.hpp"
 
-#include "study/scenario/faults.hpp"
+#include "study/scenario/error_list.hpp"
 #include "study/scenario/plots.hpp"
 #include "study/scenario/user_models.hpp"
 #include "study/scenario/values.hpp"
@@ -40,16 +40,16 @@ class Reader {
              root.place);
     const auto sections = sections_of(root);
     if (const auto system = sections.find("system"); system != sections.end())
-      faults_.attempt(system->second->place, "system", [&] {
+      errors_.attempt(system->second->place, "system", [&] {
         scenario_.system = &system_named(text_of(*system->second));
         scenario_.models = scenario_.system->models;
       });
     else
-      faults_.add(root.place, "system", "is missing; `weft describe` lists the systems");
+      errors_.add(root.place, "system", "is missing; `weft describe` lists the systems");
     for (const Node& node : root.children)
       for (const auto& section : sections)
         if (section.second == &node)
-          faults_.attempt(node.place, section.first, [&] { read_section(section.first, node); });
+          errors_.attempt(node.place, section.first, [&] { read_section(section.first, node); });
     if (scenario_.system != nullptr) {
       folder_.clear();
       const PlotNames names = plot_names(scenario_);
@@ -57,9 +57,9 @@ class Reader {
       check_sweeps();
       check_rivals();
       if (required_) read_required(*required_);
-      for (const Node& node : plots_) read_plots(node, names, scenario_.plots, faults_);
+      for (const Node& node : plots_) read_plots(node, names, scenario_.plots, errors_);
     }
-    faults_.refuse_if_any();
+    errors_.refuse_if_any();
     return std::move(scenario_);
   }
 
@@ -73,9 +73,9 @@ class Reader {
       const auto name =
           std::ranges::find_if(section_names(), [&](const std::string& known) { return same_name(known, node.key); });
       if (name == section_names().end())
-        faults_.add(node.place, node.key, "unknown key; " + suggestion(node.key, section_names()));
+        errors_.add(node.place, node.key, "unknown key; " + suggestion(node.key, section_names()));
       else if (const auto [first, is_new] = sections.emplace(*name, &node); !is_new)
-        faults_.add(node.place, *name, "is given twice, first at " + first->second->place);
+        errors_.add(node.place, *name, "is given twice, first at " + first->second->place);
     }
     return sections;
   }
@@ -100,9 +100,9 @@ class Reader {
       read_settings(node, "", scenario_.system->parameters, scenario_.parameters);
     } else if (name == "models") {
       for (const Node& entry : entries_of(node))
-        faults_.attempt(entry.place, "models." + entry.key, [&] { read_user_model(entry, scenario_, faults_); });
+        errors_.attempt(entry.place, "models." + entry.key, [&] { read_user_model(entry, scenario_, errors_); });
     } else if (name == "optimise") {
-      scenario_.goal = read_design_goal(node, *scenario_.system, faults_);
+      scenario_.goal = read_design_goal(node, *scenario_.system, errors_);
     } else if (name == "plots") {
       plots_.push_back(node);
     } else if (name == "cases") {
@@ -133,7 +133,7 @@ class Reader {
     std::map<std::string, std::string> groups;
     for (const Node& entry : entries_of(map)) {
       const std::string key = prefix + entry.key;
-      faults_.attempt(entry.place, key, [&] {
+      errors_.attempt(entry.place, key, [&] {
         if (const Parameter* parameter = find_parameter(declarations, key)) return take(*parameter, entry);
         const auto in_group = [&](const Parameter& member) {
           return same_name(member.key.substr(0, key.size() + 1), key + ".");
@@ -185,13 +185,13 @@ class Reader {
   void read_required(const Node& node) {
     std::vector<std::string> names;
     for (const auto& model : scenario_.models) names.push_back(model.name);
-    faults_.attempt(node.place, "validate.require", [&] { scenario_.required_models = models_in(node, names); });
+    errors_.attempt(node.place, "validate.require", [&] { scenario_.required_models = models_in(node, names); });
   }
 
   void read_cases(const Node& node) {
     std::map<std::string, std::string> places;
     for (const Node& entry : entries_of(node)) {
-      faults_.attempt(entry.place, "cases." + entry.key, [&] {
+      errors_.attempt(entry.place, "cases." + entry.key, [&] {
         if (const auto [first, is_new] = places.emplace(entry.key, entry.place); !is_new)
           refuse("is given twice, first at {}", first->second);
         read_settings(entry, "", scenario_.system->parameters,
@@ -213,7 +213,7 @@ class Reader {
   void apply(const std::string& setting) {
     const std::size_t equals = setting.find('=');
     std::string key(trimmed(setting.substr(0, equals)));
-    faults_.attempt("--set", key, [&] {
+    errors_.attempt("--set", key, [&] {
       if (equals == std::string::npos) refuse("expected KEY=VALUE");
       for (const std::string_view section : {"parameters.", "sweep."})
         if (key.starts_with(section)) key.erase(0, section.size());
@@ -266,7 +266,7 @@ class Reader {
   /// Of two keys that stand for each other, a case or the sweep may override one under `parameters`.
   void check_rivals() {
     const auto clash = [&](const Parameter& parameter, const std::string& place) {
-      faults_.add(place, parameter.key,
+      errors_.add(place, parameter.key,
                   fmt::format("stands in place of {}, which is given too; keep one", parameter.in_place_of));
     };
     for (const Parameter& parameter : scenario_.system->parameters) {
@@ -289,27 +289,27 @@ class Reader {
     const auto check_against_platform = [&](const std::string& key, const std::string& place) {
       const Role role = scenario_.system->parameter(key).role;
       if (scenario_.edits_links() && (role == Role::link || role == Role::shape))
-        faults_.add(place, key, "cannot vary, as the file under `platform:` sets it");
+        errors_.add(place, key, "cannot vary, as the file under `platform:` sets it");
     };
     auto points = static_cast<double>(std::max<std::size_t>(1, scenario_.cases.size()));
     for (const Sweep& sweep : scenario_.sweeps) {
       if (sweep.values.size() > 1) check_against_platform(sweep.key, sweep.place);
       points *= static_cast<double>(sweep.values.size());
       if (points > most_points && &sweep == &scenario_.sweeps.back())
-        faults_.add(sweep.place, "sweep", fmt::format("gives {:.0f} points, and the limit is {}", points, most_points));
+        errors_.add(sweep.place, "sweep", fmt::format("gives {:.0f} points, and the limit is {}", points, most_points));
     }
     for (const Case& each : scenario_.cases) {
       for (const auto& [key, setting] : each.settings) {
         if (scenario_.cases.size() > 1) check_against_platform(key, setting.place);
         if (const Sweep* sweep = sweep_of(key))
-          faults_.add(setting.place, key, "is set by a case, and also swept at " + sweep->place);
+          errors_.add(setting.place, key, "is set by a case, and also swept at " + sweep->place);
       }
     }
   }
 
   Scenario scenario_;
   Path folder_;  ///< What paths are relative to.
-  Faults faults_;
+  ErrorList errors_;
   std::optional<Node> required_;  ///< Read last, as it may name a model that comes later.
   std::vector<Node> plots_;       ///< Likewise.
 };

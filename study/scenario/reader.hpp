@@ -4,7 +4,7 @@
 
 namespace weft {
 
-/// Reads a scenario file and applies `KEY=VALUE` settings. Refuses it with all of its faults at once.
+/// Reads a scenario file and applies `KEY=VALUE` settings. Refuses it with all of its errors at once.
 /// `snapshots` are read in place of the scenario and the files that it names.
 [[nodiscard]] Scenario read_scenario(const Path& file, const std::vector<std::string>& overrides = {},
                                      const Snapshots& snapshots = {});

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
-#include "study/scenario/points.hpp"
+#include "study/fingerprint.hpp"
 
 namespace weft {
 namespace {

@@ -56,8 +56,8 @@ Prediction evaluate(const System& system, const Formulas& formulas, const Values
 
 class ModelReader {
  public:
-  ModelReader(const System& system, std::string prefix, Faults& faults)
-      : system_(&system), prefix_(std::move(prefix)), faults_(&faults) {}
+  ModelReader(const System& system, std::string prefix, ErrorList& errors)
+      : system_(&system), prefix_(std::move(prefix)), errors_(&errors) {}
 
   void read(const Node& map, std::vector<std::pair<std::string, std::string>>& texts) {
     for (const Node& entry : map.children) {
@@ -65,7 +65,7 @@ class ModelReader {
         read(entry, texts);
         continue;
       }
-      faults_->attempt(entry.place, prefix_ + entry.key, [&] {
+      errors_->attempt(entry.place, prefix_ + entry.key, [&] {
         if (entry.text.empty()) refuse("expected a formula");
         if (texts.size() == most_formulas) refuse("a model has at most {} formulas", most_formulas);
         if (const Formula* first = named(entry.key)) refuse("is given twice, first at {}", first->place);
@@ -91,7 +91,7 @@ class ModelReader {
     };
     for (const Formula& formula : given_)
       if (formula.metric == nullptr && !is_used(formula))
-        faults_->add(formula.place, prefix_ + formula.name,
+        errors_->add(formula.place, prefix_ + formula.name,
                      "is no metric, and no formula uses it; " + suggestion(formula.name, metrics));
     return ordered_;
   }
@@ -105,13 +105,13 @@ class ModelReader {
   void visit(const Formula& formula) {
     if (std::ranges::find(ordered_, formula.name, &Formula::name) != ordered_.end()) return;
     if (!open_.insert(formula.name).second)
-      return faults_->add(formula.place, prefix_ + formula.name, "is defined by way of itself");
+      return errors_->add(formula.place, prefix_ + formula.name, "is defined by way of itself");
     for (const std::string& name : formula.expression.names()) {
       const bool is_parameter = numeric_parameter(*system_, name) != nullptr;
       if (const Formula* part = named(name); part != nullptr && (part != &formula || !is_parameter)) {
         visit(*part);
       } else if (!is_parameter) {
-        faults_->add(formula.place, prefix_ + formula.name,
+        errors_->add(formula.place, prefix_ + formula.name,
                      fmt::format("unknown name {}; {}", excerpt(name), suggestion(name, known_names())));
         has_unknown_name_ = true;
       }
@@ -129,7 +129,7 @@ class ModelReader {
 
   const System* system_;
   std::string prefix_;
-  Faults* faults_;
+  ErrorList* errors_;
   Formulas given_;
   Formulas ordered_;
   std::set<std::string> open_;
@@ -138,12 +138,12 @@ class ModelReader {
 
 }  // namespace
 
-void read_user_model(const Node& node, Scenario& scenario, Faults& faults) {
+void read_user_model(const Node& node, Scenario& scenario, ErrorList& errors) {
   check_model_name(node.key, scenario.model_summaries());
   if (node.type != Node::Type::map || node.children.empty())
     refuse("expected formulas by metric, as in `latency: \"2 * rate\"`");
   const System& system = *scenario.system;
-  ModelReader reader(system, "models." + node.key + ".", faults);
+  ModelReader reader(system, "models." + node.key + ".", errors);
   reader.read(node, scenario.formulas[node.key]);
   const auto formulas = std::make_shared<const Formulas>(reader.ordered());
   scenario.models.push_back({node.key, "The scenario's own formulas",

@@ -35,17 +35,17 @@ SweepRange range_from(const Node& node, const Parameter& swept) {
   Values given;
   ParameterReader blank(given);
   SweepRange::declare(blank, swept);
-  std::vector<std::string> faults;
+  std::vector<std::string> errors;
   for (const Node& entry : node.children) {
     try {
       const Parameter* part = find_parameter(blank.declarations(), entry.key);
       if (part == nullptr) refuse("unknown key; {}", suggestion(entry.key, keys_of(blank.declarations())));
       if (!given.emplace(part->key, value_from(entry, *part, {})).second) refuse("is given twice");
     } catch (const InputError& error) {
-      faults.push_back(fmt::format("{}: {}", one_line(entry.key), error.what()));
+      errors.push_back(fmt::format("{}: {}", one_line(entry.key), error.what()));
     }
   }
-  if (!faults.empty()) refuse("{}", fmt::join(faults, "; "));
+  if (!errors.empty()) refuse("{}", fmt::join(errors, "; "));
   ParameterReader reader(given);
   return SweepRange::declare(reader, swept);
 }

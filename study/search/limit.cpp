@@ -114,7 +114,7 @@ class LimitSearch {
     if (counted) notes.push_back(counted_mark + std::string("the offered load sets this limit, with no message moved"));
     if (is_apart(*found.past)) notes.push_back(where_apart(found));
     const Status status = limit.half_width() <= 2 * precision_ * limit.value ? Status::converged : Status::imprecise;
-    return {{{limit_metric, {status, samples_, limit, fmt::format("{}", fmt::join(notes, "; "))}}},
+    return {{{limit_metric, {status, samples_, limit, fmt::format("{}", fmt::join(notes, "; ")), false, counted}}},
             is_apart(*found.past) ? std::vector<Detail>() : bottleneck(found)};
   }
 
@@ -306,7 +306,7 @@ Estimates fallen_apart(const Description& system) {
 bool is_too_short(const Description& system, const Estimates& estimates) {
   return std::ranges::any_of(system.metrics, [&](const Metric& metric) {
     const auto found = estimates.metrics.find(metric.name);
-    return metric.headline && found != estimates.metrics.end() && found->second.is_tentative();
+    return metric.headline && found != estimates.metrics.end() && found->second.is_tentative;
   });
 }
 

@@ -43,10 +43,9 @@ bool needs_fit(const Scenario& scenario, const Goal& goal) {
 }
 
 bool can_be_tried(const Scenario& scenario, const Goal& goal, const Values& values) {
-  if (!scenario.system->objections(values).empty()) return false;
+  if (!scenario.system->errors(values).empty()) return false;
   try {
-    return !needs_fit(scenario, goal) ||
-           scenario.system->fit(values, *scenario.fabric(values, nullptr)).misfits.empty();
+    return !needs_fit(scenario, goal) || scenario.system->fit(values, *scenario.fabric(values, nullptr)).errors.empty();
   } catch (const Disconnected&) {
     return true;
   } catch (const InputError&) {

@@ -1,7 +1,7 @@
 #include "analytic/messages/turns.hpp"
 
 #include "analytic/messages/flow_graph.hpp"
-#include "analytic/messages/wormhole_model.hpp"
+#include "analytic/rules/wormhole_model.hpp"
 #include "analytic/systems/multicore_clusters.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/systems/multicore_clusters.hpp"
@@ -38,16 +38,16 @@ TEST_CASE("bundling like channels changes no prediction") {
       filled_in<wormhole_clusters::Parameters>({{"clusters", 6.0}, {"ports", 4.0}, {"heterogeneity", 0.2}});
   Fabric channels = fabric(parameters, platform(parameters));
   const Turns turns = turns_by_routes(channels, traffic(parameters));
-  const FlowGraph bundled(channels, turns);
+  const FlowGraph orbitd(channels, turns);
   for (std::size_t i = 0; i < channels.channels.size(); ++i)
     channels.channels[i].bandwidth += 0.1 * static_cast<double>(i);
   const FlowGraph apart(channels, turns);
-  REQUIRE(apart.bundles.size() == channels.channels.size());
-  REQUIRE(bundled.bundles.size() < 50);
+  REQUIRE(apart.orbits.size() == channels.channels.size());
+  REQUIRE(orbitd.orbits.size() < 50);
   const auto latency = [](const FlowGraph& graph) {
     return wormhole_model(graph, {32, 256, 1}, "store")(3000).metrics.at("latency");
   };
-  CHECK_THAT(latency(bundled), WithinRel(latency(apart), 1e-5));
+  CHECK_THAT(latency(orbitd), WithinRel(latency(apart), 1e-5));
 }
 
 }  // namespace weft

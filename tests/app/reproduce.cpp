@@ -26,7 +26,7 @@ TEST_CASE("reproduce judges every claim of the five papers") {
                                             "/untestable", "/untestable", "/untestable"});
 
   const std::string report = here.read("out/report.html");
-  const std::string manual = read_file(source("docs/findings.md"));
+  const std::string manual = read_file(source("docs/papers/findings.md"));
   REQUIRE(papers_named("").size() == 5);
   for (const Paper& paper : papers_named("")) {
     CHECK(report.find("<figure id=\"" + paper.system->description.name) != std::string::npos);

@@ -2,21 +2,22 @@
 
 #include "app/describe.hpp"
 #include "core/errors.hpp"
+#include "output/result_files.hpp"
 #include "platforms/formats.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/simgrid/user_file.hpp"
+#include "platforms/systems/network.hpp"
 #include "platforms/topologies/fibre_map.hpp"
-#include "platforms/topologies/named_topology.hpp"
 #include "report/findings.hpp"
 #include "study/booksim/import.hpp"
 #include "study/scenario/points.hpp"
 #include "study/scenario/reader.hpp"
 #include "study/study.hpp"
-#include "validate/result_files.hpp"
 #include "validate/user_predictions.hpp"
 #include "workloads/availability_log.hpp"
 #include "workloads/memory_trace.hpp"
 #include "workloads/mpi/mpi_files.hpp"
+#include "workloads/ranks/goal_file.hpp"
 #include "workloads/ranks/list_files.hpp"
 #include "workloads/ranks/placement_file.hpp"
 #include "workloads/size_table.hpp"
@@ -81,8 +82,10 @@ Parser results_folders() {
 
 std::function<void(const Path&)> graph_reader(const std::string& format) {
   return [format](const Path& file) {
-    static_cast<void>(graph_topology(filled_in<TopologySettings>(
-        {{"topology.file", file.string()}, {"topology.format", format}, {"topology.path_length", "latency"}})));
+    static_cast<void>(network::named_fabric(filled_in<network::Parameters>({{"topology.kind", "graph"},
+                                                                            {"topology.file", file.string()},
+                                                                            {"topology.format", format},
+                                                                            {"topology.path_length", "latency"}})));
   };
 }
 
@@ -156,7 +159,7 @@ const std::vector<Parser>& all_parsers() {
         "bcast 0 0 0 1 8 1 8\n0 probe 0 0 1\n0 end\n"},
        [](const Path& file) {
          static_cast<void>(
-             read_mpi_program(filled_in<WorkloadSettings>({{"file", file.string()}, {"communicators", "world"}})));
+             read_mpi_program(filled_in<MpiSettings>({{"file", file.string()}, {"communicators", "world"}})));
        }},
       {"messages",
        ".csv",
@@ -164,7 +167,7 @@ const std::vector<Parser>& all_parsers() {
         "Nodes 2\nConnections 2\n0->1 start 0 size 9 send_done_trigger 1\n1->0 trigger 1 size 9\ntrigger id 1 "
         "oneshot\n"},
        [](const Path& file) {
-         static_cast<void>(read_message_list(filled_in<WorkloadSettings>({{"file", file.string()}}), {"a", "b"}));
+         static_cast<void>(read_message_list(filled_in<ListSettings>({{"file", file.string()}}), {"a", "b"}));
        }},
       {"placement",
        ".txt",

@@ -14,7 +14,8 @@ Fabric fabric_in(const std::string& text, Values keys = {}) {
 /// "hosts switches cables"
 std::string counts(const std::string& text, const Values& keys = {}) {
   const Fabric fabric = fabric_in(text, keys);
-  return fmt::format("{} {} {}", fabric.nodes.size(), fabric.counts->switches, fabric.counts->cables);
+  return fmt::format("{} {} {}", fabric.nodes.size(), network::exact_metrics(fabric)["switches"],
+                     network::exact_metrics(fabric)["cables"]);
 }
 
 std::string refusal(const std::string& text, const Values& keys = {}) {

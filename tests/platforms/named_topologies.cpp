@@ -2,7 +2,8 @@
 #include <set>
 
 #include "analytic/messages/dependency_cycle.hpp"
-#include "platforms/routings/named_routings.hpp"
+#include "platforms/routings/flow_count.hpp"
+#include "platforms/routings/named_routing.hpp"
 #include "tests/named_fabrics.hpp"
 #include "workloads/systems/network.hpp"
 
@@ -84,7 +85,7 @@ double largest_difference(const std::vector<double>& a, const std::vector<double
 std::vector<double> counted(const std::string& keys, Effort effort) {
   const Fabric fabric = fabric_of(keys);
   const Demand demand = network::traffic(network_parameters(keys), fabric.hosts()).demand();
-  return fabric.routing->count_flows(demand, effort).value().by_channel(fabric.channels.size());
+  return count_flows(*fabric.routing, demand, effort).value().by_channel(fabric.channels.size());
 }
 
 constexpr Effort exactly{infinity, infinity, false};

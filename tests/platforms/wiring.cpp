@@ -57,11 +57,11 @@ TEST_CASE("every route over fibres is a walk through the fabric's graph") {
 
 TEST_CASE("a switch's ports are numbered in order") {
   const Fabric fabric = fabric_of("wormhole-clusters", {{"clusters", 1.0}, {"ports", 4.0}, {"levels", 1.0}});
-  const SwitchId hub = fabric.wiring->outputs(fabric.wiring->host_of(0)).at(0).to;
+  const SwitchId hub = fabric.wiring->outputs(fabric.wiring->host_of(0)).front().to;
   REQUIRE(fabric.wiring->outputs(hub).size() == 4);
   for (NodeId node = 0; node < 4; ++node) {
     CHECK(fabric.wiring->outputs(hub)[node].output_port == node);
-    CHECK(fabric.wiring->outputs(fabric.wiring->host_of(node)).at(0).input_port == node);
+    CHECK(fabric.wiring->outputs(fabric.wiring->host_of(node)).front().input_port == node);
   }
 }
 
@@ -74,8 +74,8 @@ TEST_CASE("the routes of a user's platform give back its switches") {
 topology="FAT_TREE" topo_parameters="2;4,4;1,2;1,1"/></zone></platform>)");
   const Fabric fabric = decode_surveyed(
       in_worker([&] { return encode_surveyed(survey(filled_in<network::Parameters>({}), Engine(file).contents())); }));
-  CHECK(num_vertices(fabric.wiring->graph()) == 16 + 4 + 2);
-  CHECK(num_edges(fabric.wiring->graph()) == 2 * (16 + 4 * 2));
+  CHECK(fabric.wiring->size() == 16 + 4 + 2);
+  CHECK(fabric.wiring->connections().size() == 2 * (16 + 4 * 2));
   CHECK(broken_routes(fabric, 16) == 0);
 }
 

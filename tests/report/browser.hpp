@@ -29,7 +29,7 @@ inline std::string in_browser(const Workspace& here, const std::string& script) 
   if (geteuid() == 0) command.emplace_back("--no-sandbox");
   const auto ending = run_program(command);
   if (!ending) {
-    fmt::print("SKIPPED: chromium is not installed\n");
+    skip("chromium is not installed");
     return "";
   }
   const std::string& page = ending->output;

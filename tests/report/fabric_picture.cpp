@@ -1,15 +1,14 @@
+#include "report/pictures/fabric_picture.hpp"
+
 #include <set>
 
-#include "core/picture.hpp"
 #include "tests/support.hpp"
 
 namespace weft {
 namespace {
 
-Picture picture_at(const PointResult& point) { return Picture::from(point.table(simulation, Picture::table)); }
-
 Picture picture_of_network(const std::string& parameters) {
-  return picture_at(run("{system: network, run: {precision: 2%}, parameters: {" + parameters + "}}").points.at(0));
+  return picture_of(run("{system: network, run: {precision: 2%}, parameters: {" + parameters + "}}").points.at(0));
 }
 
 const Picture::Arrow& arrow_named(const Picture& picture, const std::string& name) {
@@ -51,7 +50,7 @@ TEST_CASE("no two hosts or switches are drawn in one place") {
 }
 
 TEST_CASE("a platform file's torus is drawn on its grid, with each channel once") {
-  const Picture picture = picture_at(
+  const Picture picture = picture_of(
       run(fmt::format("{{system: network, run: {{precision: 5%}}, platform: {}, parameters: {{rate: 10 k/s}}}}",
                       source("scenarios/network/torus.xml").string()))
           .points.at(0));
@@ -77,17 +76,17 @@ TEST_CASE("the fibres in a picture carry what shared memory sends") {
   // Between two nodes, each message crosses one fibre.
   const PointResult pair =
       run("{system: shared-memory, parameters: {architecture: mesh-numa, nodes: 2, share: 0.1}}").points.at(0);
-  const Picture picture = picture_at(pair);
+  const Picture picture = picture_of(pair);
   REQUIRE(picture.arrows.size() == 2);
   CHECK_THAT(picture.arrows[0].utilisation + picture.arrows[1].utilisation,
              WithinRel(pair.interval("wavelengths_filled")->value, 0.01));
 
-  const Picture ring = picture_at(run("{system: shared-memory, parameters: {nodes: 6}}").points.at(0));
+  const Picture ring = picture_of(run("{system: shared-memory, parameters: {nodes: 6}}").points.at(0));
   CHECK(std::ranges::count_if(ring.arrows, [](const Picture::Arrow& arrow) { return arrow.utilisation > 0; }) == 6);
 }
 
 TEST_CASE("a grid of fibres is drawn as one, though its nodes are numbered along the ring") {
-  const Picture picture = picture_at(run("{system: shared-memory, parameters: {layout: grid}}").points.at(0));
+  const Picture picture = picture_of(run("{system: shared-memory, parameters: {layout: grid}}").points.at(0));
   CHECK(picture.arrows.size() == 48);
   for (const Picture::Arrow& arrow : picture.arrows) CHECK((arrow.from.x == arrow.to.x || arrow.from.y == arrow.to.y));
 }
@@ -100,8 +99,8 @@ TEST_CASE("the report draws the last point short of saturation, and the others k
   CHECK_THAT(here.read("out/report.html"), has("<figure id=\"fabric\"") && has("x+ (switch 2,0 x+): "));
   CHECK_THAT(here.read("out/plots/fabric.gp"), has("load = 0.4"));
   const Results results = here.run(scenario);
-  CHECK(picture_at(results.points[0]).arrows.empty());
-  CHECK(picture_at(results.points[2]).arrows.empty());
+  CHECK(picture_of(results.points[0]).arrows.empty());
+  CHECK(picture_of(results.points[2]).arrows.empty());
 }
 
 }  // namespace weft

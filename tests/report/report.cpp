@@ -1,8 +1,8 @@
 #include "app/describe.hpp"
 #include "core/text.hpp"
+#include "output/result_files.hpp"
 #include "report/figures.hpp"
 #include "tests/report/browser.hpp"
-#include "validate/result_files.hpp"
 
 namespace weft {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "output/result_files.hpp"
 #include "tests/report/browser.hpp"
-#include "validate/result_files.hpp"
 
 namespace weft {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/random.hpp"
-#include "sim/systems/network.hpp"
+#include "sim/switching/switching.hpp"
 #include "tests/named_fabrics.hpp"
 
 namespace weft {
@@ -23,7 +23,7 @@ struct Outcome {
 inline Outcome outcome_of(const std::string& keys, const std::vector<Birth>& births, Ticks end) {
   const network::Parameters parameters = network_parameters(keys);
   const Fabric fabric = network::named_fabric(parameters);
-  const auto [timing, rule] = network::switching_of(parameters, fabric);
+  const auto [timing, rule] = parameters.switching->make(parameters, fabric, {});
   const auto switching = rule(timing);
   switching->tells_departures = true;
   for (const auto& [time, message] : births) {

@@ -1,3 +1,4 @@
+#include "sim/switching/switching.hpp"
 #include "sim/systems/network.hpp"
 #include "tests/named_fabrics.hpp"
 #include "validate/found_limit.hpp"
@@ -20,14 +21,16 @@ struct Moved {
 Moved move_messages(const std::string& keys, PerSecond rate, MessageId count) {
   const network::Parameters parameters = network_parameters(keys);
   const Fabric fabric = network::named_fabric(parameters);
-  const auto [timing, rule] = network::switching_of(parameters, fabric);
+  const auto [timing, rule] = parameters.switching->make(parameters, fabric, {});
   const auto switching = rule(timing);
   Sources sources(network::traffic(parameters, fabric.hosts()), rate, parameters.message_size, 1);
   Ticks now = 0;
   for (MessageId id = 0; id < count; ++id) {
     now += timing.scale.ticks(sources.time_to_next());
     switching->run_until(now);
-    switching->send(sources.bear(id).value(), now);
+    Message message = sources.next_message();
+    message.id = id;
+    switching->send(message, now);
   }
   Usage busiest;
   for (ChannelId channel = 0; channel < fabric.channels.size(); ++channel)
@@ -42,7 +45,7 @@ Moved move_messages(const std::string& keys, PerSecond rate, MessageId count) {
 
 PerSecond counted_limit(const std::string& keys) {
   const PointResult found = Workspace().saturate("system: network\nparameters: {" + keys + "}").points.at(0);
-  REQUIRE(is_counted(*found.estimate("limit")));
+  REQUIRE(found.estimate("limit")->is_counted);
   return found.interval("limit").value().value;
 }
 

@@ -10,7 +10,7 @@ namespace weft {
 namespace {
 
 /// 8,192 B take about 0.8 µs on a link of 10 GB/s, and a tick is 1 ps.
-constexpr Ticks nanosecond = 1000;
+constexpr Ticks ticks_per_ns = 1000;
 
 Outcome as_fluid(const std::string& keys, const std::vector<Birth>& births) {
   return outcome_of("switching: flow, link.bandwidth: 10 GB/s, " + keys, births, end_of_time / 2);
@@ -33,8 +33,8 @@ TEST_CASE("flows share channels in the times worked out by hand") {
         "topology: {kind: fat-tree, ports: 6, levels: 1}, link.latency: 30 ns, switch_delay: 40 ns, detail: " + detail,
         {{0, {0, 0, 2, 1000}}, {0, {1, 1, 2, 2000}}, {0, {2, 4, 2, 2000}}, {0, {3, 0, 3, 4000}}});
     for (const auto& [id, left] : {std::pair{0U, 300}, {1U, 500}, {2U, 500}, {3U, 500}}) {
-      CHECK(outcome.departures.at(id) == left * nanosecond);
-      CHECK(outcome.deliveries.at(id).arrival() == (left + 100) * nanosecond);
+      CHECK(outcome.departures.at(id) == left * ticks_per_ns);
+      CHECK(outcome.deliveries.at(id).arrival() == (left + 100) * ticks_per_ns);
     }
   }
 }
@@ -73,7 +73,7 @@ TEST_CASE("flow's fast path equals its plain twin on every topology and routing"
   for_random_fabrics(
       random, {{"host_link.bandwidth", {"10 GB/s", "3 GB/s"}}}, [&](const std::string& keys, NodeId hosts) {
         // Sizes differ, lest rounding decide which of two flows ends before another chooses its way.
-        std::vector<Birth> births = overload(random, hosts, 60, 100 * nanosecond, 4000);
+        std::vector<Birth> births = overload(random, hosts, 60, 100 * ticks_per_ns, 4000);
         for (Birth& birth : births) birth.message.size += 100 * random.uniform();
         const Outcome fast = as_fluid(keys, births);
         const Outcome plain = as_fluid(keys + ", detail: plain", births);
@@ -91,8 +91,8 @@ TEST_CASE("a fat tree's bundles carry what a trace of every channel gives") {
   PathFinder paths(fabric, 0, true);
   FlowTracer tracer(dynamic_cast<const NamedRouting&>(*fabric.routing));
   for (NodeId to = 0; to < fabric.nodes.size(); ++to) {
-    std::map<ChannelId, double> traced{{SwitchGraph::injection(5), 1}};
-    tracer.trace({{tracer.lane_of({SwitchGraph::injection(5), any_class}), 1}}, to, no_detour,
+    std::map<ChannelId, double> traced{{fabric.ports[5][0].injection, 1}};
+    tracer.trace({{tracer.lane_of({fabric.ports[5][0].injection, any_class}), 1}}, to, no_detour,
                  [&](auto /*from*/, auto lane, double flow) { traced[tracer.way_of(lane).channel] += flow; });
     std::map<ChannelId, double> bundled;
     for (const auto& [bundle, weight] : paths.path_of({.from = 5, .to = to}).shares) bundled[bundle] = weight;

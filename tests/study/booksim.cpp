@@ -1,4 +1,5 @@
-#include "core/csv.hpp"
+#include <sstream>
+
 #include "study/booksim/import.hpp"
 #include "tests/support.hpp"
 
@@ -10,28 +11,47 @@ constexpr const char* small_mesh =
 }  // namespace
 
 TEST_CASE("BookSim's latencies are met") {
-  const auto table = real_data("booksim/latency.csv");
-  if (!table) return;
-  std::vector<Cells> rows;
-  CsvReader reader(*table);
-  for (Cells row; reader.next(row);) rows.push_back(row);
-  double errors = 0;
-  for (std::size_t i = 1; i < rows.size(); ++i) {
-    CAPTURE(rows[i]);
-    const bool is_heaviest = rows[i - 1][0] == rows[i][0] && (i + 1 == rows.size() || rows[i + 1][0] != rows[i][0]);
-    const Results results =
-        Workspace().run(scenario_from_booksim(table->parent_path() / rows[i][0], {"injection_rate=" + rows[i][1]}),
-                        {"--set", "run.samples=1e5"});
-    const double error =
-        std::abs(results.points[0].estimate("latency")->interval->value / ns / std::stod(rows[i][2]) - 1);
-    CHECK(error < (is_heaviest ? 0.05 : 0.03));
-    errors += error;
+  // In cycles, by BookSim's injection rate.
+  const auto [settings, latencies] = GENERATE(table<std::string, std::map<double, double>>({
+      {"k=8 packet_size=8", {{0.02, 41.8}, {0.19, 49.8}, {0.29, 63.5}}},
+      {"k=8 num_vcs=1 packet_size=16 credit_delay=1", {{0.02, 56.7}, {0.06, 67.6}, {0.09, 90.5}}},
+      {"k=8 num_vcs=2 vc_buf_size=8 routing_delay=0 credit_delay=2 wait_for_tail_credit=1",
+       {{0.02, 30.3}, {0.09, 32.2}, {0.14, 36.9}}},
+      {"k=8 packet_size=8 traffic=transpose", {{0.02, 41.9}, {0.08, 45.5}, {0.12, 52.3}}},
+      {"k=8 topology=torus routing_function=dim_order vc_buf_size=8", {{0.02, 34.1}, {0.3, 38.5}, {0.46, 46.1}}},
+      {"topology=fattree n=3 routing_function=nca num_vcs=2 vc_buf_size=8 packet_size=8 "
+       "vc_allocator=separable_input_first sw_allocator=separable_input_first",
+       {{0.02, 31.3}, {0.28, 38.8}, {0.42, 47.7}}},
+      {"topology=flatfly c=4 x=4 y=4 xr=2 yr=2 use_noc_latency=0 routing_function=ran_min vc_buf_size=8 packet_size=1",
+       {{0.02, 14.5}, {0.31, 15.9}, {0.48, 19.7}}},
+      {"topology=dragonflynew k=2 n=1 routing_function=min num_vcs=2 vc_buf_size=256 packet_size=10 routing_delay=0 "
+       "credit_delay=2 internal_speedup=2.0 vc_allocator=separable_input_first sw_allocator=separable_input_first",
+       {{0.02, 123.2}, {0.48, 139.3}, {0.74, 174.1}}},
+      {"k=8 num_vcs=8 vc_buf_size=8 wait_for_tail_credit=1 credit_delay=2 routing_delay=0 input_speedup=2 "
+       "traffic=transpose packet_size=20 injection_rate_uses_flits=0",
+       {{0.005, 63.8}}},
+      {"k=8 topology=torus routing_function=dim_order num_vcs=2 vc_buf_size=8 packet_size=1", {{0.15, 33.6}}},
+      {"topology=fattree n=3 routing_function=nca vc_buf_size=16 packet_size=1 hold_switch_for_packet=1 credit_delay=2 "
+       "routing_delay=0 vc_allocator=separable_input_first sw_allocator=separable_input_first",
+       {{0.6, 27.6}}},
+      {"topology=flatfly c=4 x=4 y=4 xr=2 yr=2 routing_function=ran_min num_vcs=8 packet_size=1 credit_delay=2 "
+       "routing_delay=0",
+       {{0.1, 15.7}}},
+  }));
+  const Workspace here;
+  const Path mesh = here.write("mesh.cfg", small_mesh);
+  for (const auto& [load, cycles] : latencies) {
+    Words all;
+    std::istringstream words(fmt::format("{} injection_rate={}", settings, load));
+    for (std::string word; words >> word;) all.push_back(word);
+    CAPTURE(all);
+    const Results results = Workspace().run(scenario_from_booksim(mesh, all), {"--set", "run.precision=0.5%"});
+    CHECK(agree(results.points[0].interval("latency"), cycles * ns, 0.01 * cycles * ns));
   }
-  CHECK(errors / static_cast<double>(rows.size() - 1) < 0.02);
 }
 
 TEST_CASE("BookSim's latencies with stages of several cycles are met, at light and at heavy load") {
-  // By load, in cycles. docs/booksim.md says how they were measured.
+  // By load, in cycles. docs/guide/booksim.md says how they were measured.
   const auto [settings, latencies] = GENERATE(table<Words, std::map<double, double>>({
       {{"routing_delay=3"}, {{0.17, 32.26}, {0.51, 42.38}}},
       {{"vc_alloc_delay=3"}, {{0.17, 31.99}, {0.51, 41.22}}},

@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
+#include "output/result_files.hpp"
 #include "study/search/crossing.hpp"
 #include "tests/support.hpp"
 #include "validate/comparison.hpp"
-#include "validate/result_files.hpp"
 #include "validate/validity.hpp"
 
 namespace weft {
@@ -227,7 +227,7 @@ TEST_CASE("a counted limit is labelled, and judges no model") {
 TEST_CASE("a limit that moving messages have shown does judge a model") {
   const Results results = Workspace().saturate(
       network("topology: {kind: mesh, size: 3x3}, switching: wormhole, load: 0.1", "run: {precision: 5%}"));
-  CHECK_FALSE(is_counted(*results.points.at(0).estimate("limit")));
+  CHECK_FALSE(results.points.at(0).estimate("limit")->is_counted);
   CHECK(compare(results, results.points.at(0), "refined", "limit").verdict);
 }
 

@@ -2,8 +2,8 @@
 
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "output/result_files.hpp"
 #include "tests/support.hpp"
-#include "validate/result_files.hpp"
 
 namespace weft {
 namespace {
@@ -115,7 +115,7 @@ TEST_CASE("a Slurm job array with one task cancelled gives the results of one ru
   const std::string slurm =
       "export SLURM_CONF=" + shell_line({Path(WEFT_PROGRAM).replace_filename("slurm/slurm.conf")}) + "; ";
   if (!here.go(slurm + R"([[ -f $SLURM_CONF ]] && scontrol ping | grep -q UP)").succeeded())
-    return fmt::print("SKIPPED: Slurm is not running; scripts/slurm starts it\n");
+    return skip("Slurm is not running; scripts/slurm starts it");
   // The tasks are held until the second has been cancelled.
   const Ending ending = here.go(slurm + R"($run --slurm --shards 3 -- --hold --job-name="it's $$" &
     until job=$(squeue --noheader --name="it's $$" --format=%F) && [[ $job ]] || ! kill -0 $!; do sleep 0.1; done

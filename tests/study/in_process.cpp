@@ -11,13 +11,13 @@ namespace weft {
 namespace {
 
 constexpr SimulatorOptions two_workers{.workers = 2};
-constexpr const char* sweep = "system: queue\nsweep: {rate: [200, 400, 600]}\nrun: {samples: 1e3}";
+constexpr const char* small_sweep = "system: queue\nsweep: {rate: [200, 400, 600]}\nrun: {samples: 1e3}";
 constexpr const char* replay = "system: shared-memory\nparameters: {nodes: 4, workload: trace, trace: t.trace}";
 constexpr const char* trace_of_misses = "0 r 1000\n0 r 2000\n0 r 3000\n0 r 4000\n";
 constexpr const char* trace_of_hits = "0 r 1000\n0 r 1000\n0 r 1000\n0 r 1000\n";
 
 /// Counts what it is told, and stops the study after some simulations.
-struct Tally : Observer {
+struct CountingObserver : Observer {
   std::size_t stop_after = 1000;
   std::size_t simulations = 0;
   std::size_t searches = 0;
@@ -49,8 +49,8 @@ double hit_ratio_in(const Results& results) { return results.points.at(0).interv
 TEST_CASE("in process: a study leaves another child to whoever started it") {
   Child other([] { return 7; });
   while (!Child::any_ended({&other})) continue;
-  Tally tally;
-  run_study(Workspace(), sweep, tally);
+  CountingObserver tally;
+  run_study(Workspace(), small_sweep, tally);
   CHECK(tally.simulations == 3);
   CHECK(other.wait().exit_status == 7);
 }
@@ -58,9 +58,9 @@ TEST_CASE("in process: a study leaves another child to whoever started it") {
 TEST_CASE("in process: a study writes nothing to standard output or error") {
   const Workspace here;
   Child caller([&] {
-    Tally tally;
-    run_study(here, sweep, tally);
-    run_study(here, sweep, tally);
+    CountingObserver tally;
+    run_study(here, small_sweep, tally);
+    run_study(here, small_sweep, tally);
     // The hot spot's share has no effect under uniform traffic, which gives a caution.
     const std::string cautioned =
         "system: wormhole-clusters\nparameters: {clusters: 4, ports: 4, levels: 1, traffic.share: 0.3}\n"
@@ -94,14 +94,14 @@ TEST_CASE("in process: each study reads a file as it was when that study began")
 
 TEST_CASE("in process: stopping one study does not stop the next, which goes on from its points") {
   const Workspace here;
-  Tally impatient;
+  CountingObserver impatient;
   impatient.stop_after = 1;
-  const Results partial = run_study(here, sweep, impatient);
+  const Results partial = run_study(here, small_sweep, impatient);
   const auto is_simulated = [](const PointResult& point) { return point.interval("wait").has_value(); };
   CHECK(std::ranges::count_if(partial.points, is_simulated) == 1);
 
-  Tally patient;
-  CHECK(std::ranges::all_of(run_study(here, sweep, patient).points, is_simulated));
+  CountingObserver patient;
+  CHECK(std::ranges::all_of(run_study(here, small_sweep, patient).points, is_simulated));
   CHECK(patient.stored == 1);
   CHECK(patient.simulations == 2);
 }

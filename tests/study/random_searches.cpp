@@ -76,19 +76,19 @@ Search cluster_search(Random& random) {
 
 /// The metric at a design that is stable, if its run can vouch for that.
 std::optional<Interval> settled(const PointResult& point, const std::string& metric) {
-  if (point.is_saturated() || !point.interval(metric) || point.estimate(metric)->is_tentative()) return {};
+  if (point.is_saturated() || !point.interval(metric) || point.estimate(metric)->is_tentative) return {};
   return point.interval(metric);
 }
 
 double price_of(const PointResult& point) { return std::get<double>(point.coordinates.back()); }
 
-struct Tally {
+struct SearchTally {
   std::size_t designs = 0;
   std::size_t simulated = 0;
 };
 
 /// Simulates every design, draws a goal that rules some of them out, and holds `optimise` against the best.
-void check_search(const Search& search, Random& random, Tally& tally) {
+void check_search(const Search& search, Random& random, SearchTally& tally) {
   const Workspace here;
   const std::string scenario =
       search.scenario + "run: {precision: 5%, max_samples: 3e4, common_random_numbers: true}\n";
@@ -126,7 +126,7 @@ void check_search(const Search& search, Random& random, Tally& tally) {
 
 void check_searches(unsigned first_seed, unsigned count) {
   constexpr std::array kinds{collective_search, traffic_search, cluster_search};
-  Tally tally;
+  SearchTally tally;
   for (unsigned seed = first_seed; seed < first_seed + count; ++seed) {
     CAPTURE(seed);
     Random random(seed);

@@ -45,7 +45,7 @@ TEST_CASE("a setting on the command line pins a swept key") {
 }
 
 TEST_CASE("all faults are listed at once with file, line and key") {
-  const std::string faults = refusal_of([] {
+  const std::string errors = refusal_of([] {
     return points_in(R"(system: wormhole-clusters
 parameters:
   clustres: 4
@@ -57,12 +57,12 @@ parameters:
     bandwidth:
 swep: {})");
   });
-  CHECK_THAT(faults, has("s.yaml:3: clustres: unknown key; did you mean 'clusters'?"));
-  CHECK_THAT(faults, has("s.yaml:4: flit_size: expected a size"));
-  CHECK_THAT(faults, has("s.yaml:5: levels: expected a whole number from 1 to 16"));
-  CHECK_THAT(faults, has("s.yaml:7: rate: is given twice, first at s.yaml:6"));
-  CHECK_THAT(faults, has("s.yaml:9: inner.bandwidth: has no value"));
-  CHECK_THAT(faults, has("s.yaml:10: swep: unknown key; did you mean 'sweep'?"));
+  CHECK_THAT(errors, has("s.yaml:3: clustres: unknown key; did you mean 'clusters'?"));
+  CHECK_THAT(errors, has("s.yaml:4: flit_size: expected a size"));
+  CHECK_THAT(errors, has("s.yaml:5: levels: expected a whole number from 1 to 16"));
+  CHECK_THAT(errors, has("s.yaml:7: rate: is given twice, first at s.yaml:6"));
+  CHECK_THAT(errors, has("s.yaml:9: inner.bandwidth: has no value"));
+  CHECK_THAT(errors, has("s.yaml:10: swep: unknown key; did you mean 'sweep'?"));
 }
 
 TEST_CASE("a scenario that cannot run is refused with the cause") {

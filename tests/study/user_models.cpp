@@ -1,6 +1,6 @@
+#include "output/result_files.hpp"
 #include "tests/support.hpp"
 #include "validate/comparison.hpp"
-#include "validate/result_files.hpp"
 
 namespace weft {
 namespace {

@@ -7,7 +7,9 @@ std::string packets(const std::string& parameters, const std::string& more = "")
   return "system: network\nparameters: {switching: cut-through, " + parameters + "}\n" + more;
 }
 
-double simulated(const PointResult& point, const std::string& metric) { return point.interval(metric).value().value; }
+double simulated_value(const PointResult& point, const std::string& metric) {
+  return point.interval(metric).value().value;
+}
 
 }  // namespace
 
@@ -22,10 +24,10 @@ TEST_CASE("two hosts are an M/G/1 queue in order, and near processor sharing in 
   const double in_order = 5 + 0.6 / 5 * 89 / (2 * 0.4);
   CHECK(agree(results.points[0].interval("latency"), in_order * us, 0.005 * in_order * us));
   CHECK_THAT(results.points[0].predicted("refined", "latency").value(), WithinRel(in_order * us, 1e-6));
-  CHECK_THAT(simulated(results.points[1], "latency"), WithinRel(5 / 0.4 * us, 0.03));
+  CHECK_THAT(simulated_value(results.points[1], "latency"), WithinRel(5 / 0.4 * us, 0.03));
   CHECK_THAT(results.points[1].predicted("refined", "latency").value(), WithinRel(5 / 0.4 * us, 0.03));
-  CHECK_THAT(simulated(results.points[1], "slowdown"), WithinRel(1 / 0.4, 0.05));
-  CHECK(simulated(results.points[0], "slowdown_p99") > 3 * simulated(results.points[1], "slowdown_p99"));
+  CHECK_THAT(simulated_value(results.points[1], "slowdown"), WithinRel(1 / 0.4, 0.05));
+  CHECK(simulated_value(results.points[0], "slowdown_p99") > 3 * simulated_value(results.points[1], "slowdown_p99"));
   CHECK(agree(results.points[1].interval("accepted_load"), 0.6, 0.003));
   CHECK_THAT(detail(results.points[0], "simulation", "slowdown", "up to 1 kB") /
                  static_cast<double>(results.points[0].estimate("latency")->samples),
@@ -39,7 +41,7 @@ TEST_CASE("a lone message has a slowdown of 1 under every rule") {
       "system: network\nparameters: {topology: {kind: fat-tree, ports: 4}, routing: spray, link.latency: 1 us, "
       "message_sizes: sizes.txt, load: 1e-9}\n"
       "sweep: {switching: [store-and-forward, wormhole, router, cut-through]}\nrun: {samples: 1000}");
-  for (const PointResult& point : results.points) CHECK(simulated(point, "slowdown") == 1);
+  for (const PointResult& point : results.points) CHECK(simulated_value(point, "slowdown") == 1);
 }
 
 TEST_CASE("a heavy tail keeps a short run from being called converged") {
@@ -48,7 +50,7 @@ TEST_CASE("a heavy tail keeps a short run from being called converged") {
   const Results results =
       here.run(packets("topology: {kind: fat-tree, ports: 2, levels: 1}, message_sizes: sizes.txt, load: 0.3",
                        "run: {samples: 1e4, precision: 20%}"));
-  CHECK(results.points[0].estimate("latency")->is_tentative());
+  CHECK(results.points[0].estimate("latency")->is_tentative);
 }
 
 TEST_CASE("one flow gets the share of a long link that its credits allow") {
@@ -80,8 +82,8 @@ TEST_CASE("cut-through agrees with routers that have large buffers") {
       "router.traversal_cycles: 2, router.input_speedup: 4, virtual_channels: 4, router.hold_switch: true},\n"
       "  packets: {switching: cut-through, switch_delay: 40 ns, buffer_size: 1 MB}}\nsweep: {load: [0.01, 0.2, 0.4]}");
   for (std::size_t load = 0; load < 3; ++load)
-    CHECK_THAT(simulated(results.points[3 + load], "latency"),
-               WithinRel(simulated(results.points[load], "latency"), load == 0 ? 1e-3 : 0.05));
+    CHECK_THAT(simulated_value(results.points[3 + load], "latency"),
+               WithinRel(simulated_value(results.points[load], "latency"), load == 0 ? 1e-3 : 0.05));
 }
 
 TEST_CASE("refined follows cut-through, on files and with failed links too") {
@@ -104,7 +106,7 @@ TEST_CASE("refined follows cut-through, on files and with failed links too") {
 TEST_CASE("failed links are counted, avoided, and refused if the fabric falls apart") {
   const Results results = run(packets("topology: {kind: torus, size: 8}, list_channels: true, load: 0.05",
                                       "sweep: {failures.links: [0, 1]}\nrun: {samples: 1e4}"));
-  CHECK(simulated(results.points[1], "cables") == 15);
+  CHECK(simulated_value(results.points[1], "cables") == 15);
   CHECK(results.points[0].predicted("published", "diameter") == 4);
   CHECK(results.points[1].predicted("published", "diameter") == 7);
   const auto rows = results.points[1].table("simulation", "utilisation");

@@ -52,7 +52,7 @@ class Draw {
   Seconds latency = from(0, 3) == 0 ? 0 : log_uniform(10, 1000) * ns;
 };
 
-double value_of(const PointResult& point, const std::string& metric) { return point.interval(metric).value().value; }
+double drawn_value(const PointResult& point, const std::string& metric) { return point.interval(metric).value().value; }
 
 void check_between(double value, double low, double high) {
   CHECK(value >= low * (1 - 1e-5));
@@ -78,12 +78,12 @@ TEST_CASE("a drawn collective takes no less than its hosts' links need, and no m
       draw.topology(), fmt::format("workload: collective, collective: {{{}, size: {}}}", algorithm.keys, size));
   CAPTURE(scenario);
   const PointResult point = run(scenario).points[0];
-  const double hosts = value_of(point, "hosts");
+  const double hosts = drawn_value(point, "hosts");
   const double steps = algorithm.phases * (algorithm.is_logarithmic ? std::ceil(std::log2(hosts)) : hosts - 1);
   const Seconds sending = algorithm.phases * (hosts - 1) / hosts * size / draw.bandwidth;
   CHECK(point.estimate("completion_time")->status == Status::exact);
   check_between(completion(point), sending + steps * draw.alpha(0),
-                hosts * sending + steps * draw.alpha(value_of(point, "diameter")));
+                hosts * sending + steps * draw.alpha(drawn_value(point, "diameter")));
 }
 
 TEST_CASE("a drawn lone message takes its size over the bandwidth, and the latency of its path") {
@@ -95,7 +95,7 @@ TEST_CASE("a drawn lone message takes its size over the bandwidth, and the laten
   CAPTURE(scenario, size);
   const PointResult point = here.run(scenario).points[0];
   const Seconds sending = size / draw.bandwidth;
-  check_between(completion(point), sending + draw.alpha(0), sending + draw.alpha(value_of(point, "diameter")));
+  check_between(completion(point), sending + draw.alpha(0), sending + draw.alpha(drawn_value(point, "diameter")));
 }
 
 TEST_CASE("drawn light traffic is all carried, and takes what its shortest and longest paths allow") {
@@ -105,8 +105,8 @@ TEST_CASE("drawn light traffic is all carried, and takes what its shortest and l
   const PointResult point = run(scenario).points[0];
   const Seconds hop = 8192 / draw.bandwidth + draw.latency;
   // No channel of these fabrics is a quarter full, so a wait is under a sixth of a hop.
-  check_between(value_of(point, "latency"), 2 * hop, (value_of(point, "diameter") + 2) * hop * 7 / 6);
-  CHECK_THAT(value_of(point, "accepted_load"), WithinRel(0.05, 0.05));
+  check_between(drawn_value(point, "latency"), 2 * hop, (drawn_value(point, "diameter") + 2) * hop * 7 / 6);
+  CHECK_THAT(drawn_value(point, "accepted_load"), WithinRel(0.05, 0.05));
 }
 
 TEST_CASE("a drawn ring all-reduce of 100 MB or more on a full fat tree is within 10% of its α-β cost") {
@@ -118,8 +118,8 @@ TEST_CASE("a drawn ring all-reduce of 100 MB or more on a full fat tree is withi
   CAPTURE(scenario);
   const Results results = run(scenario);
   for (const PointResult& point : results.points) {
-    const double hosts = value_of(point, "hosts");
-    const Seconds alpha = draw.alpha(value_of(point, "diameter") / 2);
+    const double hosts = drawn_value(point, "hosts");
+    const Seconds alpha = draw.alpha(drawn_value(point, "diameter") / 2);
     CHECK_THAT(completion(point), WithinRel(2 * (hosts - 1) * (alpha + size / hosts / draw.bandwidth), 0.1));
   }
 }

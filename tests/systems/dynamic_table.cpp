@@ -214,7 +214,7 @@ TEST_CASE("reshuffles that were never seen have an upper bound, unless there can
   const std::string parameters = GENERATE("duration: 1 ms", "churn: birth-death, fraction: 0.3");
   const PointResult point = run(scenario(parameters, "run: {max_samples: 2e4}")).points[0];
   for (const char* metric : {"reshuffle_rate", "reshuffles", "contractions", "paused_share"}) {
-    CHECK(point.estimate(metric)->is_tentative());
+    CHECK(point.estimate(metric)->is_tentative);
     CHECK(point.interval(metric)->low == 0);
     CHECK(point.interval(metric)->high > *point.predicted("refined", metric));
   }
@@ -242,7 +242,7 @@ TEST_CASE("a table is tentative until its churn has wandered and its entries hav
   const PointResult filling =
       run(scenario("churn: birth-death, fraction: 1, lookups: 0.01", "run: {samples: 2e4}")).points[0];
   CHECK_THAT(filling.estimate("hit_ratio")->note, has("tentative: the table needs 20 lookups per entry"));
-  CHECK_FALSE(filling.estimate("mean_available")->is_tentative());
+  CHECK_FALSE(filling.estimate("mean_available")->is_tentative);
 }
 
 TEST_CASE("refined counts the reshuffles of a real log from its swings") {

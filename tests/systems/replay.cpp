@@ -28,19 +28,50 @@ std::string goal(const Words& ranks) {
   return text;
 }
 
+/// Eight ranks each send once in a step, after they have received in the step before. `plan` gives the size, and the
+/// ranks to send to and to receive from.
+std::string in_steps(int steps, const std::function<std::array<int, 3>(int rank, int step)>& plan) {
+  Words ranks(8);
+  for (int rank = 0; rank < 8; ++rank)
+    for (int step = 0; step < steps; ++step) {
+      const auto [size, to, from] = plan(rank, step);
+      std::string& text = ranks[static_cast<std::size_t>(rank)];
+      text += fmt::format("s{0}: send {1}b to {2}; r{0}: recv {1}b from {3}; ", step, size, to, from);
+      if (step > 0) text += fmt::format("s{} requires r{}; ", step, step - 1);
+    }
+  return goal(ranks);
+}
+
+std::string binomial_broadcast() {
+  Words ranks(32);
+  for (std::size_t bit = 1; bit < ranks.size(); bit *= 2)
+    for (std::size_t rank = 0; rank < bit; ++rank) {
+      ranks[rank + bit] = fmt::format("r: recv 1b from {}; ", rank);
+      ranks[rank] += fmt::format("s{}: send 1b to {}; ", bit, rank + bit);
+      if (rank > 0) ranks[rank] += fmt::format("s{} requires r; ", bit);
+    }
+  return goal(ranks);
+}
+
 }  // namespace
 
 TEST_CASE("GOAL schedules take LogGOPSim's times") {
-  for (const auto& [name, time] : {std::pair{"dissemination", 18'285},
-                                   {"allreduce_recdoub", 19'162},
-                                   {"allreduce_ring", 35'154},
-                                   {"binary_tree_32", 10'000}}) {
-    const auto file = real_data(fmt::format("schedules/{}.goal", name));
-    if (!file) return;
-    const Results results = run(
-        on_one_switch(32, "workload: schedule, file: " + file->string(), "sweep: {switching: [flow, cut-through]}"));
+  const auto exchange = [](int step) { return step < 3 ? step : 5 - step; };
+  const std::string dissemination = in_steps(
+      3, [](int rank, int step) { return std::array{4096, (rank + (1 << step)) % 8, (rank + 8 - (1 << step)) % 8}; });
+  const std::string halving_doubling = in_steps(6, [&](int rank, int step) {
+    return std::array{2048 >> exchange(step), rank ^ 1 << exchange(step), rank ^ 1 << exchange(step)};
+  });
+  const std::string ring =
+      in_steps(14, [](int rank, int /*step*/) { return std::array{512, (rank + 1) % 8, (rank + 7) % 8}; });
+  for (const auto& [schedule, time] :
+       {std::pair{dissemination, 18'285}, {halving_doubling, 19'162}, {ring, 35'154}, {binomial_broadcast(), 10'000}}) {
+    const Workspace here;
+    here.write("work.goal", schedule);
+    const Results results =
+        here.run(on_one_switch(32, "workload: schedule, file: work.goal", "sweep: {switching: [flow, cut-through]}"));
     for (const PointResult& point : results.points) {
-      CAPTURE(name);
+      CAPTURE(time);
       CHECK_THAT(completion(point), WithinRel(time * ns, 0.005));
       for (const char* model : {"published", "refined"})
         CHECK(std::abs(error_of(point, model, "completion_time")) < 0.005);

@@ -126,7 +126,7 @@ TEST_CASE("a race that was never seen has an upper bound, and a mesh waits for n
               "parameters: {architecture: mesh-numa, nodes: 2, cache_size: 32 kB, share: 1e-6}\nrun: {precision: 5%}"))
           .points[0];
   CHECK(point.estimate("access_time")->status == Status::converged);
-  CHECK(point.estimate("blocked_share")->is_tentative());
+  CHECK(point.estimate("blocked_share")->is_tentative);
   CHECK(point.interval("blocked_share")->high > *point.predicted("refined", "blocked_share"));
   CHECK(point.estimate("token_wait")->status == Status::converged);
   CHECK(point.interval("token_wait")->high == 0);

@@ -2,10 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include "output/result_files.hpp"
 #include "report/findings.hpp"
 #include "report/summary.hpp"
 #include "tests/support.hpp"
-#include "validate/result_files.hpp"
 
 namespace weft {
 namespace {

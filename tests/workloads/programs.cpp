@@ -2,6 +2,7 @@
 
 #include "tests/support.hpp"
 #include "workloads/mpi/mpi_files.hpp"
+#include "workloads/ranks/goal_file.hpp"
 #include "workloads/ranks/list_files.hpp"
 #include "workloads/ranks/placement_file.hpp"
 
@@ -23,7 +24,7 @@ std::string listing(const Schedule& schedule) {
 
 Schedule goal(const std::string& text) { return read_goal(Workspace().write("a.goal", text)); }
 Schedule trace_in(const Path& file) {
-  return read_mpi_program(filled_in<WorkloadSettings>({{"file", file.string()}, {"communicators", "world"}}));
+  return read_mpi_program(filled_in<MpiSettings>({{"file", file.string()}, {"communicators", "world"}}));
 }
 Schedule trace(const std::string& text) { return trace_in(Workspace().write("a.txt", text)); }
 
@@ -32,7 +33,7 @@ std::string messages(const std::string& text, Values keys = {}) {
   keys["file"] = here.write("a.csv", text).string();
   std::string all;
   for (const auto& [time, size, from, to, number] :
-       read_message_list(filled_in<WorkloadSettings>(keys), {"a", "b", "c"}).entries)
+       read_message_list(filled_in<ListSettings>(keys), {"a", "b", "c"}).entries)
     all += fmt::format("{} {} {} {};", time, from, to, size);
   return all;
 }

@@ -24,7 +24,7 @@ void check_births(const Traffic& traffic, const std::function<double(NodeId, Nod
   Seconds span = 0;
   for (int i = 0; i < 200'000; ++i) {
     span += sources.time_to_next();
-    const Message birth = sources.bear(0).value();
+    const Message birth = sources.next_message();
     ++counts[{birth.from, birth.to}];
   }
   for (NodeId from = 0; from < traffic.senders(); ++from) {
@@ -123,7 +123,7 @@ TEST_CASE("a bursty sender keeps its mean rate, and has the spread of an on/off 
   double squares = 0;
   for (int i = 0; i < 3'000'000; ++i) {
     since_last += sources.time_to_next();
-    if (sources.bear(0)->from != 3) continue;
+    if (sources.next_message().from != 3) continue;
     ++count;
     sum += since_last;
     squares += std::pow(std::exchange(since_last, 0), 2);

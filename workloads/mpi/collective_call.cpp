@@ -7,8 +7,7 @@
 namespace weft {
 namespace {
 
-constexpr auto send = Operation::Kind::send;
-constexpr auto receive = Operation::Kind::receive;
+using enum Operation::Kind;
 
 // Where Thakur, Rabenseifner and Gropp change algorithms.
 constexpr Bytes longest_short_all_reduce = 2048;

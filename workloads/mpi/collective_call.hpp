@@ -24,7 +24,7 @@ struct CollectiveCall {
   Rank root = 0;
 };
 
-/// Adds its messages, by the algorithms that docs/mpi.md lists. `number` counts the communicator's collectives.
+/// Adds its messages, by the algorithms that docs/guide/mpi.md lists. `number` counts the communicator's collectives.
 void run(OperationChain& chain, const Communicator& communicator, const CollectiveCall& call, Tag number);
 
 /// The same without blocking. Returns the operation that ends with it.

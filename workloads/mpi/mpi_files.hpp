@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workload_settings.hpp"
+#include "workloads/mpi/mpi_settings.hpp"
 #include "workloads/ranks/schedule.hpp"
 
 namespace weft {
@@ -8,7 +8,7 @@ namespace weft {
 // Each refuses a bad line with its file, number and cause.
 
 /// A recording of `weft record`, or else a trace of SimGrid's.
-[[nodiscard]] Schedule read_mpi_program(const WorkloadSettings& settings);
+[[nodiscard]] Schedule read_mpi_program(const MpiSettings& settings);
 
 // These two leave the schedule open.
 
@@ -16,7 +16,7 @@ namespace weft {
 [[nodiscard]] Schedule read_recording(const std::vector<Path>& files);
 
 /// SimGrid's time-independent trace, from the ranks' files or from one for all.
-[[nodiscard]] Schedule read_simgrid_trace(const std::vector<Path>& files, const WorkloadSettings& settings);
+[[nodiscard]] Schedule read_simgrid_trace(const std::vector<Path>& files, const MpiSettings& settings);
 
 /// Refuses a recording that is not whole, or that has a call which cannot be replayed. It keeps nothing in memory.
 void check_recording(const std::vector<Path>& files);

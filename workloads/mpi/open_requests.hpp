@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "core/workload_settings.hpp"
+#include "workloads/mpi/mpi_settings.hpp"
 #include "workloads/mpi/operation_chain.hpp"
 
 namespace weft {

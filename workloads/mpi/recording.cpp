@@ -1,4 +1,4 @@
-// What recorder/recorder.c writes. docs/mpi.md has the format.
+// What recorder/recorder.c writes. docs/guide/mpi.md has the format.
 
 #include <map>
 #include <unordered_map>

@@ -71,7 +71,7 @@ std::vector<Path> survey(const std::string& trace, const std::vector<Path>& file
 
 class Process {
  public:
-  Process(Schedule& schedule, Communicator world, const TraceCensus& census, const WorkloadSettings& settings)
+  Process(Schedule& schedule, Communicator world, const TraceCensus& census, const MpiSettings& settings)
       : settings_(&settings),
         census_(&census),
         world_(world),
@@ -189,7 +189,7 @@ class Process {
     chain_.compute(line.flops / settings_->host_speed);
   }
 
-  const WorkloadSettings* settings_;
+  const MpiSettings* settings_;
   const TraceCensus* census_;
   Communicator world_;
   OperationChain chain_;
@@ -199,7 +199,7 @@ class Process {
 
 }  // namespace
 
-Schedule read_simgrid_trace(const std::vector<Path>& files, const WorkloadSettings& settings) {
+Schedule read_simgrid_trace(const std::vector<Path>& files, const MpiSettings& settings) {
   Schedule schedule;
   TraceCensus census;
   schedule.files = survey(settings.file, files, census);

@@ -10,7 +10,7 @@
 namespace weft {
 namespace {
 
-using Pattern = CollectiveCall::Kind;
+using CallKind = CollectiveCall::Kind;
 using Counts = std::vector<double>;
 
 /// The tags of collectives are below it.
@@ -31,20 +31,20 @@ CollectiveCall with_types(TraceLine& line, CollectiveCall call) {
 
 CollectiveCall broadcast(TraceLine& line, Rank /*own*/) {
   const double count = line.count();
-  return with_types(line, {Pattern::broadcast, {count}, {}, line.root()});
+  return with_types(line, {CallKind::broadcast, {count}, {}, line.root()});
 }
 
-template <Pattern Kind>
+template <CallKind Kind>
 CollectiveCall reduction(TraceLine& line, Rank /*own*/) {
   const double count = line.count();
   line.flops = line.amount("flops");
-  return with_types(line, {Kind, {count}, {count}, Kind == Pattern::reduce ? line.root() : 0});
+  return with_types(line, {Kind, {count}, {count}, Kind == CallKind::reduce ? line.root() : 0});
 }
 
 /// A count to send and one to receive, of which the second is left out if it is 0.
-template <Pattern Kind>
+template <CallKind Kind>
 CollectiveCall even_exchange(TraceLine& line, Rank /*own*/) {
-  constexpr bool has_root = Kind == Pattern::gather || Kind == Pattern::scatter;
+  constexpr bool has_root = Kind == CallKind::gather || Kind == CallKind::scatter;
   const bool lacks_second = line.left() == (has_root ? 4 : 3);
   const double sent = line.count();
   const double received = lacks_second ? 0 : line.count();
@@ -62,14 +62,14 @@ CollectiveCall all_gather_varied(TraceLine& line, Rank own) {
     refuse("the counts show that this collective ran among fewer ranks than all; {}", use_the_recorder);
   const TraceLine::Type send_type = line.type();
   const TraceLine::Type receive_type = line.type();
-  return {Pattern::all_to_all, {sent > 0 ? send_type.times(sent) : receive_type.times(received[own])}, received};
+  return {CallKind::all_to_all, {sent > 0 ? send_type.times(sent) : receive_type.times(received[own])}, received};
 }
 
 CollectiveCall all_to_all_varied(TraceLine& line, Rank /*own*/) {
   line.count();
   const Counts sent = line.counts();
   line.count();
-  return with_types(line, {Pattern::all_to_all, sent, line.counts()});
+  return with_types(line, {CallKind::all_to_all, sent, line.counts()});
 }
 
 CollectiveCall reduce_scatter(TraceLine& line, Rank own) {
@@ -79,19 +79,19 @@ CollectiveCall reduce_scatter(TraceLine& line, Rank own) {
   while (block.left() > 1 && block.skip("0")) ++count;
   if (block.left() == 1) {
     line = block;
-    return {Pattern::all_to_all, {line.type().times(count)}};
+    return {CallKind::all_to_all, {line.type().times(count)}};
   }
   const Counts counts = line.counts();
   line.flops = line.amount("flops");
-  return with_types(line, {Pattern::all_to_all, counts, {counts[own]}});
+  return with_types(line, {CallKind::all_to_all, counts, {counts[own]}});
 }
 
 CollectiveCall gather_varied(TraceLine& line, Rank /*own*/) {
-  return with_types(line, {Pattern::gather, {line.count()}, line.counts(), line.root()});
+  return with_types(line, {CallKind::gather, {line.count()}, line.counts(), line.root()});
 }
 
 CollectiveCall scatter_varied(TraceLine& line, Rank /*own*/) {
-  return with_types(line, {Pattern::scatter, line.counts(), {line.count()}, line.root()});
+  return with_types(line, {CallKind::scatter, line.counts(), {line.count()}, line.root()});
 }
 
 }  // namespace
@@ -127,16 +127,16 @@ TraceLine::Type TraceLine::type() {
 
 CollectiveReader collective_reader(std::string_view action) {
   static const std::map<std::string_view, CollectiveReader> readers{
-      {"barrier", [](TraceLine& /*line*/, Rank /*own*/) { return CollectiveCall{Pattern::barrier}; }},
+      {"barrier", [](TraceLine& /*line*/, Rank /*own*/) { return CollectiveCall{CallKind::barrier}; }},
       {"bcast", broadcast},
-      {"reduce", reduction<Pattern::reduce>},
-      {"allreduce", reduction<Pattern::all_reduce>},
-      {"scan", reduction<Pattern::scan>},
-      {"exscan", reduction<Pattern::scan>},
-      {"allgather", even_exchange<Pattern::all_gather>},
-      {"alltoall", even_exchange<Pattern::all_to_all>},
-      {"gather", even_exchange<Pattern::gather>},
-      {"scatter", even_exchange<Pattern::scatter>},
+      {"reduce", reduction<CallKind::reduce>},
+      {"allreduce", reduction<CallKind::all_reduce>},
+      {"scan", reduction<CallKind::scan>},
+      {"exscan", reduction<CallKind::scan>},
+      {"allgather", even_exchange<CallKind::all_gather>},
+      {"alltoall", even_exchange<CallKind::all_to_all>},
+      {"gather", even_exchange<CallKind::gather>},
+      {"scatter", even_exchange<CallKind::scatter>},
       {"allgatherv", all_gather_varied},
       {"alltoallv", all_to_all_varied},
       {"reducescatter", reduce_scatter},

@@ -22,67 +22,65 @@ CriticalPath causes_of(Seconds took, Seconds sending, Seconds wire) {
 }  // namespace
 
 Application::Application(std::vector<NodeId> hosts, Seconds origin)
-    : hosts_(std::move(hosts)), origin_(origin), timeline_(static_cast<Rank>(hosts_.size())) {
-  wake_at(0, 0);
-}
+    : hosts_(std::move(hosts)), origin_(origin), timeline_(static_cast<Rank>(hosts_.size())) {}
 
-Seconds Application::time_to_next() const {
-  if (!outbox_.empty()) return 0;
-  return timers_.empty() ? infinity : std::max(0.0, timers_.top().time - now_);
+void Application::start(Network& network, JobId job) {
+  network_ = &network;
+  job_ = job;
+  ++timers_;
+  network.set_timer(delay, 0, [this] {
+    --timers_;
+    begin();
+  });
 }
 
 void Application::send(Rank from, Rank to, Bytes size, Token token, const CriticalPath& path) {
   if (outbox_.size() + under_way_.size() == most_under_way)
     refuse("the messages that are under way at once pass the limit of {}", most_under_way);
   outbox_.push_back({from, to, size, token, path, sent_++});
+  network_->soon([this] { send_next(); });
 }
 
 void Application::compute(Rank rank, Seconds time, Token token, const CriticalPath& path) {
   timeline_.note(rank, origin_ + now_, 1);
-  timers_.push({now_ + time, token, rank, path + CriticalPath{.computing = time}});
+  set_timer(now_ + time, token, rank, path + CriticalPath{.computing = time});
 }
 
-void Application::wake_at(Seconds time, Token token) { timers_.push({time, token, no_rank, {.computing = time}}); }
+void Application::set_timer(Seconds time, Token token, Rank computing, const CriticalPath& path) {
+  ++timers_;
+  network_->set_timer(delay + time, token, [this, token, computing, path] {
+    --timers_;
+    read_clock();
+    if (computing != no_rank) timeline_.note(computing, origin_ + now_, -1);
+    note_progress(path);
+    is_due(token, path);
+  });
+}
 
-std::optional<Message> Application::bear(MessageId id) {
-  if (outbox_.empty()) {
-    run_timer();
-    return {};
-  }
+void Application::send_next() {
+  read_clock();
   Transfer transfer = outbox_.front();
   outbox_.pop_front();
-  transfer.id = id;
   transfer.birth = now_;
   timeline_.note(transfer.from, origin_ + now_, 0, 1);
-  const Message message{id, hosts_[transfer.from], hosts_[transfer.to], transfer.size};
+  Message message{.from = hosts_[transfer.from], .to = hosts_[transfer.to], .size = transfer.size, .job = job_};
   if (message.from == message.to) {
     leave(transfer);
-    arrive(transfer);
-    return {};
+    return arrive(transfer);
   }
+  transfer.id = message.id = network_->send(message);
   transfer.alone = lone_time(message);
-  under_way_.emplace(id, transfer);
-  return message;
-}
-
-void Application::run_timer() {
-  const Timer timer = timers_.top();
-  timers_.pop();
-  if (!std::exchange(has_started_, true)) {
-    now_ = 0;
-    return start();
-  }
-  if (timer.computing != no_rank) timeline_.note(timer.computing, origin_ + now_, -1);
-  note_progress(timer.path);
-  is_due(timer.token, timer.path);
+  under_way_.emplace(message.id, transfer);
 }
 
 void Application::departed(const Message& message) {
-  if (const auto found = under_way_.find(message.id); found != under_way_.end()) leave(found->second);
+  read_clock();
+  leave(under_way_.at(message.id));
 }
 
 void Application::delivered(const Message& message) {
-  if (const auto entry = under_way_.extract(message.id)) arrive(entry.mapped());
+  read_clock();
+  arrive(under_way_.extract(message.id).mapped());
 }
 
 void Application::leave(const Transfer& transfer) {

@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <functional>
-#include <queue>
 #include <unordered_map>
 
 #include "core/critical_path.hpp"
@@ -32,16 +31,12 @@ struct Arrival {
 /// carries the critical path that has led up to it.
 class Application : public Workload {
  public:
-  [[nodiscard]] Seconds time_to_next() const final;
-  std::optional<Message> bear(MessageId id) final;
-  [[nodiscard]] bool waits_for_deliveries() const final { return true; }
-  void advance_to(Seconds now) final { now_ = now; }
+  void start(Network& network, JobId job) final;
   void departed(const Message& message) final;
   void delivered(const Message& message) final;
 
-  [[nodiscard]] bool owns(MessageId id) const { return under_way_.contains(id); }
   /// Nothing more will happen, because it has finished or is stuck.
-  [[nodiscard]] bool is_at_rest() const { return outbox_.empty() && timers_.empty() && under_way_.empty(); }
+  [[nodiscard]] bool is_at_rest() const { return outbox_.empty() && timers_ == 0 && under_way_.empty(); }
   /// At rest: who waits for whom. Empty if it has finished.
   [[nodiscard]] virtual std::string deadlock() const { return ""; }
   /// At rest: what a user should know of how it went.
@@ -54,6 +49,7 @@ class Application : public Workload {
 
   std::function<LoneTime(const Message&)> lone_time = [](const Message&) { return LoneTime{}; };
   std::function<void(const Arrival&)> on_arrival;  ///< It may be empty.
+  Seconds delay = 0;                               ///< From the start of the network's clock to its own.
 
  protected:
   /// What the ranks know a message or a timer by.
@@ -65,10 +61,10 @@ class Application : public Workload {
   void send(Rank from, Rank to, Bytes size, Token token, const CriticalPath& path);
   /// For a rank's processor, which is busy meanwhile.
   void compute(Rank rank, Seconds time, Token token, const CriticalPath& path);
-  void wake_at(Seconds time, Token token);
+  void wake_at(Seconds time, Token token) { set_timer(time, token, no_rank, {.computing = time}); }
 
  private:
-  virtual void start() = 0;
+  virtual void begin() = 0;
   virtual void has_left(Token token, const CriticalPath& path) = 0;
   virtual void has_arrived(Token token, const CriticalPath& path) = 0;
   virtual void is_due(Token /*token*/, const CriticalPath& /*path*/) {}
@@ -86,16 +82,10 @@ class Application : public Workload {
     Seconds birth = 0;
     LoneTime alone{};
   };
-  struct Timer {
-    Seconds time;
-    Token token;
-    Rank computing;
-    CriticalPath path;
 
-    bool operator<(const Timer& other) const { return std::pair(time, token) > std::pair(other.time, other.token); }
-  };
-
-  void run_timer();
+  void set_timer(Seconds time, Token token, Rank computing, const CriticalPath& path);
+  void read_clock() { now_ = network_->now() - delay; }
+  void send_next();
   void leave(const Transfer& transfer);
   void arrive(const Transfer& transfer);
   void note_progress(const CriticalPath& path);
@@ -105,8 +95,9 @@ class Application : public Workload {
   std::uint64_t sent_ = 0;
   std::deque<Transfer> outbox_;
   std::unordered_map<MessageId, Transfer> under_way_;
-  std::priority_queue<Timer> timers_;
-  bool has_started_ = false;
+  Network* network_ = nullptr;
+  JobId job_ = 0;
+  std::size_t timers_ = 0;  ///< That are set.
   Seconds now_ = 0;
   Seconds end_ = 0;
   CriticalPath last_path_;

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "core/workload_settings.hpp"
+#include "core/units.hpp"
 #include "workloads/ranks/rank.hpp"
 
 namespace weft {
+
+enum class CollectiveKind { all_reduce, all_gather, reduce_scatter, all_to_all, broadcast };
+enum class Algorithm { ring, halving_doubling, pairwise, all_at_once, binomial };
 
 /// A collective of one group, as steps in each of which a rank sends at most one message and receives at most one.
 struct Collective {

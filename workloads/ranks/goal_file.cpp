@@ -1,3 +1,5 @@
+#include "workloads/ranks/goal_file.hpp"
+
 #include <algorithm>
 #include <limits>
 #include <unordered_map>
@@ -5,7 +7,7 @@
 #include "core/input_file.hpp"
 #include "core/line_words.hpp"
 #include "core/text.hpp"
-#include "workloads/ranks/schedule.hpp"
+#include "workloads/ranks/schedule_run.hpp"
 
 namespace weft {
 namespace {
@@ -211,6 +213,29 @@ class GoalReader {
   std::deque<Label> labels_;
   std::deque<Requirement> requirements_;
 };
+
+struct GoalKeys {
+  enum class SendOrder { in_order, at_once } send_order;
+
+  static GoalKeys declare(ParameterReader& read) {
+    return {.send_order = read.choice<SendOrder>(
+                {.key = "send_order",
+                 .preset = "in-order",
+                 .choices = {"in-order", "at-once"},
+                 .help = "Whether a GOAL rank's ready sends leave one after another, or share its link"})};
+  }
+};
+
+std::unique_ptr<Program> goal_program(const network::Parameters& parameters, const std::vector<std::string>& names) {
+  const bool sends_in_order = parameters.read<GoalKeys>().send_order == GoalKeys::SendOrder::in_order;
+  return std::make_unique<ScheduleProgram>(parameters.workload, names, read_goal(parameters.workload.file),
+                                           sends_in_order);
+}
+
+const Registration<WorkloadKind> schedule_kind({.name = "schedule",
+                                                .own_keys = declarations_of<GoalKeys>(),
+                                                .shared_keys = {"file", "size_scale", "placement", "eager_limit"},
+                                                .make = goal_program});
 
 }  // namespace
 

@@ -98,7 +98,7 @@ long double time_in(const std::string& cell, const QuantityColumn& column) {
   return factor ? number * *factor : time;
 }
 
-void read_table(const WorkloadSettings& settings, ListBuilder& builder) {
+void read_table(const ListSettings& settings, ListBuilder& builder) {
   InputTable table(settings.file, {"time, source, destination and size", is_header, is_data});
   std::pair<std::size_t, std::size_t> ends{1, 2};
   QuantityColumn time{0, time_words.name, time_words.kind};
@@ -277,7 +277,7 @@ class ConnectionMatrix {
 
 }  // namespace
 
-MessageList read_message_list(const WorkloadSettings& settings, const std::vector<std::string>& names) {
+MessageList read_message_list(const ListSettings& settings, const std::vector<std::string>& names) {
   const Path file = settings.file;
   ListBuilder builder(names);
   if (const std::vector<std::string> lines = first_lines(file); is_htsim(lines)) {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <deque>
 #include <map>
-#include <memory>
+#include <string>
+#include <vector>
 
-#include "workloads/ranks/application.hpp"
+#include "core/units.hpp"
+#include "workloads/ranks/rank.hpp"
 
 namespace weft {
 
@@ -33,9 +36,5 @@ struct MessageList {
   bool has_host_names = false;  ///< Whether the file names hosts, rather than numbering ranks.
   std::vector<std::string> remarks;
 };
-
-/// Every size is multiplied by `size_scale`. The list must outlive the result.
-[[nodiscard]] std::unique_ptr<Application> running(const MessageList& list, std::vector<NodeId> hosts,
-                                                   double size_scale);
 
 }  // namespace weft

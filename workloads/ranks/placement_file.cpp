@@ -45,7 +45,7 @@ class Placement {
   std::vector<NodeId> hosts;
 };
 
-bool is_header(ColumnNames names) {
+bool is_placement_header(ColumnNames names) {
   const auto host = names.take(host_words);
   if (!host || names.name(*host).find_first_of("0123456789=") != std::string::npos) return false;
   return names.take(rank_words) || names.take(slot_words) ||
@@ -54,7 +54,7 @@ bool is_header(ColumnNames names) {
 }
 
 void read_table(const Path& file, const std::string& ignored, Placement& placement) {
-  InputTable table(file, {"rank and host", is_header, [](const Cells& row) {
+  InputTable table(file, {"rank and host", is_placement_header, [](const Cells& row) {
                             return row.size() > 1 && std::ranges::any_of(row, is_whole_number) &&
                                    row[0].find_first_of("0123456789") != std::string::npos;
                           }});
@@ -184,8 +184,8 @@ bool has_header(const Path& file) {
   CsvReader reader(file);
   Cells row;
   for (std::size_t rows = 0; rows < 10 && reader.next(row); ++rows)
-    if (is_header(ColumnNames(row)) ||
-        (reader.comment_above().size() == row.size() && is_header(ColumnNames(reader.comment_above()))))
+    if (is_placement_header(ColumnNames(row)) ||
+        (reader.comment_above().size() == row.size() && is_placement_header(ColumnNames(reader.comment_above()))))
       return std::ranges::none_of(row, [](const std::string& cell) { return cell.find('=') != std::string::npos; });
   return false;
 }

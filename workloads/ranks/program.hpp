@@ -1,58 +1,72 @@
 #pragma once
 
 #include <memory>
-#include <variant>
 
-#include "workloads/ranks/collective.hpp"
-#include "workloads/ranks/message_list.hpp"
-#include "workloads/ranks/schedule.hpp"
+#include "core/systems/network.hpp"
+#include "workloads/ranks/application.hpp"
 
 namespace weft {
+
+struct Collective;
 
 /// A workload that ends, read and ready to be run any number of times.
 class Program {
  public:
-  /// Refuses a bad file. `names` are those of the hosts.
-  Program(const WorkloadSettings& settings, const std::vector<std::string>& names);
+  /// Refuses a bad placement. `names` are those of the hosts.
+  Program(const WorkloadSettings& given, const std::vector<std::string>& names);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  virtual ~Program() = default;
 
   /// Why it does not fit the hosts. If it does not, nothing else may be asked.
-  [[nodiscard]] Objections misfits() const;
-
-  [[nodiscard]] Rank ranks() const { return ranks_; }
-  /// Its number, or the name of its host if the file goes by those.
-  [[nodiscard]] std::string name_of(Rank rank) const {
-    return rank_names_.empty() ? std::to_string(rank) : rank_names_[rank];
-  }
-  /// Null unless it is one.
-  [[nodiscard]] const Collective* collective() const { return std::get_if<Collective>(&work_); }
+  [[nodiscard]] virtual KeyErrors errors() const { return placement_errors("file"); }
   struct Totals {
     double messages = 0;
     Bytes bytes = 0;
     Bytes largest = 0;
-    Seconds waiting = 0;  ///< All ranks' computing, or the time from the first message of a list to its last.
+    Seconds waiting = 0;  ///< At most this much of a run passes with no message under way.
+
+    void add(Bytes size, double count = 1) {
+      *this = {messages + count, bytes + count * size, std::max(largest, size), waiting};
+    }
   };
-  [[nodiscard]] Totals totals() const;
+  [[nodiscard]] virtual Totals totals() const = 0;
+  /// This must outlive the result.
+  [[nodiscard]] virtual std::unique_ptr<Application> start(std::vector<NodeId> hosts) const = 0;
+  /// Sets its kind's load.
+  virtual void resize(double size) { settings.size_scale = size; }
+  /// Null unless it is one.
+  [[nodiscard]] virtual const Collective* collective() const { return nullptr; }
+  /// For `messages.csv`.
+  [[nodiscard]] virtual std::string name_of(Rank rank) const { return std::to_string(rank); }
+
   /// What has been made of its files, for the user to check.
   [[nodiscard]] std::vector<std::string> files_read() const;
-
   /// The host of each rank. Only a random placement depends on the seed.
   [[nodiscard]] std::vector<NodeId> placement(std::uint64_t seed) const;
   /// Those on which a rank may be, each once.
   [[nodiscard]] std::vector<NodeId> possible_hosts() const;
-  /// Sets `collective.size`, or for a file `size_scale`.
-  void resize(double size);
-  /// This must outlive the result.
-  [[nodiscard]] std::unique_ptr<Application> start(std::vector<NodeId> hosts) const;
+
+ protected:
+  /// The ranks that there is room for.
+  [[nodiscard]] std::size_t places() const { return listed_hosts_.empty() ? hosts_ : listed_hosts_.size(); }
+  /// `key` is what sets the number of ranks.
+  [[nodiscard]] KeyErrors placement_errors(const char* key) const;
+
+  WorkloadSettings settings;
+  Rank ranks = 0;
+  std::string remarks;  ///< On its file. Each starts with a comma or a semicolon.
 
  private:
-  [[nodiscard]] std::string summary() const;
-
-  WorkloadSettings settings_;
   std::size_t hosts_;
   std::vector<NodeId> listed_hosts_;
-  std::variant<Collective, Schedule, MessageList> work_;
-  Rank ranks_ = 0;
-  std::vector<std::string> rank_names_;
 };
+
+/// For `WorkloadKind::make`.
+template <class Made>
+[[nodiscard]] std::unique_ptr<Program> program_of(const network::Parameters& parameters,
+                                                  const std::vector<std::string>& names) {
+  return std::make_unique<Made>(parameters, names);
+}
 
 }  // namespace weft

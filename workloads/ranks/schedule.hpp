@@ -90,8 +90,4 @@ class Schedule {
   std::vector<std::uint32_t> ends_;  ///< By operation, of its dependents.
 };
 
-/// The text form of Hoefler, Siebert and Lumsdaine's Group Operation Assembly Language. Refuses a bad line with its
-/// file, number and cause.
-[[nodiscard]] Schedule read_goal(const Path& file);
-
 }  // namespace weft

@@ -17,12 +17,13 @@ constexpr std::size_t most_ranks_named = 6;
 
 class ScheduleRun final : public Application {
  public:
-  ScheduleRun(const Schedule& schedule, std::vector<NodeId> hosts, const WorkloadSettings& settings)
+  ScheduleRun(const Schedule& schedule, std::vector<NodeId> hosts, const WorkloadSettings& settings,
+              bool sends_in_order)
       : Application(std::move(hosts)),
         schedule_(&schedule),
         size_scale_(settings.size_scale),
         eager_limit_(settings.eager_limit.value_or(infinity)),
-        senders_(settings.sends_in_order() ? schedule.ranks : 0),
+        senders_(sends_in_order ? schedule.ranks : 0),
         unmet_(schedule.size()),
         unfinished_(schedule.size()) {
     for (OperationId id = 0; id < schedule.size(); ++id)
@@ -88,7 +89,7 @@ class ScheduleRun final : public Application {
     return at(id).kind == Operation::Kind::synchronous_send || (at(id).is_send() && size_of(id) >= eager_limit_);
   }
 
-  void start() override {
+  void begin() override {
     for (OperationId id = 0; id < schedule_->size(); ++id)
       if (unmet_[id] == 0) ready_.push_back(id);
     go_on({});
@@ -257,9 +258,25 @@ class ScheduleRun final : public Application {
 
 }  // namespace
 
-std::unique_ptr<Application> running(const Schedule& schedule, std::vector<NodeId> hosts,
-                                     const WorkloadSettings& settings) {
-  return std::make_unique<ScheduleRun>(schedule, std::move(hosts), settings);
+ScheduleProgram::ScheduleProgram(const WorkloadSettings& given, const std::vector<std::string>& names,
+                                 Schedule schedule, bool sends_in_order)
+    : Program(given, names), schedule_(std::move(schedule)), sends_in_order_(sends_in_order) {
+  ranks = schedule_.ranks;
+  for (const std::string& remark : schedule_.remarks) remarks += "; " + remark;
+}
+
+Program::Totals ScheduleProgram::totals() const {
+  Totals sums;
+  for (OperationId id = 0; id < schedule_.size(); ++id) {
+    if (schedule_[id].is_send()) sums.add(schedule_[id].amount * settings.size_scale);
+    if (schedule_[id].kind == Operation::Kind::compute) sums.waiting += schedule_[id].amount;
+    sums.waiting += schedule_.lead(id);
+  }
+  return sums;
+}
+
+std::unique_ptr<Application> ScheduleProgram::start(std::vector<NodeId> hosts) const {
+  return std::make_unique<ScheduleRun>(schedule_, std::move(hosts), settings, sends_in_order_);
 }
 
 }  // namespace weft

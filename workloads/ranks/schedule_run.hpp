@@ -1,15 +1,22 @@
 #pragma once
 
-#include <memory>
-
-#include "core/workload_settings.hpp"
-#include "workloads/ranks/application.hpp"
+#include "workloads/ranks/program.hpp"
 #include "workloads/ranks/schedule.hpp"
 
 namespace weft {
 
-/// The schedule must outlive the result.
-[[nodiscard]] std::unique_ptr<Application> running(const Schedule& schedule, std::vector<NodeId> hosts,
-                                                   const WorkloadSettings& settings);
+class ScheduleProgram final : public Program {
+ public:
+  /// Unless its `sends_in_order`, a rank's ready sends share its link.
+  ScheduleProgram(const WorkloadSettings& given, const std::vector<std::string>& names, Schedule schedule,
+                  bool sends_in_order);
+
+  [[nodiscard]] Totals totals() const override;
+  [[nodiscard]] std::unique_ptr<Application> start(std::vector<NodeId> hosts) const override;
+
+ private:
+  Schedule schedule_;
+  bool sends_in_order_;
+};
 
 }  // namespace weft

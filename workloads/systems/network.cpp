@@ -55,12 +55,12 @@ Traffic evenly_spread(const Parameters& parameters, const Hosts& hosts) {
   return Traffic::uniform(std::move(speeds), 1);
 }
 
-Objections traffic_misfits(const Parameters& parameters, const Hosts& hosts) {
+KeyErrors traffic_errors(const Parameters& parameters, const Hosts& hosts) {
   if (parameters.traffic.pattern == Pattern::local && hosts.names.size() > most_local_hosts)
     return {{"traffic.pattern",
              fmt::format("`local` lists every pair of hosts, so its limit is {} of them", most_local_hosts)}};
-  Objections found = parameters.size_objections(sizes_of(parameters).largest());
-  if (found.empty()) found = parameters.traffic.objections(hosts.names.size(), hosts.layout);
+  KeyErrors found = parameters.size_errors(sizes_of(parameters).largest());
+  if (found.empty()) found = parameters.traffic.errors(hosts.names.size(), hosts.layout);
   if (found.empty()) static_cast<void>(traffic(parameters, hosts));
   return found;
 }
@@ -118,16 +118,17 @@ Values implied_values(const Parameters& parameters, const Hosts& hosts) {
 }
 
 Fit fit(const Parameters& parameters, const Hosts& hosts) {
-  Fit found{parameters.has_traffic() ? traffic_misfits(parameters, hosts) : Objections{}};
-  if (!parameters.workload.has_end() || !found.misfits.empty()) return found;
-  const Program program(parameters.workload, hosts.names);
-  found.misfits = program.misfits();
-  if (!found.misfits.empty()) return found;
-  const Program::Totals totals = program.totals();
-  found.misfits = parameters.size_objections(totals.largest);
-  found.read = program.files_read();
-  const Bytes piece = parameters.has_flits() ? parameters.largest_flit : parameters.cut_through.packet_size;
-  if (parameters.has_virtual_channels() && totals.bytes / piece > many_packets)
+  Fit found{parameters.has_traffic() ? traffic_errors(parameters, hosts) : KeyErrors{}};
+  if (!parameters.workload.has_end() || !found.errors.empty()) return found;
+  const auto program = parameters.workload.kind->make(parameters, hosts.names);
+  found.errors = program->errors();
+  if (!found.errors.empty()) return found;
+  const Program::Totals totals = program->totals();
+  found.errors = parameters.size_errors(totals.largest);
+  found.read = program->files_read();
+  const Bytes piece =
+      parameters.switching->simulated_size != nullptr ? parameters.switching->simulated_size(parameters) : infinity;
+  if (totals.bytes / piece > many_packets)
     found.caution = fmt::format("the workload is {:.2g} {}, which takes long; `switching: flow` is for such sizes",
                                 totals.bytes / piece, parameters.has_flits() ? "flits" : "packets");
   return found;

@@ -7,7 +7,7 @@ namespace weft::shared_memory {
 
 /// Refuses a bad trace.
 inline void check_trace(const Parameters& parameters, std::size_t nodes) {
-  if (parameters.workload == WorkloadKind::trace)
+  if (parameters.workload == AccessSource::trace)
     read_memory_trace(parameters.trace, nodes, [](const MemoryReference&) {});
 }
 

@@ -1,0 +1,430 @@
+// docs/theory/network-models.md has the derivation, under the same names.
+
+#include "analytic/rules/wormhole_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "analytic/representable.hpp"
+#include "analytic/rules/rule_models.hpp"
+#include "analytic/theory/moments.hpp"
+#include "analytic/theory/queueing.hpp"
+#include "platforms/systems/network.hpp"
+
+namespace weft {
+namespace {
+
+constexpr int most_rounds = 1000;
+/// Rounds that have not settled by now may swing about their fixed point, so later ones go only half the way.
+constexpr int rounds_before_damping = 200;
+constexpr double settled = 1e-9;
+constexpr Ratio nearly_one = 1 - 1e-9;
+
+/// What does not depend on the load.
+struct Unloaded {
+  Unloaded(FlowGraph flows, const Worms& worms);
+
+  FlowGraph graph;
+  std::vector<Ratio> turn_shares;  ///< Of its channel's messages, those that take one such turn.
+  std::vector<Moments> bodies;     ///< How long a message that never waits holds a channel.
+  std::vector<Seconds> slacks;     ///< How long a header may wait before the buffer behind it is full.
+  std::size_t reach;               ///< How many channels ahead the header is when the last flit leaves.
+  Seconds unit = 1;                ///< Of the bodies and slacks, and so of all the solver's times and rates.
+  MessageLatency lone;
+
+ private:
+  void add_pace(Seconds threshold, Seconds next, const std::vector<Seconds>& crossings, std::vector<Moments>& paces,
+                double following_flits);
+};
+
+Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
+    : graph(std::move(flows)), reach(std::min(graph.most_hops, 1 + (worms.flits - 1) / worms.buffer_flits)) {
+  for (const auto& turn : graph.turns)
+    turn_shares.push_back(turn.from == outside ? 0 : turn.flow.total() / graph.orbits[turn.from].flow.total());
+  std::vector<Seconds> crossings;
+  std::vector<Seconds> hops;
+  for (const auto& orbit : graph.orbits) {
+    crossings.push_back(orbit.occupancy(worms.flit_size));
+    hops.push_back(crossings.back() - orbit.channel.overlap(worms.flit_size) + orbit.channel.delay);
+  }
+  lone = graph.transfer(hops);
+  std::vector<Seconds> tails = crossings;
+  for (Seconds& tail : tails) tail *= static_cast<double>(worms.flits - 1);
+  graph.time_routes(hops, tails);
+  unit = time_unit_for(crossings);
+  for (Seconds& crossing : crossings) {
+    crossing /= unit;
+    slacks.push_back(static_cast<double>(worms.buffer_flits - 1) * crossing);
+  }
+
+  const auto following = static_cast<double>(worms.flits - 1);
+  std::vector<Moments> paces(graph.orbits.size());
+  Seconds threshold = 0;
+  for (const Seconds next : std::set<Seconds>(crossings.begin(), crossings.end()))
+    add_pace(std::exchange(threshold, next), next, crossings, paces, following);
+  for (std::size_t i = 0; i < paces.size(); ++i) {
+    bodies.push_back(
+        Moments::constant(crossings[i]).then({following * paces[i].mean, following * following * paces[i].square}));
+  }
+}
+
+// Flits follow at the pace of the slowest channel behind them, or ahead of them up to a store. The mean of that pace
+// is the integral of the chance that it exceeds a threshold. This adds the stretch from `threshold` to `next`.
+void Unloaded::add_pace(Seconds threshold, Seconds next, const std::vector<Seconds>& crossings,
+                        std::vector<Moments>& paces, double following_flits) {
+  const std::size_t count = graph.orbits.size();
+  const std::vector<Ratio> slow_behind =
+      graph.shares_that_passed([&](std::size_t i) { return crossings[i] > threshold; });
+  std::vector<Ratio> slow_ahead(count);
+  for (std::size_t hop = 0; hop < graph.most_hops; ++hop) {
+    std::vector<Ratio> ahead(count);
+    for (std::size_t i = 0; i < graph.turns.size(); ++i) {
+      const auto& turn = graph.turns[i];
+      if (!graph.leaves_store(turn)) ahead[turn.from] += turn.fan_out * turn_shares[i] * slow_ahead[turn.to];
+    }
+    for (std::size_t i = 0; i < count; ++i) slow_ahead[i] = crossings[i] > threshold ? 1 : ahead[i];
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    paces[i].add(1 - (1 - slow_behind[i]) * (1 - slow_ahead[i]),
+                 {next - threshold, next * next - threshold * threshold});
+    graph.add_transfer(lone, graph.orbits[i].endings * graph.orbits[i].count,
+                       following_flits * slow_behind[i] * (next - threshold) * unit);
+  }
+}
+
+/// A time that differs for a message that follows another on the channel without a gap.
+struct ByKind {
+  Moments follower;
+  Moments leader;
+};
+
+struct ChannelState {
+  ByKind holding{};
+  Moments overhang{};  ///< How long a message still holds this channel after it has freed the one before.
+  Ratio follower_share = 0;
+
+  [[nodiscard]] Moments any_holding() const { return either(follower_share, holding.follower, holding.leader); }
+
+  [[nodiscard]] static ChannelState halfway(const ChannelState& a, const ChannelState& b) {
+    return {{either(0.5, a.holding.follower, b.holding.follower), either(0.5, a.holding.leader, b.holding.leader)},
+            either(0.5, a.overhang, b.overhang),
+            std::midpoint(a.follower_share, b.follower_share)};
+  }
+};
+
+/// A tailing header is right behind a message that took the same turn. Any other is fresh.
+struct TurnState {
+  Moments tailing_wait{};
+  Moments fresh_wait{};
+  Ratio fresh_blocked = 0;
+  Ratio tailing_share = 0;
+  double served_ahead = 0;  ///< Whole messages that a header waits for.
+  Ratio returns = 0;        ///< The chance that this input has a header waiting when another input's message leaves.
+
+  /// For messages from other inputs.
+  [[nodiscard]] Seconds wait() const { return std::lerp(fresh_wait.mean, tailing_wait.mean, tailing_share); }
+
+  [[nodiscard]] static TurnState halfway(const TurnState& a, const TurnState& b) {
+    return {either(0.5, a.tailing_wait, b.tailing_wait),     either(0.5, a.fresh_wait, b.fresh_wait),
+            std::midpoint(a.fresh_blocked, b.fresh_blocked), std::midpoint(a.tailing_share, b.tailing_share),
+            std::midpoint(a.served_ahead, b.served_ahead),   std::midpoint(a.returns, b.returns)};
+  }
+};
+
+/// Sums over a channel's inputs.
+struct Inputs {
+  double count = 0;
+  PerSecond stored_rate = 0;
+  PerSecond held_rate = 0;
+  double stored_queue = 0;
+  double held_queue = 0;
+  double held_queue_squares = 0;
+  Seconds queue_per_rival = 0;  ///< Each input's queue over the rate of all the others.
+  double returns = 0;
+  double return_squares = 0;
+  Seconds smoothing = 0;  ///< The wait that arrivals from stores have done upstream, times their rate.
+};
+
+/// The time for `count` messages on average, of which there are `pairs` ordered pairs.
+Moments time_for(double count, double pairs, const Moments& each) {
+  return {count * each.mean, count * each.square + std::max(0.0, pairs) * each.mean * each.mean};
+}
+
+class Solver {
+ public:
+  Solver(const Unloaded& unloaded, PerSecond rate)
+      : unloaded_(&unloaded), graph_(&unloaded.graph), rate_(rate * unloaded.unit), turns_(graph_->turns.size()) {
+    for (const Moments& body : unloaded.bodies) channels_.push_back({.holding = {body, body}});
+  }
+
+  /// Nothing if the rounds neither settle nor overload a channel.
+  std::optional<FlowGraph::Solution> solve(int undamped_rounds) {
+    FlowGraph::Solution solution{std::vector<Seconds>(turns_.size()), std::vector<Seconds>(channels_.size())};
+    check_loads();
+    bool has_settled = false;
+    for (int round = 0; !has_settled && !overloaded_; ++round) {
+      if (round == most_rounds) return {};
+      if (round < undamped_rounds)
+        update();
+      else
+        update_halfway();
+      has_settled = true;
+      for (std::size_t i = 0; i < turns_.size(); ++i) {
+        const Seconds before = std::exchange(solution.waits[i], whole_wait(i));
+        const Seconds stay = before + channels_[graph_->turns[i].to].holding.leader.mean;
+        has_settled = has_settled && std::abs(solution.waits[i] - before) <= settled * stay;
+      }
+    }
+    for (std::size_t i = 0; i < channels_.size(); ++i) {
+      solution.holding[i] = channels_[i].any_holding().mean;
+      solution.loads.push_back(rate_ * graph_->orbits[i].flow.total() * solution.holding[i]);
+      solution.residuals.push_back(solution.holding[i] > 0 ? channels_[i].any_holding().residual() : Moments{});
+    }
+    solution.saturated = overloaded_;
+    return solution.in_seconds(unloaded_->unit);
+  }
+
+ private:
+  void update() {
+    update_waits();
+    update_holding();
+  }
+
+  void update_halfway() {
+    const std::vector<ChannelState> channels = channels_;
+    const std::vector<TurnState> turns = turns_;
+    update();
+    std::ranges::transform(channels, channels_, channels_.begin(), ChannelState::halfway);
+    std::ranges::transform(turns, turns_, turns_.begin(), TurnState::halfway);
+  }
+
+  void check_loads() {
+    for (std::size_t i = 0; i < channels_.size(); ++i)
+      overloaded_ = overloaded_ || rate_ * graph_->orbits[i].flow.total() * channels_[i].any_holding().mean >= 1;
+  }
+
+  [[nodiscard]] PerSecond rate_of(std::size_t turn) const { return rate_ * graph_->turns[turn].flow.total(); }
+
+  [[nodiscard]] Seconds whole_wait(std::size_t turn) const {
+    return turns_[turn].wait() + turns_[turn].tailing_share * channels_[graph_->turns[turn].to].overhang.mean;
+  }
+
+  /// Of the other inputs to the turn's channel.
+  [[nodiscard]] PerSecond rival_rate(std::size_t turn) const {
+    const PerSecond all = rate_ * graph_->orbits[graph_->turns[turn].to].flow.total();
+    return rate_of(turn) < nearly_one * all ? all - rate_of(turn) : 0;
+  }
+
+  [[nodiscard]] Seconds queue_per_rival(std::size_t turn) const {
+    return rival_rate(turn) > 0 ? rate_of(turn) * turns_[turn].wait() / rival_rate(turn) : 0;
+  }
+
+  [[nodiscard]] std::vector<Inputs> sum_inputs() const {
+    std::vector<Inputs> all(channels_.size());
+    for (std::size_t i = 0; i < turns_.size(); ++i) {
+      const auto& turn = graph_->turns[i];
+      Inputs& inputs = all[turn.to];
+      const PerSecond rate = turn.fan_in * rate_of(i);
+      inputs.count += turn.fan_in;
+      if (graph_->leaves_store(turn)) {
+        inputs.stored_rate += rate;
+        inputs.stored_queue += rate * turns_[i].wait();
+        if (turn.from != outside)
+          inputs.smoothing +=
+              rate * md1_wait(rate_of(i), std::min(unloaded_->bodies[turn.from].mean, unloaded_->bodies[turn.to].mean));
+      } else {
+        inputs.held_rate += rate;
+        inputs.held_queue += rate * turns_[i].wait();
+        inputs.held_queue_squares += rate * turns_[i].wait() * rate_of(i) * turns_[i].wait();
+        inputs.queue_per_rival += turn.fan_in * queue_per_rival(i);
+        inputs.returns += turn.fan_in * turns_[i].returns;
+        inputs.return_squares += turn.fan_in * turns_[i].returns * turns_[i].returns;
+      }
+    }
+    return all;
+  }
+
+  void update_waits() {
+    const std::vector<Inputs> inputs = sum_inputs();
+    std::vector<double> followers(channels_.size());
+    for (std::size_t i = 0; i < turns_.size(); ++i) {
+      const auto& turn = graph_->turns[i];
+      if (graph_->leaves_store(turn))
+        wait_in_store(i, inputs[turn.to]);
+      else
+        wait_on_channel(i, inputs[turn.to]);
+      followers[turn.to] +=
+          turn.fan_in * turn.flow.total() * std::lerp(turns_[i].fresh_blocked, 1, turns_[i].tailing_share);
+    }
+    for (std::size_t i = 0; i < channels_.size(); ++i) {
+      const double flow = graph_->orbits[i].flow.total();
+      if (flow > 0) channels_[i].follower_share = followers[i] / flow;
+    }
+    check_loads();
+  }
+
+  /// An M/G/1 queue whose first service in a busy period differs from the others (Welch).
+  void wait_in_store(std::size_t i, const Inputs& inputs) {
+    const ChannelState& channel = channels_[graph_->turns[i].to];
+    const Moments holding = channel.any_holding();
+    const PerSecond rate = inputs.stored_rate + inputs.held_rate;
+    const Ratio queued_load = inputs.stored_rate * channel.holding.follower.mean;
+    overloaded_ = overloaded_ || queued_load >= 1;
+    if (overloaded_) return;
+    const Seconds poisson_wait =
+        (rate * holding.square / 2 + inputs.held_queue * channel.holding.follower.mean) / (1 - queued_load);
+    const Seconds wait = std::max(0.0, poisson_wait - inputs.smoothing / inputs.stored_rate);
+    turns_[i].fresh_wait = Moments::constant(wait);
+    turns_[i].fresh_blocked = std::min(1.0, rate * holding.mean);
+  }
+
+  /// The header holds its own channel, so it meets only the other inputs, and at most one header of each.
+  void wait_on_channel(std::size_t i, const Inputs& inputs) {
+    const auto& turn = graph_->turns[i];
+    TurnState& state = turns_[i];
+    state.tailing_share = channels_[turn.from].follower_share * unloaded_->turn_shares[i];
+    if (rival_rate(i) == 0) return;
+    const Ratio away =
+        std::max(1 - nearly_one, 1 - rate_of(i) * (state.wait() + channels_[turn.to].any_holding().mean));
+    const double ahead_of_fresh = wait_fresh(i, inputs, away);
+    state.served_ahead =
+        std::lerp(ahead_of_fresh, wait_tailing(i, inputs, away, ahead_of_fresh / rival_rate(i)), state.tailing_share);
+  }
+
+  /// A fresh header sees the channel's time averages over the share of the time, `away`, in which its own input has no
+  /// message there. Returns how many headers it finds waiting.
+  double wait_fresh(std::size_t i, const Inputs& inputs, Ratio away) {
+    const ChannelState& channel = channels_[graph_->turns[i].to];
+    const Moments holding = channel.any_holding();
+    const Moments residual = holding.residual();
+    const Moments& queued = channel.holding.follower;
+    TurnState& state = turns_[i];
+    const double own_queue = rate_of(i) * state.wait();
+    const Ratio rivals_busy = rival_rate(i) * holding.mean;
+
+    const double rivals_queue = inputs.held_queue - own_queue + inputs.stored_queue;
+    const double waiting = std::max(0.0, rivals_queue - rate_of(i) * (inputs.queue_per_rival - queue_per_rival(i)));
+    // Headers wait only while the channel is held, and no more of them than there are other inputs.
+    const double most_found =
+        std::max(1.0, inputs.count - 2) + (inputs.stored_rate > 0 ? inputs.stored_queue / rivals_busy : 0);
+    const Ratio blocked =
+        std::min(std::max((rivals_busy - own_queue) / away, waiting / most_found), std::max(1.0, rivals_busy));
+    state.fresh_blocked = std::min(1.0, blocked);
+    state.fresh_wait = {};
+    if (blocked == 0) return 0;
+    const Seconds left_while_waiting =
+        rate_of(i) * ((1 - state.tailing_share) * blocked * residual.square + state.served_ahead * queued.square) / 2;
+    const Seconds left = std::max(0.0, (rivals_busy * residual.mean - left_while_waiting) / away / blocked);
+
+    const double rival_pairs = rivals_queue * rivals_queue;
+    const double alike = rival_pairs > 0 ? (inputs.held_queue_squares - own_queue * own_queue) / rival_pairs : 0;
+    const double found = waiting / blocked;
+
+    state.fresh_wait.add(blocked, Moments{left, residual.square * left / residual.mean}.then(
+                                      time_for(found, found * found * (1 - alike), queued)));
+    return waiting;
+  }
+
+  /// A tailing header finds those that came while the message before it waited and passed. Returns how many.
+  /// `among_rivals` is how long a rival's header waits for the other rivals.
+  double wait_tailing(std::size_t i, const Inputs& inputs, Ratio away, Seconds among_rivals) {
+    const auto& turn = graph_->turns[i];
+    const ChannelState& channel = channels_[turn.to];
+    const ChannelState& behind = channels_[turn.from];
+    const Moments holding = channel.any_holding();
+    TurnState& state = turns_[i];
+    // This input has the time of a rival's stay to come back, and a rival that stays long is likelier to be tailed.
+    const Moments stay = time_for(among_rivals / holding.mean, 0, channel.holding.follower).then(holding);
+    const Seconds window =
+        among_rivals + holding.mean +
+        (1 - behind.follower_share) * std::max(0.0, stay.square - stay.mean * stay.mean) / behind.any_holding().mean;
+
+    const double come = std::max(0.0, inputs.returns - state.returns) + inputs.stored_rate * window;
+    state.tailing_wait =
+        time_for(come, come * come - (inputs.return_squares - state.returns * state.returns), channel.holding.follower);
+
+    const PerSecond hazard = rate_of(i) * (1 - state.tailing_share) / away;
+    const Ratio was_ahead = std::lerp(1 - away, state.returns, state.tailing_share);
+    state.returns = 1 - (1 - was_ahead * state.tailing_share) * std::exp(-hazard * window);
+    return come;
+  }
+
+  /// A channel is held for the message's body, and for the header's waits within its reach.
+  void update_holding() {
+    std::vector<ByKind> ahead(channels_.size());
+    std::vector<ByKind> passed_back;
+    for (std::size_t hop = 0; hop < unloaded_->reach; ++hop) {
+      passed_back = std::exchange(ahead, std::vector<ByKind>(channels_.size()));
+      for (std::size_t i = 0; i < channels_.size(); ++i)
+        passed_back[i] = {passed_back[i].follower.beyond(unloaded_->slacks[i]),
+                          passed_back[i].leader.beyond(unloaded_->slacks[i])};
+      for (std::size_t i = 0; i < turns_.size(); ++i) {
+        const auto& turn = graph_->turns[i];
+        if (graph_->leaves_store(turn)) continue;
+        const TurnState& state = turns_[i];
+        const auto& [as_follower, as_leader] = passed_back[turn.to];
+        Moments fresh = either(state.fresh_blocked, as_follower, as_leader);
+        fresh.add(1, {state.fresh_wait.mean, state.fresh_wait.square + 2 * state.fresh_wait.mean * as_follower.mean});
+        const Ratio share = unloaded_->turn_shares[i];
+        const Moments tailing = channels_[turn.to].overhang.then(state.tailing_wait).then(as_follower);
+        ahead[turn.from].leader.add(turn.fan_out * share, fresh);
+        ahead[turn.from].follower.add(turn.fan_out * share, either(share, tailing, fresh));
+      }
+    }
+    for (std::size_t i = 0; i < channels_.size(); ++i) {
+      ChannelState& channel = channels_[i];
+      channel.holding = {unloaded_->bodies[i].then(ahead[i].follower), unloaded_->bodies[i].then(ahead[i].leader)};
+      const Moments all = either(channel.follower_share, ahead[i].follower, ahead[i].leader);
+      const Moments passed = either(channel.follower_share, passed_back[i].follower, passed_back[i].leader);
+      channel.overhang = {};
+      if (all.mean > passed.mean) channel.overhang.add(1 - passed.mean / all.mean, all);
+    }
+  }
+
+  const Unloaded* unloaded_;
+  const FlowGraph* graph_;
+  PerSecond rate_;
+  std::vector<ChannelState> channels_;
+  std::vector<TurnState> turns_;
+  bool overloaded_ = false;
+};
+
+}  // namespace
+
+MessageLatency lone_worms(const FlowGraph& graph, const Worms& worms) { return Unloaded(graph, worms).lone; }
+
+Curve wormhole_model(FlowGraph graph, const Worms& worms, const StoreName& store) {
+  return [unloaded = Unloaded(std::move(graph), worms), store](PerSecond rate) {
+    const auto solve = [&](PerSecond at) {
+      const auto solution = Solver(unloaded, at).solve(rounds_before_damping);
+      // A swing past the fixed point can overload a channel too.
+      return solution && solution->saturated ? Solver(unloaded, at).solve(0) : solution;
+    };
+    return unloaded.graph.under_blocking(rate, solve, unloaded.lone, store);
+  };
+}
+
+namespace network {
+namespace {
+
+Worms worms_of(const Parameters& parameters, const Fabric& fabric) {
+  return {parameters.flits(), parameters.flit_size(), buffer_flits(parameters, fabric)};
+}
+
+const Registration<RuleModels> models({
+    .name = "wormhole",
+    .holds_channels = true,
+    .lone_latency = [](const Parameters& parameters, const Fabric& fabric,
+                       FlowGraph& graph) { return lone_worms(graph, worms_of(parameters, fabric)); },
+    .refusal = refusal_of_sizes,
+    .refined = [](const Parameters& parameters, const Fabric& fabric,
+                  FlowGraph graph) { return wormhole_model(std::move(graph), worms_of(parameters, fabric), {}); },
+});
+
+}  // namespace
+}  // namespace network
+}  // namespace weft
