@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "output/file_lock.hpp"
 #include "output/result_files.hpp"
+#include "report/answer.hpp"
 #include "report/designs_report.hpp"
 #include "report/findings.hpp"
 #include "validate/comparison.hpp"
@@ -44,8 +45,11 @@ void print(const Results& results) {
     else
       show("\n{}\n{}", metric.name, comparison_table(results, metric).text());
   }
-  if (results.metric(limit_metric) == nullptr)
+  if (results.metric(limit_metric) == nullptr) {
+    if (const Table curves = answer_table(results, results.headlines().front()); !curves.rows.empty())
+      show("\n{}", curves.text());
     for (const std::string& sentence : findings(results)) show("\n{}", one_line(sentence));
+  }
   for (const std::string& remark : remarks(results)) show("\nNote from {}", one_line(remark));
   show("\n\n");
 }

@@ -2,7 +2,7 @@
 
 #include "app/options.hpp"
 #include "app/progress.hpp"
-#include "report/page.hpp"
+#include "report/html/page.hpp"
 #include "validate/designs.hpp"
 
 namespace weft {

@@ -65,7 +65,7 @@ Exit reproduce_command(const Options& options) {
     show(json_of_claims(report.csv(), folder));
   else
     show("{}\nResults: {}\n", report.text(), (folder / "claims.csv").string());
-  report.page().heading("How to run it again");
+  report.page().section("How to run it again");
   report.page().code(options.command_line);
   return std::max(exit, write_report([&] { return report.page(); }, options, folder));
 }

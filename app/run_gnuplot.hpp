@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/gnuplot.hpp"
+#include "report/gnuplot/gnuplot.hpp"
 
 namespace weft {
 

@@ -83,6 +83,7 @@ std::string scenario_schema() {
         {"validate", controls["validate"]},
         {"platform", text},
         {"plots", {{"type", "object"}}},
+        {"explain", {{"type", "object"}}},
         {"optimise",
          closed_object({{"minimise", text}, {"maximise", text}, {"subject_to", any_of({text, list_of(text)})}})},
         {"models", {{"type", "object"}, {"additionalProperties", {{"type", "object"}}}}}}},

@@ -1,5 +1,13 @@
+# The headers that nearly every unit includes. They are compiled once.
+set(weft_common_headers <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <map> <memory> <numeric>
+    <optional> <random> <ranges> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+file(CONFIGURE OUTPUT generated/common.cpp CONTENT "")
+add_library(weft_common OBJECT ${PROJECT_BINARY_DIR}/generated/common.cpp)
+target_link_libraries(weft_common PRIVATE fmt::fmt)
+target_precompile_headers(weft_common PRIVATE ${weft_common_headers})
+
 # Compiles the sources of each subfolder as one unit, which parses their headers and instantiates their templates once.
-# So names in anonymous namespaces must differ within a subfolder. `scripts/lint` checks each file alone.
+# So names in anonymous namespaces must differ within a subfolder.
 function(weft_unity target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
@@ -10,7 +18,8 @@ function(weft_unity target)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WEFT_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WEFT_UNITY} UNITY_BUILD_MODE GROUP
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
 # Makes the library weft_<folder> from the folder's sources. The other arguments are what it links.
@@ -20,6 +29,7 @@ function(weft_folder folder)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(weft_${folder} OBJECT ${sources})
   weft_unity(weft_${folder})
+  target_precompile_headers(weft_${folder} REUSE_FROM weft_common)
   set(headers ${PROJECT_BINARY_DIR}/include/${folder})
   file(MAKE_DIRECTORY ${headers})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${headers}/${folder} SYMBOLIC)
@@ -27,14 +37,14 @@ function(weft_folder folder)
   target_link_libraries(weft_${folder} ${ARGN})
 endfunction()
 
-# Writes recorder_source.hpp with the text of the MPI recorder, which `weft record` compiles on the user's machine.
-function(weft_embed_recorder target)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS recorder/recorder.c)
-  file(READ recorder/recorder.c text)
-  file(CONFIGURE OUTPUT generated/recorder_source.hpp @ONLY CONTENT [[
-inline constexpr const char* recorder_source = R"weft(@text@)weft";
+# Writes NAME.hpp, in which the constant NAME is the text of a file.
+function(weft_embed target name file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT generated/${name}.hpp @ONLY CONTENT [[
+inline constexpr const char* @name@ = R"weft(@text@)weft";
 ]])
-  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endfunction()
 
 # Writes shipped_files.hpp with the text of the scenarios, so that `weft reproduce` needs no file beside the program.
@@ -52,5 +62,5 @@ function(weft_embed_scenarios target)
 inline constexpr auto shipped_files = std::to_array<std::pair<std::string_view, std::string_view>>({
 @entries@});
 ]])
-  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endfunction()

@@ -19,8 +19,11 @@ constexpr std::array limit_names{"saturation", "halving", "peak", "none"};
 Json json_of(const Description& system) {
   Json metrics = Json::array();
   for (const Metric& metric : system.metrics)
-    metrics.push_back(
-        {{"name", metric.name}, {"unit", name_of(metric.unit)}, {"help", metric.help}, {"headline", metric.headline}});
+    metrics.push_back({{"name", metric.name},
+                       {"unit", name_of(metric.unit)},
+                       {"help", metric.help},
+                       {"headline", metric.headline},
+                       {"more_is_better", metric.more_is_better}});
   return {{"name", system.name},
           {"summary", system.summary},
           {"paper", system.paper},
@@ -44,7 +47,8 @@ Description description_of(const Json& json) {
   if (kind == limit_names.end()) refuse("unknown kind of limit");
   system.limit = {static_cast<Limit::Kind>(kind - limit_names.begin()), limit.at("metric")};
   for (const Json& metric : json.at("metrics"))
-    system.metrics.push_back({metric.at("name"), unit_of(metric.at("unit")), metric.at("help"), metric.at("headline")});
+    system.metrics.push_back({metric.at("name"), unit_of(metric.at("unit")), metric.at("help"), metric.at("headline"),
+                              true, metric.value("more_is_better", false)});
   if (std::ranges::none_of(system.metrics, &Metric::headline)) refuse("has no headline metric");
   return system;
 }
@@ -117,6 +121,8 @@ Results results_of(const Json& json) {
                                  json.at("wall_time")}};
   if (!validation.at("up_to").is_null()) results.validation.up_to = validation.at("up_to").get<double>();
   if (json.at("scenario").contains("plots")) json.at("scenario").at("plots").get_to(results.plots.given);
+  const Json explained = json.at("scenario").value("explain", Json::object());
+  for (const auto& entry : explained.items()) results.explanations.emplace_back(entry.key(), entry.value());
   for (const Json& model : json.at("models")) results.models.push_back({model.at("name"), model.at("summary")});
   for (const Json& axis : json.at("axes"))
     results.axes.push_back({axis.at("key"), unit_of(axis.at("unit")), axis.at("log")});

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "output/manifest.hpp"
 
 namespace weft {
@@ -116,6 +117,9 @@ void migrate_from_format_1(const Results& results, const Folder& folder) {
 
 void migrate_from_format_2(Results& results) {
   for (PointResult& point : results.points) point.fabric = take_picture(point.simulated.details);
+  for (Metric& metric : results.system.metrics)
+    metric.more_is_better =
+        is_one_of(metric.name, {"mips", "work", "hit_ratio", "hosts", "throughput", "offered_rate", "accepted_load"});
 }
 
 void take_flags_from_note(Estimate& estimate) { estimate.is_tentative = estimate.note.starts_with("tentative: "); }

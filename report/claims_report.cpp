@@ -105,7 +105,7 @@ void ClaimsReport::add_claims(const std::string& author, const std::string& abou
   }
   markdown_ += fmt::format("\n## `{}`\n\n{}.\n\n{}\n\n{}\n", system.name, system.paper, about, table.markdown());
   for (const std::string& note : by_claims(notes)) markdown_ += fmt::format("- {}\n", note);
-  page_.heading(system.paper);
+  page_.section(system.paper, system.name);
   page_.paragraph(about);
   page_.table(table);
   page_.list(by_claims(notes));
@@ -116,7 +116,7 @@ void ClaimsReport::add_figures(const std::string& caption, const std::string& pr
   std::vector<Plot> plots;
   for (const std::string& name : figures) std::ranges::copy(plots_of(results, name), std::back_inserter(plots));
   for (Plot& plot : plots) plot.name = fmt::format("{}-{}", prefix, plot.name);
-  page_.heading(caption, 3);
+  page_.subheading(caption);
   page_.plots(plots);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/page.hpp"
+#include "report/html/page.hpp"
 #include "validate/claim.hpp"
 
 namespace weft {

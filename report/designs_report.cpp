@@ -164,15 +164,17 @@ Page report_of(const DesignSearch& search) {
                              constraints.empty() ? "" : listed(constraints, "and")));
   page.list(findings(search));
   page.plots(without_empty({designs_figure(search)}));
-  page.heading("Simulated designs");
+  page.definitions(search.results.explanations);
+  page.section("Simulated designs");
   page.table(simulated_designs(search));
   if (const Table unbuilt = obstacles(search); !unbuilt.rows.empty()) {
-    page.heading("Designs that cannot be built");
+    page.section("Designs that cannot be built");
     page.table(unbuilt);
   }
-  page.heading("How to run it again");
+  page.section("How to run it again");
   page.code(search.results.provenance.command);
-  page.folded_code("The scenario with all defaults, which runs as it stands", search.results.provenance.scenario);
+  page.folded("The scenario with all defaults, which runs as it stands",
+              [&] { page.code(search.results.provenance.scenario); });
   return page;
 }
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "report/findings.hpp"
+#include "report/ranking.hpp"
 #include "validate/comparison.hpp"
 #include "validate/validity.hpp"
 
@@ -15,42 +16,60 @@ namespace {
 
 using Style = Trace::Style;
 
-constexpr std::size_t curves_per_plot = 4;
-constexpr std::size_t most_parts = 8;
+constexpr std::size_t most_curves = 32;
+constexpr std::size_t most_terms = 5;
 
 /// With one curve a colour stands for a source. With several, colour and marker stand for a curve, and the dashes for
-/// the source, so that the plot can be read in grey.
+/// the source, so that the plot can be read in grey. Categories have no lines, so there a marker stands for a source.
 class Legend {
  public:
-  Legend(Plot& plot, const std::vector<PointCurve>& curves)
-      : plot_(&plot), curves_(&curves), alone_(curves.size() == 1) {}
+  Legend(Plot& plot, const Panel& part, bool is_alone) : plot_(&plot), part_(&part), alone_(is_alone) {}
 
-  void add(Trace trace, std::size_t curve, std::size_t source, const std::string& name) {
+  void add(Trace trace, const NamedCurve& curve, std::size_t source, const std::string& name) {
     if (trace.points.empty()) return;
-    if (!alone_ && named_.insert(curve).second)
-      plot_->traces.insert(
-          plot_->traces.begin() + std::ssize(named_) - 1,
-          {.style = Style::markers, .colour = curve, .pattern = curve, .label = (*curves_)[curve].label});
-    trace.colour = alone_ ? source : curve;
-    trace.pattern = source == 0 ? 0 : source - 1;
-    if (trace.is_at_top()) trace.pattern = curve;
-    if (!alone_) trace.marker = curve;
-    trace.series = alone_ ? name : fmt::format("{}, {}", (*curves_)[curve].label, name);
-    // Among several curves, the simulation's markers are those of the curves' own entries.
-    const bool needs_entry = alone_ || source != 0 || name != "simulated";
-    if (needs_entry && sources_.emplace(source, name).second)
-      plot_->traces.push_back({!alone_ && trace.style == Style::joined_markers ? Style::line : trace.style,
-                               alone_ ? trace.colour : std::nullopt, trace.pattern, name});
+    const auto place = static_cast<std::size_t>(&curve - part_->curves.data());
+    const bool by_category = !plot_->x.categories.empty();
+    trace.colour = alone_ ? source : curve.number;
+    trace.pattern = alone_ && source > 0 ? source - 1 : source;
+    if (trace.is_at_top()) trace.pattern = place;
+    if (!alone_) trace.marker = curve.number;
+    if (by_category) set_side_by_side(trace, place, source);
+    trace.entries = alone_ ? std::vector{name} : std::vector{curve.name_in_panel, name};
+    if (!alone_ && named_.insert(place).second)
+      plot_->traces.insert(plot_->traces.begin() + std::ssize(named_) - 1,
+                           {.style = by_category ? Style::markers : Style::joined_markers,
+                            .colour = curve.number,
+                            .label = curve.name_in_panel,
+                            .marker = by_category ? 0 : curve.number});
+    if (sources_.emplace(source, name).second)
+      plot_->traces.push_back({.style = !alone_ && trace.style == Style::joined_markers ? Style::line : trace.style,
+                               .colour = alone_ ? trace.colour : std::nullopt,
+                               .pattern = trace.pattern,
+                               .label = name,
+                               .marker = by_category ? trace.marker : std::nullopt});
     plot_->traces.push_back(std::move(trace));
   }
 
  private:
+  void set_side_by_side(Trace& trace, std::size_t place, std::size_t source) const {
+    if (trace.style == Style::line || trace.style == Style::joined_markers) trace.style = Style::markers;
+    trace.marker = source;
+    const Ratio share = (static_cast<double>(place) + 0.5) / static_cast<double>(part_->curves.size());
+    for (Trace::Point& point : trace.points) point.x += 0.6 * (share - 0.5);
+  }
+
   Plot* plot_;
-  const std::vector<PointCurve>* curves_;
+  const Panel* part_;
   bool alone_;
   std::set<std::size_t> named_;                            ///< The curves in the legend, where they come first.
   std::set<std::pair<std::size_t, std::string>> sources_;  ///< The other entries. A model may have any name.
 };
+
+/// A load is a plain number, as it is in scenarios and in sentences. Other ratios are percentages.
+PlotAxis axis_of(const Metric& metric) {
+  const bool is_load = metric.name == limit_metric || metric.name.ends_with("load");
+  return {metric.name, is_load && metric.unit == Unit::ratio ? Unit::none : metric.unit};
+}
 
 /// Empty unless the point's simulated value is to be read with care.
 std::string status_note(const PointResult& point, const std::string& metric) {
@@ -72,11 +91,8 @@ std::optional<Ratio> error_at(const Results& results, const PointResult& point, 
 Figures::Figures(const Results& results) : results_(&results), axis_(results.x_axis()) {
   if (axis_) {
     const Axis& axis = results.axes[*axis_];
-    x_ = {axis.key, axis.unit, axis.logarithmic};
-    const auto is_number = [&](const PointResult& point) {
-      return std::holds_alternative<double>(point.coordinates[*axis_]);
-    };
-    const bool numeric = std::ranges::all_of(results.points, is_number);
+    x_ = {axis.key, axis.unit == Unit::ratio ? Unit::none : axis.unit, axis.logarithmic};
+    const bool numeric = has_numeric_x(results);
     for (std::size_t i = 0; !numeric && i < results.points.size(); ++i) {
       const std::string name = format_value(results.points[i].coordinates[*axis_], axis.unit);
       if (std::ranges::find(x_.categories, name) == x_.categories.end()) x_.categories.push_back(name);
@@ -84,24 +100,49 @@ Figures::Figures(const Results& results) : results_(&results), axis_(results.x_a
   } else {
     x_.categories = {"the only point"};
   }
-  auto curves = curves_of(results);
-  if (results.plots.text("load") == "share") go_by_share_of_saturation(curves);
-  left_out_ = curves.size() - std::min(curves.size(), most_parts * curves_per_plot);
-  curves.resize(curves.size() - left_out_);
-  // Up to six curves share one plot. More are spread evenly over several.
-  parts_.resize(curves.size() <= 6 ? 1 : (curves.size() + curves_per_plot - 1) / curves_per_plot);
-  for (std::size_t i = 0; i < curves.size(); ++i) parts_[i * parts_.size() / curves.size()].push_back(curves[i]);
+  for (Panel& panel : panels_of(results)) {
+    left_out_ += std::erase_if(panel.curves, [](const NamedCurve& curve) { return curve.number >= most_curves; });
+    if (!panel.curves.empty()) add_panel(panel);
+  }
+  if (results.plots.text("load") == "share") go_by_share_of_saturation();
 }
 
-void Figures::go_by_share_of_saturation(const std::vector<PointCurve>& curves) {
+void Figures::add_panel(const Panel& panel) {
+  const std::size_t count = panel.curves.size();
+  const std::size_t plots = (count + marker_shapes - 1) / marker_shapes;
+  if (plots == 1) return parts_.push_back(panel);
+  const std::size_t first = parts_.size();
+  for (std::size_t part = 1; part <= plots; ++part)
+    parts_.push_back(
+        {fmt::format("{}{}part {} of {}", panel.shared, panel.shared.empty() ? "" : ", ", part, plots), {}});
+  for (std::size_t i = 0; i < count; ++i) parts_[first + i * plots / count].curves.push_back(panel.curves[i]);
+}
+
+bool Figures::has_one_curve() const { return parts_.size() == 1 && parts_.front().curves.size() == 1; }
+
+void Figures::go_by_share_of_saturation() {
   std::map<const PointResult*, double> limits;
-  for (const PointCurve& curve : curves) {
+  for (const PointCurve& curve : curves_of(*results_)) {
     const auto limit = limit_of(*results_, curve);
     if (!limit) return;
     for (const PointResult* point : curve.points) limits[point] = limit->load;
   }
   limits_ = std::move(limits);
   x_ = {share_of_saturation, Unit::ratio, x_.logarithmic};
+}
+
+void Figures::mark_crossovers(Plot& plot, const Panel& part, const Metric& metric) const {
+  constexpr std::size_t most_leads = 4;
+  const std::string source = ranking_source(*results_, metric);
+  const std::vector<Lead> leads = leads_in(*results_, part, source, metric);
+  if (!metric.headline || metric.name == limit_metric || !limits_.empty() || leads.size() > most_leads) return;
+  for (std::size_t i = 1; i < leads.size(); ++i) {
+    const auto x = crossover(*results_, leads[i - 1], leads[i], source, metric);
+    if (!x) continue;
+    const std::string label = fmt::format("{} wins below {}, {} above", leads[i - 1].curve->name_in_panel,
+                                          format_quantity(*x, x_.unit, 3), leads[i].curve->name_in_panel);
+    plot.traces.emplace_back(Trace{.style = Style::bound, .pattern = i == 1 ? 0 : i + 1, .label = label}).add(*x, 0);
+  }
 }
 
 bool Figures::draws(const std::string& model, const std::string& metric) const {
@@ -115,20 +156,20 @@ double Figures::x_of(const PointResult& point) const {
   if (!axis_) return 0;
   const Value& value = point.coordinates[*axis_];
   if (x_.categories.empty()) return std::get<double>(value);
-  return static_cast<double>(std::ranges::find(x_.categories, format_value(value, x_.unit)) - x_.categories.begin());
+  return static_cast<double>(std::ranges::find(x_.categories, x_text(*results_, &point)) - x_.categories.begin());
 }
 
-Plot Figures::blank(const std::string& name, const Part& part, PlotAxis y, std::string caption) const {
+Plot Figures::blank(const std::string& name, const Panel& part, PlotAxis y, std::string caption) const {
   if (results_->plots.text("load") == "share" && limits_.empty())
     caption += " The load is absolute, as some curve's limit is not known.";
   return {.name = parts_.size() == 1 ? name : fmt::format("{}-{}", name, &part - parts_.data() + 1),
-          .title = results_->title,
+          .title = part.shared.empty() ? results_->title : fmt::format("{}: {}", results_->title, part.shared),
           .x = x_,
           .y = std::move(y),
           .caption = std::move(caption)};
 }
 
-Trace Figures::simulated(const PointCurve& curve, const std::string& metric, Style style) const {
+Trace Figures::simulated(const NamedCurve& curve, const std::string& metric, Style style) const {
   Trace trace{style};
   for (const PointResult* point : curve.points)
     if (const auto interval = point->interval(metric))
@@ -136,14 +177,14 @@ Trace Figures::simulated(const PointCurve& curve, const std::string& metric, Sty
   return trace;
 }
 
-Trace Figures::predicted(const PointCurve& curve, const std::string& metric, const std::string& model) const {
+Trace Figures::predicted(const NamedCurve& curve, const std::string& metric, const std::string& model) const {
   Trace trace{Style::line};
   for (const PointResult* point : curve.points)
     if (const auto value = point->predicted(model, metric)) trace.add(x_of(*point), *value);
   return trace;
 }
 
-Trace Figures::stuck(const PointCurve& curve, const std::string& metric, Status status) const {
+Trace Figures::stuck(const NamedCurve& curve, const std::string& metric, Status status) const {
   Trace trace{status == Status::saturated ? Style::saturated : Style::deadlocked};
   for (const PointResult* point : curve.points)
     if (const Estimate* estimate = point->estimate(metric); estimate != nullptr && estimate->status == status)
@@ -154,28 +195,31 @@ Trace Figures::stuck(const PointCurve& curve, const std::string& metric, Status 
 std::vector<Plot> Figures::values(const Metric& metric) const {
   const bool has_model =
       std::ranges::any_of(results_->models, [&](const ModelSummary& model) { return draws(model.name, metric.name); });
-  const Style style = has_model || !x_.categories.empty() ? Style::markers : Style::joined_markers;
-  const std::string caption = fmt::format("{}. Markers are simulated, with {:g}% confidence intervals{}.", metric.help,
-                                          100 * results_->confidence, has_model ? ", and lines are models" : "");
+  const Style style = has_model && has_one_curve() ? Style::markers : Style::joined_markers;
+  const char* models =
+      x_.categories.empty() ? " The lines without markers are models." : " The hollow markers are models.";
+  const std::string caption = fmt::format("{}. Simulated values have their {:g}% confidence intervals.{}", metric.help,
+                                          100 * results_->confidence, has_model ? models : "");
   std::vector<Plot> plots;
-  for (const Part& part : parts_) {
-    Plot& plot = plots.emplace_back(blank(metric.name, part, {metric.name, metric.unit}, caption));
+  for (const Panel& part : parts_) {
+    Plot& plot = plots.emplace_back(blank(metric.name, part, axis_of(metric), caption));
     plot.note = caveat(*results_, metric.name);
-    Legend legend(plot, part);
-    for (std::size_t curve = 0; curve < part.size(); ++curve) {
-      legend.add(simulated(part[curve], metric.name, style), curve, 0, "simulated");
+    Legend legend(plot, part, has_one_curve());
+    for (const NamedCurve& curve : part.curves) {
+      legend.add(simulated(curve, metric.name, style), curve, 0, "simulated");
       for (std::size_t model = 0; model < results_->models.size(); ++model) {
         const std::string& name = results_->models[model].name;
-        if (draws(name, metric.name)) legend.add(predicted(part[curve], metric.name, name), curve, model + 1, name);
+        if (draws(name, metric.name)) legend.add(predicted(curve, metric.name, name), curve, model + 1, name);
       }
       for (const Status status : {Status::saturated, Status::deadlocked})
-        legend.add(stuck(part[curve], metric.name, status), curve, 0, std::string(name_of(status)));
+        legend.add(stuck(curve, metric.name, status), curve, 0, std::string(name_of(status)));
       Trace best{Style::highlight};
-      if (const PointResult* peak = peak_of(*results_, part[curve]);
-          peak != nullptr && peak->interval(metric.name) && stands_out(*results_, part[curve], *peak))
+      if (const PointResult* peak = peak_of(*results_, {"", curve.points});
+          peak != nullptr && peak->interval(metric.name) && stands_out(*results_, {"", curve.points}, *peak))
         best.add(x_of(*peak), peak->interval(metric.name)->value);
       legend.add(best, curve, 0, "most " + results_->system.limit.metric);
     }
+    mark_crossovers(plot, part, metric);
   }
   return without_empty(plots);
 }
@@ -193,7 +237,8 @@ std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
   for (const PointResult* point : curves.front().points)
     columns.categories.push_back(by_share ? fmt::format("{:.2g}%", 100 * point->load / limit->load)
                                           : format_value(point->coordinates[*axis_], along.unit));
-  for (const PointCurve& curve : curves) rows.categories.push_back(curve.label);
+  for (const PointCurve& curve : curves)
+    rows.categories.push_back(short_name(*results_, *curve.points.front(), {axis_}));
 
   std::vector<Plot> plots;
   for (const std::string& model : results_->models_of(metric.name)) {
@@ -218,47 +263,57 @@ std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
   return without_empty(plots);
 }
 
-std::vector<Plot> Figures::term_errors(const std::string& model) const {
-  const PointCurve& curve = parts_.front().front();
+std::vector<Plot> Figures::term_errors(const NamedCurve& curve, const std::string& model) const {
   Plot plot{.name = "terms-" + model,
             .title = fmt::format("What each term adds to the error of {}", model),
             .x = x_,
             .y = {"error, over the simulated sum", Unit::ratio},
             .band = results_->validation.tolerance,
-            .note = curve.label,
+            .note = curve.name,
             .caption = fmt::format("The difference between {} and the simulation in each term, as a share of the "
                                    "simulated total. The terms add up to the model's error.",
                                    model)};
+  std::map<std::string, Ratio> largest;
+  for (const PointResult* point : curve.points)
+    for (const TermError& error : weft::term_errors(*point, model))
+      largest[error.term] = std::max(largest[error.term], std::abs(error.share));
+  std::vector<std::string> names;
+  for (const auto& [term, share] : largest) names.push_back(term);
+  std::ranges::stable_sort(names, std::greater{}, [&](const std::string& term) { return largest[term]; });
+  if (names.size() > most_terms + 1) {
+    names[most_terms] = fmt::format("{} other terms", names.size() - most_terms);
+    names.resize(most_terms + 1);
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) plot.traces.push_back({Style::joined_markers, i, i, names[i]});
   for (const PointResult* point : curve.points) {
-    for (const TermError& error : weft::term_errors(*point, model)) {
-      auto trace = std::ranges::find(plot.traces, error.term, &Trace::label);
-      if (trace == plot.traces.end())
-        trace = plot.traces.insert(trace, {Style::joined_markers, plot.traces.size(), plot.traces.size(), error.term});
-      trace->add(x_of(*point), error.share);
-    }
+    const std::vector<TermError> errors = weft::term_errors(*point, model);
+    if (errors.empty()) continue;
+    std::vector<Ratio> shares(names.size());
+    for (const TermError& error : errors)
+      shares.begin()[std::ranges::find(names.begin(), names.end() - 1, error.term) - names.begin()] += error.share;
+    for (std::size_t i = 0; i < names.size(); ++i) plot.traces[i].add(x_of(*point), shares[i]);
   }
   return without_empty({plot});
 }
 
 std::vector<Plot> Figures::throughput() const {
   std::vector<Plot> plots;
-  for (const Part& part : parts_) {
+  for (const Panel& part : parts_) {
     Plot& plot = plots.emplace_back(blank("throughput", part, {"throughput", Unit::per_second},
                                           "The messages that are delivered, beside those that are offered."));
     const bool along_load = x_.label == results_->system.load;
     plot.from_zero = true;
     plot.y.logarithmic = along_load && x_.logarithmic;
-    if (along_load) plot.x = {"offered_rate", Unit::per_second, x_.logarithmic};
-    Legend legend(plot, part);
-    for (std::size_t curve = 0; curve < part.size(); ++curve) {
+    Legend legend(plot, part, has_one_curve());
+    for (const NamedCurve& curve : part.curves) {
       Trace all{Style::line};
-      Trace accepted{Style::markers};
+      Trace accepted{has_one_curve() ? Style::markers : Style::joined_markers};
       Trace overloaded{Style::highlight};
-      for (const PointResult* point : part[curve].points) {
+      for (const PointResult* point : curve.points) {
         const auto offered = point->interval("offered_rate");
         const auto delivered = point->interval("throughput");
         if (!offered || !delivered) continue;
-        const double x = along_load ? offered->value : x_of(*point);
+        const double x = x_of(*point);
         all.add(x, offered->value);
         accepted.points.push_back({x, *delivered, status_note(*point, "throughput")});
         if (point->is_saturated()) overloaded.add(x, delivered->value);
@@ -276,17 +331,17 @@ std::vector<Plot> Figures::percentiles() const {
   for (const Metric& tail : results_->system.metrics) {
     if (!tail.name.ends_with("_p99")) continue;
     const std::string mean = tail.name.substr(0, tail.name.size() - 4);
-    for (const Part& part : parts_) {
+    for (const Panel& part : parts_) {
       Plot& plot =
           plots.emplace_back(blank("percentiles", part, {mean, tail.unit},
                                    fmt::format("The simulated median, mean and 99th percentile of {}.", mean)));
-      Legend legend(plot, part);
-      for (std::size_t curve = 0; curve < part.size(); ++curve) {
-        legend.add(simulated(part[curve], tail.name, Style::joined_markers), curve, 1, "99th percentile");
-        legend.add(simulated(part[curve], mean, Style::joined_markers), curve, 2, "mean");
-        legend.add(simulated(part[curve], mean + "_p50", Style::joined_markers), curve, 3, "median");
+      Legend legend(plot, part, has_one_curve());
+      for (const NamedCurve& curve : part.curves) {
+        legend.add(simulated(curve, tail.name, Style::joined_markers), curve, 1, "99th percentile");
+        legend.add(simulated(curve, mean, Style::joined_markers), curve, 2, "mean");
+        legend.add(simulated(curve, mean + "_p50", Style::joined_markers), curve, 3, "median");
         for (const Status status : {Status::saturated, Status::deadlocked})
-          legend.add(stuck(part[curve], tail.name, status), curve, 0, std::string(name_of(status)));
+          legend.add(stuck(curve, tail.name, status), curve, 0, std::string(name_of(status)));
       }
     }
   }
@@ -295,7 +350,7 @@ std::vector<Plot> Figures::percentiles() const {
 
 std::vector<Plot> Figures::errors(const Metric& metric) const {
   std::vector<Plot> plots;
-  for (const Part& part : parts_) {
+  for (const Panel& part : parts_) {
     Plot& plot = plots.emplace_back(blank(
         metric.name + "-error", part, {"error of " + metric.name, Unit::ratio},
         fmt::format(
@@ -303,20 +358,20 @@ std::vector<Plot> Figures::errors(const Metric& metric) const {
             100 * results_->validation.tolerance)));
     plot.band = results_->validation.tolerance;
     plot.note = caveat(*results_, metric.name);
-    Legend legend(plot, part);
-    for (std::size_t curve = 0; curve < part.size(); ++curve) {
+    Legend legend(plot, part, has_one_curve());
+    for (const NamedCurve& curve : part.curves) {
       for (std::size_t model = 0; model < results_->models.size(); ++model) {
         const std::string& name = results_->models[model].name;
         if (!draws(name, metric.name)) continue;
         Trace errors{Style::joined_markers};
-        for (const PointResult* point : part[curve].points)
+        for (const PointResult* point : curve.points)
           if (const auto error = compare(*results_, *point, name, metric.name).error)
             errors.points.push_back({x_of(*point), *error, status_note(*point, metric.name)});
         legend.add(errors, curve, model + 1, name);
       }
       if (!results_->models_of(metric.name).empty())
         for (const Status status : {Status::saturated, Status::deadlocked})
-          legend.add(stuck(part[curve], metric.name, status), curve, 0, std::string(name_of(status)));
+          legend.add(stuck(curve, metric.name, status), curve, 0, std::string(name_of(status)));
     }
   }
   return without_empty(plots);

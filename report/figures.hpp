@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "report/curves.hpp"
 #include "report/plot.hpp"
 #include "validate/results.hpp"
 
@@ -19,8 +20,8 @@ class Figures {
 
   /// The same as a map of two swept keys, one per model. None unless there are several curves.
   [[nodiscard]] std::vector<Plot> heat_maps(const Metric& metric) const;
-  /// The share of a model's error that each term makes, along the first curve.
-  [[nodiscard]] std::vector<Plot> term_errors(const std::string& model) const;
+  /// The share of a model's error that each term makes, along one curve. Small terms are put together.
+  [[nodiscard]] std::vector<Plot> term_errors(const NamedCurve& curve, const std::string& model) const;
   /// Accepted against offered load.
   [[nodiscard]] std::vector<Plot> throughput() const;
   /// The median and the 99th percentile.
@@ -29,21 +30,22 @@ class Figures {
   [[nodiscard]] std::size_t curves_left_out() const { return left_out_; }
 
  private:
-  using Part = std::vector<PointCurve>;
-
-  void go_by_share_of_saturation(const std::vector<PointCurve>& curves);
+  void add_panel(const Panel& panel);
+  void go_by_share_of_saturation();
+  void mark_crossovers(Plot& plot, const Panel& part, const Metric& metric) const;
+  [[nodiscard]] bool has_one_curve() const;
   [[nodiscard]] double x_of(const PointResult& point) const;
-  [[nodiscard]] Trace simulated(const PointCurve& curve, const std::string& metric, Trace::Style style) const;
-  [[nodiscard]] Trace predicted(const PointCurve& curve, const std::string& metric, const std::string& model) const;
-  [[nodiscard]] Trace stuck(const PointCurve& curve, const std::string& metric, Status status) const;
+  [[nodiscard]] Trace simulated(const NamedCurve& curve, const std::string& metric, Trace::Style style) const;
+  [[nodiscard]] Trace predicted(const NamedCurve& curve, const std::string& metric, const std::string& model) const;
+  [[nodiscard]] Trace stuck(const NamedCurve& curve, const std::string& metric, Status status) const;
   [[nodiscard]] bool draws(const std::string& model, const std::string& metric) const;
-  [[nodiscard]] Plot blank(const std::string& name, const Part& part, PlotAxis y, std::string caption) const;
+  [[nodiscard]] Plot blank(const std::string& name, const Panel& part, PlotAxis y, std::string caption) const;
 
   const Results* results_;
   std::optional<std::size_t> axis_;
   PlotAxis x_;
   std::map<const PointResult*, double> limits_;  ///< Empty unless x is the share of these.
-  std::vector<Part> parts_;
+  std::vector<Panel> parts_;                     ///< The curves of each plot.
   std::size_t left_out_ = 0;
 };
 

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "report/answer.hpp"
+#include "report/curves.hpp"
 #include "validate/comparison.hpp"
 #include "validate/found_limit.hpp"
 
@@ -14,11 +17,6 @@ namespace {
 
 constexpr std::size_t most_curves_told = 4;
 constexpr std::size_t most_rows = 200;
-
-std::string x_of(const Results& results, const PointResult* point) {
-  const auto axis = results.x_axis();
-  return point == nullptr || !axis ? "" : format_value(point->coordinates[*axis], results.axes[*axis].unit);
-}
 
 /// The limits along the load that a curve's points hold, by each source.
 std::vector<std::string> limits_by_source(const Results& results, const PointResult& point) {
@@ -43,7 +41,7 @@ std::string limit_sentence(const Results& results, const PointCurve& curve) {
     const bool deadlocks = results.deadlocks_at(**first);
     text = fmt::format("The simulation is {} at {}", deadlocks ? "deadlocked" : "saturated", place_of(results, *first));
     if (first != curve.points.begin() && is_stable(results, **std::prev(first)))
-      text += fmt::format(", and stable at {}", x_of(results, *std::prev(first)));
+      text += fmt::format(", and stable at {}", x_text(results, *std::prev(first)));
     for (const Detail& busiest : (*first)->table(simulation, tables::bottleneck))
       text += fmt::format(". The bottleneck is {}", busiest.item);
     text += ". ";
@@ -79,18 +77,8 @@ std::string validity_sentence(const Results& results, const Validity& validity) 
   if (validity.fails_at == nullptr) return text + '.';
   const Comparison miss = compare(results, *validity.fails_at, validity.model, validity.metric);
   text += fmt::format(". At {} {}", place_of(results, validity.fails_at), miss_in_words(miss));
-  const auto terms = term_errors(*validity.fails_at, validity.model);
-  const Metric& metric = *results.metric(validity.metric);
-  // The terms explain a metric only if they add up to it.
-  Ratio explained = 0;
-  for (const TermError& term : terms) explained += term.share;
-  if (miss.error && !terms.empty() && std::abs(explained - miss.error->value) < 1e-6) {
-    const TermError worst = std::ranges::max(terms, {}, [](const TermError& term) { return std::abs(term.share); });
-    text +=
-        fmt::format(", most of all in the term {}: {} against a simulated {}", worst.term,
-                    format_quantity(worst.predicted, metric.unit, 3), format_quantity(worst.simulated, metric.unit, 3));
-  }
-  return text + '.';
+  const std::string terms = blamed_terms(results, *validity.fails_at, validity.model, validity.metric);
+  return text + (terms.empty() ? "." : ", and " + terms + '.');
 }
 
 std::string search_sentence(const Results& results, const PointResult& point) {
@@ -126,31 +114,17 @@ std::pair<std::string, std::string> limit_cells(const PointResult& point, const 
           fmt::format("{} to {}", format_quantity(low, unit), format_quantity(high, unit))};
 }
 
-/// Where the second curve first passes the first, by a straight line between the two points round it.
-std::optional<double> crossover(const PointCurve& a, const PointCurve& b, const std::string& source) {
-  const auto time_of = [&](const PointResult& point) -> std::optional<double> {
-    if (source != simulation) return point.predicted(source, "completion_time");
-    const auto interval = point.interval("completion_time");
-    return interval ? std::optional(interval->value) : std::nullopt;
-  };
-  double last_gap = 0;
-  for (std::size_t i = 0; i < std::min(a.points.size(), b.points.size()); ++i) {
-    const auto first = time_of(*a.points[i]);
-    const auto second = time_of(*b.points[i]);
-    if (!first || !second) return {};
-    const double gap = std::abs(*second - *first) > 1e-6 * *first ? *second - *first : 0;
-    if (gap * last_gap < 0) return std::lerp(a.points[i - 1]->load, a.points[i]->load, last_gap / (last_gap - gap));
-    last_gap = gap;
-  }
-  return {};
+/// The terms that together make up most of a model's error: two thirds of it, and any that are about as large.
+std::vector<TermError> main_terms(std::vector<TermError> terms, Ratio error) {
+  std::ranges::stable_sort(terms, std::greater{}, [&](const TermError& term) { return term.share / error; });
+  Ratio covered = 0;
+  auto next = terms.begin();
+  for (; next != terms.end() && (covered < 2.0 / 3 || next->share / std::prev(next)->share > 0.9); ++next)
+    covered += next->share / error;
+  return {terms.begin(), next};
 }
 
 }  // namespace
-
-std::string place_of(const Results& results, const PointResult* point) {
-  const auto axis = results.x_axis();
-  return axis ? fmt::format("{} = {}", results.axes[*axis].key, x_of(results, point)) : "this point";
-}
 
 std::string tally_in_words(const Tally& tally) {
   std::vector<std::string> others;
@@ -166,44 +140,52 @@ std::string tally_in_words(const Tally& tally) {
   return others.empty() ? text : fmt::format("{} ({})", text, fmt::join(others, "; "));
 }
 
-std::string crossover_sentence(const Results& results, const std::vector<PointCurve>& curves) {
-  if (curves.size() != 2 || results.metric("completion_time") == nullptr ||
-      results.axes[*results.x_axis()].key != results.system.load)
-    return "";
-  std::vector<std::string> found;
-  std::vector<std::string> without;
-  for (const std::string& source : results.sources()) {
-    if (const auto size = crossover(curves[0], curves[1], source))
-      found.push_back(fmt::format("{} by {}", format_quantity(*size, results.load_unit, 3), source));
-    else if (source != simulation || !curves[0].points.front()->simulated.metrics.empty())
-      without.push_back(source);
+std::string blamed_terms(const Results& results, const PointResult& point, const std::string& model,
+                         const std::string& metric) {
+  const std::vector<TermError> terms = term_errors(point, model);
+  const auto error = compare(results, point, model, metric).error;
+  // The terms explain a metric only if they add up to it.
+  Ratio explained = 0;
+  for (const TermError& term : terms) explained += term.share;
+  if (!error || terms.empty() || std::abs(explained) < 1e-6 || std::abs(explained - error->value) > 1e-6) return "";
+  std::vector<std::string> names;
+  TermError sum;
+  for (const TermError& term : main_terms(terms, explained)) {
+    names.push_back(term.term);
+    sum = {"", sum.predicted + term.predicted, sum.simulated + term.simulated, sum.share + term.share};
   }
-  if (found.empty()) return "";
-  return fmt::format("The two curves cross at a {} of about {}{}.", results.system.load, listed(found, "and"),
-                     without.empty() ? "" : fmt::format(", and nowhere by {}", listed(without)));
+  const Unit unit = results.metric(metric)->unit;
+  return fmt::format("{} of the gap is in the term{} {}: {} against a simulated {}",
+                     sum.share / explained > 0.995 ? "all" : fmt::format("{:.0f}%", 100 * sum.share / explained),
+                     names.size() > 1 ? "s" : "", listed(names, "and"), format_quantity(sum.predicted, unit, 3),
+                     format_quantity(sum.simulated, unit, 3));
+}
+
+std::vector<std::string> findings(const Results& results, const PointCurve& curve) {
+  std::vector<std::string> sentences{limit_sentence(results, curve)};
+  for (const Validity& validity : validity_of(results, {curve}))
+    if (validity.tally.compared() > 0) sentences.push_back(validity_sentence(results, validity));
+  std::erase(sentences, "");
+  return sentences;
 }
 
 std::vector<std::string> findings(const Results& results) {
-  std::vector<std::string> sentences;
+  std::vector<std::string> sentences = answer_sentences(results, results.headlines().front());
   const auto add = [&](const std::string& label, const std::string& sentence) {
-    if (!sentence.empty()) sentences.push_back(label.empty() ? sentence : fmt::format("{}: {}", label, sentence));
+    sentences.push_back(label.empty() ? sentence : fmt::format("{}: {}", label, sentence));
   };
   const auto curves = curves_of(results);
-  const auto validities = validity_of(results);
-  add("", crossover_sentence(results, curves));
-  for (std::size_t i = 0; i < std::min(curves.size(), most_curves_told); ++i) {
-    if (results.metric(limit_metric) != nullptr) {
-      const auto& points = curves[i].points;
-      add(results.label(*points.front()), search_sentence(results, *points.front()));
-      if (points.size() > 1) add(results.label(*points.back()), search_sentence(results, *points.back()));
+  for (const PointCurve& curve : curves | std::views::take(most_curves_told)) {
+    const auto& points = curve.points;
+    if (results.metric(limit_metric) == nullptr) {
+      for (const std::string& sentence : findings(results, curve))
+        add(short_name(results, *points.front(), {results.x_axis()}), sentence);
       continue;
     }
-    add(curves[i].label, limit_sentence(results, curves[i]));
-    for (const Validity& validity : validities)
-      if (validity.curve.points == curves[i].points && validity.tally.compared() > 0)
-        add(curves[i].label, validity_sentence(results, validity));
+    add(short_name(results, *points.front()), search_sentence(results, *points.front()));
+    if (points.size() > 1) add(short_name(results, *points.back()), search_sentence(results, *points.back()));
   }
-  if (curves.size() > most_curves_told && !validities.empty())
+  if (curves.size() > most_curves_told && !validity_of(results, {curves.front()}).empty())
     sentences.push_back(fmt::format("validity.csv has the ranges of all {} curves.", curves.size()));
   return sentences;
 }
@@ -229,10 +211,10 @@ Table validity_table(const Results& results) {
   for (const Validity& found : validity_of(results)) {
     if (table.rows.size() == most_rows) break;
     const auto share = found.share_of_limit();
-    table.rows.push_back({found.curve.label, found.metric, found.model,
-                          found.up_to != nullptr ? x_of(results, found.up_to) : "none",
+    table.rows.push_back({short_name(results, *found.curve.points.front(), {results.x_axis()}), found.metric,
+                          found.model, found.up_to != nullptr ? x_text(results, found.up_to) : "none",
                           share ? fmt::format("{:.0f}%", 100 * *share) : "", share ? found.limit->source : "",
-                          x_of(results, found.fails_at), tally_in_words(found.tally)});
+                          x_text(results, found.fails_at), tally_in_words(found.tally)});
   }
   return table.without_empty_columns();
 }

@@ -4,29 +4,32 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "core/text.hpp"
-#include "report/gnuplot_text.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::size_t most_columns_named = 16;
 /// Values that span more than this factor get a logarithmic axis.
 constexpr double widest_linear_span = 30;
-
-std::string one_two_five(double low, double high) {
-  std::vector<std::string> tics;
-  for (auto power = static_cast<int>(std::floor(std::log10(low))); std::pow(10, power) <= high; ++power)
-    for (const int digit : {1, 2, 5}) tics.push_back(fmt::format("{:g}", digit * std::pow(10, power)));
-  return fmt::format("{}", fmt::join(tics, ", "));
-}
 
 }  // namespace
 
 std::string shortened(const std::string& label) {
   return display_width(label) <= 50 ? label : std::string(trimmed(replaced(excerpt(label), "'", "")));
+}
+
+std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines;
+  while (text.size() > width) {
+    std::size_t space = text.rfind(' ', width);
+    if (space == std::string_view::npos) space = text.find(' ');
+    if (space == std::string_view::npos) break;
+    lines.emplace_back(text.substr(0, space));
+    text.remove_prefix(space + 1);
+  }
+  if (!text.empty()) lines.emplace_back(text);
+  return lines;
 }
 
 FittedAxis::FittedAxis(PlotAxis axis) : axis_(std::move(axis)) {
@@ -69,25 +72,6 @@ Ratio FittedAxis::place_of(double value) const {
 double FittedAxis::scaled_at(Ratio place) const {
   const auto [low, high] = range();
   return logarithmic() ? low * std::pow(high / low, place) : std::lerp(low, high, place);
-}
-
-std::string FittedAxis::commands(char name, std::size_t letters_per_line) const {
-  const auto [low, high] = range();
-  std::string text =
-      fmt::format("set {0}label {1}\nset {0}range [{2}:{3}]\n", name, gnuplot_string(label()), low, high);
-  if (logarithmic()) {
-    text += fmt::format("set logscale {0}\nset format {0} '%g'\n", name);
-    if (high < 300 * low) text += fmt::format("set {}tics ({})\n", name, one_two_five(low, high));
-  }
-  if (axis_.categories.empty()) return text;
-  std::vector<std::string> tics;
-  // A tic's label is a format, in which % is special.
-  const std::size_t step = 1 + (axis_.categories.size() - 1) / (name == 'x' ? most_columns_named : most_rows_named);
-  for (std::size_t i = 0; i < axis_.categories.size(); i += step)
-    tics.push_back(fmt::format("{} {}", gnuplot_string(replaced(shortened(axis_.categories[i]), "%", "%%")), i));
-  const bool crowded =
-      name == 'x' && fmt::format("{}", fmt::join(axis_.categories, "  ")).size() > letters_per_line - 14;
-  return text + fmt::format("set {}tics ({}){}\n", name, fmt::join(tics, ", "), crowded ? " rotate by 30 right" : "");
 }
 
 Scale FittedAxis::scale() const {

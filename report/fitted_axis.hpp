@@ -7,10 +7,11 @@
 
 namespace weft {
 
-inline constexpr std::size_t most_rows_named = 40;
-
 /// A long label would leave no room for the plot.
 [[nodiscard]] std::string shortened(const std::string& label);
+
+/// Broken at spaces into lines of at most so many bytes, but for a word that is longer.
+[[nodiscard]] std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 
 /// An axis with its range and its scale.
 class FittedAxis {
@@ -34,14 +35,13 @@ class FittedAxis {
   /// The scaled value at such a place.
   [[nodiscard]] double scaled_at(Ratio place) const;
 
-  /// Sets gnuplot's axis `x` or `y`.
-  [[nodiscard]] std::string commands(char name, std::size_t letters_per_line) const;
+  [[nodiscard]] bool logarithmic() const;
+  /// The two ends, scaled.
+  [[nodiscard]] std::pair<double, double> range() const;
+  [[nodiscard]] Scale scale() const;
+  [[nodiscard]] const PlotAxis& given() const { return axis_; }
 
  private:
-  [[nodiscard]] bool logarithmic() const;
-  [[nodiscard]] Scale scale() const;
-  [[nodiscard]] std::pair<double, double> range() const;
-
   PlotAxis axis_;
   double low_ = infinity;
   double high_ = -infinity;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include "report/curves.hpp"
 
 namespace weft {
 namespace {
@@ -19,9 +19,13 @@ void merge(Results& together, const Results& run, const std::string& name) {
   for (const ModelSummary& model : run.models)
     if (std::ranges::find(together.models, model.name, &ModelSummary::name) == together.models.end())
       together.models.push_back(model);
+  for (const auto& explained : run.explanations)
+    if (std::ranges::find(together.explanations, explained) == together.explanations.end())
+      together.explanations.push_back(explained);
   const auto x = run.x_axis();
   for (const PointCurve& curve : curves_of(run)) {
-    const std::string case_name = curve.label.empty() ? name : fmt::format("{}, {}", name, curve.label);
+    std::string case_name = together.plots.label_of(name);
+    if (!curve.label.empty()) case_name += ", " + short_name(run, *curve.points.front(), {x});
     for (const PointResult* point : curve.points) {
       PointResult& copy = together.points.emplace_back(*point);
       copy.coordinates = {case_name, x ? point->coordinates[*x] : point->load};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,11 @@
 #include "report/pictures/picture.hpp"
 
 namespace weft {
+
+/// Okabe and Ito's colours, which colour-blind readers tell apart, and four more. Dashes and markers do that in print.
+inline constexpr std::array palette{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
+                                    "#000000", "#999933", "#882255", "#332288", "#44AA99", "#8C510A"};
+inline constexpr std::size_t marker_shapes = 8;
 
 struct PlotAxis {
   std::string label{};
@@ -24,7 +30,7 @@ struct Trace {
     line,            ///< Broken where a value is not finite.
     joined_markers,  ///< Both.
     steps,
-    saturated,   ///< Marks at the top of the plot; only x counts.
+    saturated,   ///< Marks above the plot; only x counts.
     deadlocked,  ///< The same with another mark.
     highlight,   ///< A ring around each point.
     bound,       ///< An upright line; only x counts.
@@ -38,14 +44,19 @@ struct Trace {
 
   Style style = Style::line;
   std::optional<std::size_t> colour{};  ///< Grey if there is none.
-  std::size_t pattern = 0;              ///< Picks the dashes and the marker, or the row of marks at the top.
-  std::string label{};                  ///< For the legend. A trace may have a label and no points, or the reverse.
+  std::size_t pattern = 0;  ///< Picks the dashes and the marker, a bar's shade, or the row of marks at the top.
+  std::string label{};      ///< For the legend. A trace may have a label and no points, or the reverse.
   std::vector<Point> points{};
   double thickness = 0.8;               ///< Of bars, in categories.
   std::optional<std::size_t> marker{};  ///< In place of that of the pattern.
-  std::string series{};  ///< Its curve and source, where the legend has entries for those in place of its own.
+  /// The legend's entries for its curve and its source, which it has in place of one of its own.
+  std::vector<std::string> entries{};
 
-  [[nodiscard]] const std::string& name() const { return series.empty() ? label : series; }
+  [[nodiscard]] std::string name() const;
+  /// Whether it has a point with a value.
+  [[nodiscard]] bool has_data() const;
+  /// Of a bar.
+  [[nodiscard]] Ratio opacity() const { return 0.85 / static_cast<double>(pattern + 1); }
   [[nodiscard]] bool has_y() const { return !is_at_top() && style != Style::bound; }
   [[nodiscard]] bool has_intervals() const { return style == Style::markers || style == Style::joined_markers; }
   [[nodiscard]] bool is_at_top() const { return style == Style::saturated || style == Style::deadlocked; }
@@ -59,7 +70,7 @@ struct Cell {
   Ratio error;  ///< Infinite if only one side is saturated.
 };
 
-/// A figure, in base units. The drawing picks the scales.
+/// A figure, in base units. gnuplot draws it for papers, and `html/` for the page. The drawing picks the scales.
 struct Plot {
   std::string name{};  ///< Its files are named after it.
   std::string title{};
@@ -75,6 +86,9 @@ struct Plot {
   bool is_one_column = false;
 
   [[nodiscard]] bool empty() const;
+  [[nodiscard]] bool has_bars() const { return !traces.empty() && traces.front().style == Trace::Style::bars; }
+  /// The rows of marks above it.
+  [[nodiscard]] std::size_t rows_at_top() const;
 };
 
 [[nodiscard]] inline std::vector<Plot> without_empty(std::vector<Plot> plots) {

@@ -4,27 +4,40 @@
 
 #include <fmt/format.h>
 
+#include "report/curves.hpp"
 #include "report/findings.hpp"
+#include "report/pictures/drawing.hpp"
 #include "report/pictures/fabric_picture.hpp"
 
 namespace weft {
 namespace {
 
 std::string title_at(const Results& results, const PointResult& point) {
-  const std::string where = results.label(point);
+  const std::string where = short_name(results, point);
   return where.empty() ? results.title : where;
+}
+
+/// Among several curves, the colours are theirs. Then the simulation has that of its curve, and the models are grey.
+Trace bars_of(const Results& results, const PointResult& point, std::size_t source) {
+  Trace bars{Trace::Style::bars, source, 0, results.sources()[source]};
+  const std::vector<PointCurve> curves = curves_of(results);
+  for (std::size_t number = 0; curves.size() > 1 && number < curves.size(); ++number) {
+    if (std::ranges::find(curves[number].points, &point) == curves[number].points.end()) continue;
+    bars.colour = source == 0 ? std::optional(number) : std::nullopt;
+    bars.pattern = source == 0 ? 0 : source - 1;
+  }
+  return bars;
 }
 
 }  // namespace
 
 std::vector<Plot> breakdown_figure(const Results& results, const PointResult& point, const std::string& table) {
   constexpr std::ptrdiff_t most_bars = 20;
-  const std::string where = results.label(point);
   Plot plot{.name = table, .title = title_at(results, point)};
   std::vector<std::string>& items = plot.y.categories;
   const std::vector<std::string> sources = results.sources();
   for (std::size_t source = 0; source < sources.size(); ++source) {
-    Trace bars{Trace::Style::bars, source, 0, sources[source]};
+    Trace bars = bars_of(results, point, source);
     std::vector<Detail> details = point.table(sources[source], table);
     if (plot.x.label.empty() && !details.empty()) plot.x = {details.front().quantity, details.front().unit};
     std::erase_if(details, [&](const Detail& detail) { return detail.quantity != plot.x.label; });
@@ -37,8 +50,7 @@ std::vector<Plot> breakdown_figure(const Results& results, const PointResult& po
     }
     if (!bars.points.empty()) plot.traces.push_back(bars);
   }
-  plot.caption = fmt::format("The table {} of details.csv: each item's {}{}.", table, plot.x.label,
-                             where.empty() ? "" : " at " + where);
+  plot.caption = fmt::format("Each item's {}, from the table {} of details.csv.", plot.x.label, table);
   // The first item goes on top, with its sources' bars side by side.
   std::ranges::reverse(items);
   double offset = 0.4;
@@ -51,12 +63,20 @@ std::vector<Plot> breakdown_figure(const Results& results, const PointResult& po
   return without_empty({plot});
 }
 
-std::vector<Plot> fabric_figure(const Results& results, const PointResult& point) {
-  Plot plot{.name = "fabric",
-            .title = title_at(results, point),
-            .y = {"utilisation"},
-            .picture = picture_of(point),
-            .note = point.is_saturated() ? "saturated" : ""};
+Ratio highest_utilisation(const Results& results) {
+  Ratio highest = 0;
+  for (const PointResult& point : results.points)
+    for (const Detail& row : point.table(simulation, tables::fabric)) highest = std::max(highest, row.value);
+  return highest > 0 ? highest : 1;
+}
+
+std::vector<Plot> fabric_figure(const Results& results, const PointResult& point, Ratio top_of_scale) {
+  Plot plot{.name = "fabric", .title = title_at(results, point), .y = {"utilisation"}, .picture = picture_of(point)};
+  if (plot.empty()) return {};
+  plot.picture.top_of_scale = top_of_scale;
+  const Picture::Arrow busiest = Drawing(plot.picture).arrows.back();
+  plot.note = fmt::format("{}The ring marks the busiest: {}, at {}", point.is_saturated() ? "Saturated. " : "",
+                          busiest.name, as_percentage(busiest.peak()));
   plot.caption = plot.picture.is_by_class()
                      ? "The fabric by class, as it is too large to draw whole. An arrow stands for all channels of a "
                        "class, and has their mean simulated utilisation, with the highest in brackets. A short "

@@ -11,8 +11,11 @@ namespace weft {
 [[nodiscard]] std::vector<Plot> breakdown_figure(const Results& results, const PointResult& point,
                                                  const std::string& table);
 
-/// The table `picture`: the fabric, coloured by utilisation.
-[[nodiscard]] std::vector<Plot> fabric_figure(const Results& results, const PointResult& point);
+/// The top of the scale that all pictures of a run share.
+[[nodiscard]] Ratio highest_utilisation(const Results& results);
+
+/// The table `fabric`: the fabric, coloured by utilisation.
+[[nodiscard]] std::vector<Plot> fabric_figure(const Results& results, const PointResult& point, Ratio top_of_scale);
 
 /// The table `series`.
 [[nodiscard]] std::vector<Plot> series_figure(const Results& results, const PointResult& point);

@@ -5,53 +5,22 @@
 
 #include <fmt/format.h>
 
+#include "report/answer.hpp"
+#include "report/curve_details.hpp"
 #include "report/figures.hpp"
 #include "report/findings.hpp"
 #include "report/overlay.hpp"
-#include "report/point_figures.hpp"
+#include "report/ranking.hpp"
 #include "report/summary.hpp"
-#include "validate/pictured_points.hpp"
-#include "validate/validity.hpp"
 
 namespace weft {
 namespace {
 
 constexpr std::size_t longest_open_table = 24;
-
-/// The last point of the first curve that has this table from the first source that gives it.
-const PointResult* last_with(const Results& results, const std::string& table) {
-  const auto curve = curves_of(results).front();
-  for (const std::string& source : results.sources())
-    for (const PointResult* point : curve.points | std::views::reverse)
-      if (!point->is_saturated() && !point->table(source, table).empty()) return point;
-  return nullptr;
-}
-
-/// A table of details at one point: a row per item, and a column per quantity and source.
-Table details_table(const Results& results, const PointResult& point, const std::string& name) {
-  Table table{.header = {""}, .numeric = true};
-  for (const std::string& source : results.sources()) {
-    for (const Detail& detail : point.table(source, name)) {
-      const std::string column = fmt::format("{}, {}", detail.quantity, source);
-      if (std::ranges::find(table.header, column) == table.header.end()) table.header.push_back(column);
-      auto row = std::ranges::find_if(table.rows, [&](const auto& cells) { return cells.front() == detail.item; });
-      if (row == table.rows.end()) row = table.rows.insert(row, {detail.item});
-      const auto place = static_cast<std::size_t>(std::ranges::find(table.header, column) - table.header.begin());
-      row->resize(std::max(row->size(), place + 1));
-      (*row)[place] = format_quantity(detail.value, detail.unit);
-    }
-  }
-  return table;
-}
+constexpr std::size_t largest_open_map = 200;
 
 void append(std::vector<Plot>& plots, const std::vector<Plot>& more) {
   plots.insert(plots.end(), more.begin(), more.end());
-}
-
-/// " at rate = 200 /s"
-std::string at(const Results& results, const PointResult& point) {
-  const std::string label = results.label(point);
-  return label.empty() ? "" : " at " + label;
 }
 
 /// Those under `plots.metrics`, or else the headline metrics.
@@ -62,34 +31,86 @@ std::vector<Metric> main_metrics(const Results& results) {
   return metrics.empty() ? results.headlines() : metrics;
 }
 
-void add_metric(Page& page, const Results& results, const Metric& metric, std::vector<Plot> plots, bool with_maps) {
+void add_table(Page& page, const std::string& summary, const Table& table) {
+  if (table.rows.size() <= longest_open_table) return page.table(table);
+  page.folded(summary, [&] { page.table(table); });
+}
+
+/// The first screen. Returns whether it compares several curves or designs.
+bool add_answer(Page& page, const Results& results, const Metric& metric) {
+  const std::vector<std::string> sentences = answer_sentences(results, metric);
+  const Table table = answer_table(results, metric);
+  const bool compares = !sentences.empty() || !table.rows.empty();
+  if (compares) {
+    page.side_by_side([&] {
+      page.list(sentences);
+      add_table(page, "Each in a row", table);
+    });
+    page.list(model_summaries(results, metric));
+  } else {
+    page.paragraph(summary_of(results));
+  }
+  page.definitions(results.explanations);
   const Figures figures(results);
-  page.heading(metric.name);
+  page.plots(figures.values(metric));
   if (figures.curves_left_out() > 0)
     page.paragraph(fmt::format("{} more curves are not drawn. results.csv has them all.", figures.curves_left_out()));
+  return compares;
+}
+
+/// The values of the first metric are on the first screen.
+void add_metric(Page& page, const Results& results, const Metric& metric, bool is_first, bool compares) {
+  const Figures figures(results);
+  page.section(metric.name);
+  std::vector<Plot> plots;
+  if (!is_first) {
+    plots = figures.values(metric);
+    if (compares) page.list(model_summaries(results, metric));
+  }
   append(plots, figures.errors(metric));
-  if (with_maps) append(plots, figures.heat_maps(metric));
   page.plots(plots);
-  if (results.points.size() > longest_open_table)
-    page.folded_table("The numbers", comparison_table(results, metric));
+  if (const std::vector<Plot> maps = figures.heat_maps(metric);
+      results.points.size() <= largest_open_map || maps.empty())
+    page.plots(maps);
   else
-    page.table(comparison_table(results, metric));
+    page.folded("The error at each point", [&] { page.plots(maps); });
+  add_table(page, "The numbers", comparison_table(results, metric));
 }
 
-void add_section(Page& page, const std::string& heading, const std::vector<Plot>& plots) {
-  if (plots.empty()) return;
-  page.heading(heading);
-  page.plots(plots);
-}
-
-/// A table of details at the heaviest point of the first curve, after `plots`.
-void add_details(Page& page, const Results& results, const std::string& heading, const std::string& table,
-                 std::vector<Plot> plots = {}) {
-  const PointResult* point = last_with(results, table);
-  if (point == nullptr) return;
-  append(plots, breakdown_figure(results, *point, table));
-  add_section(page, heading, plots);
-  page.folded_table("The numbers" + at(results, *point), details_table(results, *point, table));
+/// Metrics that no curve changes along the x axis make a table, and the others plots.
+void add_other_metrics(Page& page, const Results& results, const std::vector<Metric>& shown) {
+  const Figures figures(results);
+  const std::vector<PointCurve> curves = curves_of(results);
+  Table flat{.header = {"curve"}, .numeric = true};
+  for (const PointCurve& curve : curves)
+    flat.rows.push_back({short_name(results, *curve.points.front(), {results.x_axis()})});
+  std::vector<Plot> plots;
+  for (const Metric& metric : results.system.metrics) {
+    if (std::ranges::find(shown, metric.name, &Metric::name) != shown.end() || results.models_of(metric.name).empty())
+      continue;
+    const auto text_at = [&, source = ranking_source(results, metric)](const PointResult* point) {
+      const auto value = value_at(*point, source, metric.name);
+      return value && value->low == value->high ? format_quantity(value->value, metric.unit, 6) : "";
+    };
+    const auto is_flat = [&](const PointCurve& curve) {
+      const std::string first = text_at(curve.points.front());
+      return !first.empty() &&
+             std::ranges::all_of(curve.points, [&](const PointResult* point) { return text_at(point) == first; });
+    };
+    if (std::ranges::all_of(curves, is_flat)) {
+      flat.header.push_back(metric.name);
+      for (std::size_t i = 0; i < curves.size(); ++i) flat.rows[i].push_back(text_at(curves[i].points.front()));
+    } else if (results.points.size() > 1) {
+      append(plots, figures.values(metric));
+    }
+  }
+  std::vector<Plot> flow = figures.throughput();
+  append(flow, figures.percentiles());
+  if (flat.header.size() == 1 && plots.empty() && flow.empty()) return;
+  page.section("Other metrics");
+  if (flat.header.size() > 1) add_table(page, "Those that are the same along a curve", flat.without_empty_columns());
+  page.plots(flow);
+  if (!plots.empty()) page.folded("More that the models predict", [&] { page.plots(plots); });
 }
 
 void add_origin(Page& page, const Results& results) {
@@ -97,73 +118,45 @@ void add_origin(Page& page, const Results& results) {
   page.code(from.command);
   page.paragraph(fmt::format("weft {} on SimGrid {} took {}.", from.weft_version, from.simgrid_version,
                              format_quantity(from.wall_time, Unit::seconds, 2)));
-  page.folded_code("The scenario with all defaults, which runs as it stands", from.scenario);
+  page.folded("The scenario with all defaults, which runs as it stands", [&] { page.code(from.scenario); });
 }
 
-void add_findings(Page& page, const Results& results) {
-  std::vector<std::string> sentences = findings(results);
+/// Of several curves, each has its findings with its details.
+void add_findings(Page& page, const Results& results, bool of_each_curve) {
+  std::vector<std::string> sentences = of_each_curve ? findings(results) : std::vector<std::string>{};
+  if (of_each_curve && sentences.empty()) sentences.emplace_back("Nothing here compares a model with the simulation.");
   for (const std::string& remark : remarks(results)) sentences.push_back("Note from " + remark);
-  if (sentences.empty()) sentences.emplace_back("Nothing here compares a model with the simulation.");
   page.list(sentences);
 }
 
 }  // namespace
 
 Page report_of(const Results& results) {
-  const Figures figures(results);
   const std::vector<Metric> metrics = main_metrics(results);
   Page page(results.title, results.plots);
-  page.paragraph(summary_of(results, metrics.front()));
-  page.plots(figures.values(metrics.front()));
-  page.heading("Findings");
+  const bool compares = add_answer(page, results, metrics.front());
+  const bool has_one_curve = curves_of(results).size() == 1;
+  page.section(has_one_curve ? "Findings" : "Notes");
   page.paragraph(fmt::format("{}: {}.{}", results.system.name, results.system.summary,
                              results.system.paper.empty() ? "" : " After " + results.system.paper + '.'));
-  add_findings(page, results);
-  for (const Metric& metric : metrics)
-    add_metric(page, results, metric, &metric == &metrics.front() ? std::vector<Plot>() : figures.values(metric), true);
+  add_findings(page, results, has_one_curve);
+  for (const Metric& metric : metrics) add_metric(page, results, metric, &metric == &metrics.front(), compares);
   if (results.metric(limit_metric) != nullptr) {
-    page.heading("Bottlenecks");
-    page.table(limit_table(results));
+    page.section("Bottlenecks");
+    add_table(page, "At each point", limit_table(results));
   } else if (const Table ranges = validity_table(results); !ranges.rows.empty()) {
-    page.heading("Where the models hold");
-    page.table(ranges);
+    page.section("Where the models hold");
+    add_table(page, "On each curve", ranges);
   }
+  add_curve_details(page, results);
+  add_other_metrics(page, results, metrics);
 
-  std::vector<Plot> pictures;
-  for (const PointResult* point : pictured_points(results)) append(pictures, fabric_figure(results, *point));
-  add_section(page, "The fabric", pictures);
-
-  std::vector<Plot> terms;
-  for (const ModelSummary& model : results.models)
-    if (results.plots.shows_model(model.name)) append(terms, figures.term_errors(model.name));
-  if (const PointResult* point = last_with(results, tables::timeline))
-    add_section(page, "Timeline", timeline_figure(results, *point));
-  const char* heading = terms.empty() ? "Terms" : "Error by term";
-  add_details(page, results, results.metric("completion_time") != nullptr ? "The critical path by cause" : heading,
-              tables::terms, terms);
-  add_details(page, results, "The busiest channels", tables::busiest);
-  std::vector<Plot> flow = figures.throughput();
-  append(flow, figures.percentiles());
-  add_section(page, results.metric("throughput") != nullptr ? "Accepted load and percentiles" : "Percentiles", flow);
-  add_details(page, results, "Utilisation by class of channel", tables::channels);
-  add_details(page, results, "Time per state", tables::states);
-  if (const PointResult* point = last_with(results, tables::series)) {
-    const PointResult* best = peak_of(results, curves_of(results).front());
-    add_section(page, "Over time", series_figure(results, best != nullptr ? *best : *point));
-  }
-  std::vector<Plot> others;
-  for (const Metric& metric : results.system.metrics)
-    if (std::ranges::find(metrics, metric.name, &Metric::name) == metrics.end() &&
-        !results.models_of(metric.name).empty())
-      append(others, figures.values(metric));
-  if (results.points.size() > 1) add_section(page, "Other metrics that the models predict", others);
-
-  page.heading("Models and assumptions");
+  page.section("Models and assumptions");
   std::vector<std::string> models;
   for (const auto& [name, summary] : results.models) models.push_back(fmt::format("{}: {}.", name, summary));
   page.list(models);
   page.list(results.system.assumptions);
-  page.heading("How to run it again");
+  page.section("How to run it again");
   add_origin(page, results);
   return page;
 }
@@ -174,17 +167,21 @@ Page report_of(const std::vector<Results>& runs, const std::vector<std::string>&
     return fmt::format("{}: {}", names.at(static_cast<std::size_t>(&run - runs.data())), run.title);
   };
   Page page(fmt::format("{} runs side by side", runs.size()), runs.front().plots);
-  for (const Results& together : overlays_of(runs, names))
-    for (const Metric& metric : main_metrics(together))
-      add_metric(page, together, metric, Figures(together).values(metric), false);
-  page.heading("Findings");
-  for (const Results& run : runs) {
-    page.heading(heading_of(run), 3);
-    add_findings(page, run);
+  const std::vector<Results> overlays = overlays_of(runs, names);
+  for (const Results& together : overlays) {
+    const std::vector<Metric> metrics = main_metrics(together);
+    if (overlays.size() > 1) page.section("Along " + together.axes.back().key);
+    const bool compares = add_answer(page, together, metrics.front());
+    for (const Metric& metric : metrics) add_metric(page, together, metric, &metric == &metrics.front(), compares);
   }
-  page.heading("Assumptions, and how to run it again");
+  page.section("Findings");
   for (const Results& run : runs) {
-    page.heading(heading_of(run), 3);
+    page.subheading(heading_of(run));
+    add_findings(page, run, true);
+  }
+  page.section("Assumptions, and how to run it again");
+  for (const Results& run : runs) {
+    page.subheading(heading_of(run));
     page.list(run.system.assumptions);
     add_origin(page, run);
   }

@@ -58,19 +58,6 @@ std::string Table::text() const {
   return result;
 }
 
-std::string Table::html() const {
-  std::string result = fmt::format("<div class=\"scroll\"><table{}>\n<tr>", numeric ? " class=\"numeric\"" : "");
-  for (const std::string& cell : header) result += fmt::format("<th>{}</th>", xml_escaped(cell));
-  for (const auto& row : rows) {
-    result += "</tr>\n<tr>";
-    for (const std::string& cell : row) {
-      const bool is_verdict = cell == "holds" || cell == "fails" || cell == "unclear" || cell == "untestable";
-      result += fmt::format("<td{}>{}</td>", is_verdict ? " class=\"" + cell + '"' : "", xml_escaped(cell));
-    }
-  }
-  return result + "</tr>\n</table></div>\n";
-}
-
 std::string Table::markdown() const {
   const auto line = [](std::vector<std::string> cells) {
     for (std::string& cell : cells) cell = replaced(cell, "|", "\\|");
@@ -136,9 +123,17 @@ std::vector<std::string> remarks(const Results& results) {
       found.push_back(remark);
   };
   const auto headlines = results.headlines();
+  // Each saturated point has a cause of its own, and the first stands for all.
+  const auto first_saturated = std::ranges::find_if(results.points, [&](const PointResult& point) {
+    const Estimate* estimate = point.estimate(headlines.front().name);
+    return estimate != nullptr && estimate->status == Status::saturated && !estimate->note.empty();
+  });
   for (const PointResult& point : results.points) {
+    const bool is_told = first_saturated != results.points.end() && &point > &*first_saturated;
     for (const Metric& metric : headlines)
-      if (const Estimate* estimate = point.estimate(metric.name)) add(simulation, estimate->note);
+      if (const Estimate* estimate = point.estimate(metric.name);
+          estimate != nullptr && !(is_told && estimate->status == Status::saturated))
+        add(simulation, estimate->note);
     for (const auto& [model, prediction] : point.predictions) {
       add(model, prediction.refusal);
       for (const auto& [metric, note] : prediction.notes) add(model, note);

@@ -11,12 +11,12 @@ namespace weft {
 struct Table {
   std::vector<std::string> header{};
   std::vector<std::vector<std::string>> rows{};
-  bool numeric = false;  ///< Whether cells are aligned to the right.
+  bool numeric = false;               ///< Whether cells are aligned to the right.
+  std::vector<std::size_t> curves{};  ///< If the rows are curves: their numbers, for their colours.
 
   [[nodiscard]] Table without_empty_columns() const;
 
   [[nodiscard]] std::string text() const;
-  [[nodiscard]] std::string html() const;
   [[nodiscard]] std::string markdown() const;
 };
 

@@ -104,6 +104,7 @@ Study::Study(Scenario scenario, BadPoints bad_points)
                              .scenario = scenario_.resolved_json()}};
   results_.system.load = load.key;
   results_.plots = scenario_.plots;
+  results_.explanations = scenario_.explanations;
   list_points();
 }
 

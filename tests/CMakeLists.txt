@@ -13,6 +13,7 @@ target_compile_definitions(weft-tests PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft>"
                            WEFT_DATA="${WEFT_DATA}" WEFT_EXTENDED="$<TARGET_FILE:weft-extended>")
 # The tests' own code takes long to optimise and little time to run.
 target_compile_options(weft-tests PRIVATE -O0)
+target_precompile_headers(weft-tests PRIVATE ${weft_common_headers} support.hpp)
 add_dependencies(weft-tests weft weft-extended man)
 catch_discover_tests(weft-tests PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
 

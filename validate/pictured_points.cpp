@@ -5,19 +5,18 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t most_pictures = 6;
+constexpr std::size_t most_detailed_points = 32;
 
 bool is_of_picture(const Detail& row) { return row.table == tables::fabric; }
 
 }  // namespace
 
-std::vector<const PointResult*> pictured_points(const Results& results) {
+std::vector<const PointResult*> detailed_points(const Results& results, bool (*test)(const PointResult& point)) {
   const auto axis = results.x_axis();
   std::vector<const PointResult*> chosen;
   for (PointCurve& curve : curves_of(results)) {
     auto& points = curve.points;
-    std::erase_if(
-        points, [](const PointResult* point) { return std::ranges::none_of(point->simulated.details, is_of_picture); });
+    std::erase_if(points, [&](const PointResult* point) { return !test(*point); });
     if (points.empty()) continue;
     if (axis && !std::holds_alternative<double>(points.front()->coordinates[*axis])) {
       chosen.insert(chosen.end(), points.begin(), points.end());
@@ -28,8 +27,13 @@ std::vector<const PointResult*> pictured_points(const Results& results) {
       chosen.push_back(last_stable);
     }
   }
-  chosen.resize(std::min(chosen.size(), most_pictures));
+  chosen.resize(std::min(chosen.size(), most_detailed_points));
   return chosen;
+}
+
+std::vector<const PointResult*> pictured_points(const Results& results) {
+  return detailed_points(
+      results, [](const PointResult& point) { return std::ranges::any_of(point.simulated.details, is_of_picture); });
 }
 
 void drop_other_pictures(Results& results) {

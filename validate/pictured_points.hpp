@@ -6,8 +6,12 @@
 
 namespace weft {
 
-/// The few points whose fabric the report draws. Along a numeric axis that is each curve's last point short of
-/// saturation, and along any other axis every point.
+/// Of the points that pass `test`, those whose details the report shows, 32 at most. Along a numeric axis that is each
+/// curve's last point short of saturation, and along any other axis every point.
+[[nodiscard]] std::vector<const PointResult*> detailed_points(const Results& results,
+                                                              bool (*test)(const PointResult& point));
+
+/// The points whose fabric the report draws.
 [[nodiscard]] std::vector<const PointResult*> pictured_points(const Results& results);
 
 /// A picture has far more rows than all of a point's other details, so only those points keep theirs.

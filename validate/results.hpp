@@ -69,6 +69,9 @@ struct Provenance {
   Seconds wall_time = 0;
 };
 
+/// What the scenario says of its cases and swept choices: their names, each with a text.
+using Explanations = std::vector<std::pair<std::string, std::string>>;
+
 /// All that a results folder holds.
 struct Results {
   std::string title{};
@@ -81,6 +84,7 @@ struct Results {
   Provenance provenance{};
   std::vector<PointResult> points{};
   PlotSettings plots{};
+  Explanations explanations{};
 
   [[nodiscard]] std::vector<Metric> headlines() const;
   [[nodiscard]] bool deadlocks_at(const PointResult& point) const;

@@ -83,13 +83,15 @@ std::optional<KnownLimit> limit_of(const Results& results, const PointCurve& cur
   return {};
 }
 
-std::vector<Validity> validity_of(const Results& results) {
+std::vector<Validity> validity_of(const Results& results) { return validity_of(results, curves_of(results)); }
+
+std::vector<Validity> validity_of(const Results& results, const std::vector<PointCurve>& curves) {
   std::vector<Validity> all;
   std::vector<std::pair<std::string, std::string>> compared;
   for (const Metric& metric : results.headlines())
     for (const ModelSummary& model : results.models)
       if (tally_of(results, model.name, metric.name).compared() > 0) compared.emplace_back(metric.name, model.name);
-  for (const PointCurve& curve : curves_of(results)) {
+  for (const PointCurve& curve : curves) {
     const auto limit = limit_of(results, curve);
     for (const auto& [metric, model] : compared)
       all.push_back(follow(results, {.curve = curve, .metric = metric, .model = model, .limit = limit}));

@@ -52,6 +52,8 @@ struct Validity {
 
 /// For each curve, and each headline metric and model with anything to compare on any curve.
 [[nodiscard]] std::vector<Validity> validity_of(const Results& results);
+/// For some of the curves.
+[[nodiscard]] std::vector<Validity> validity_of(const Results& results, const std::vector<PointCurve>& curves);
 
 /// One part of the latency, by a model and by the simulation.
 struct TermError {

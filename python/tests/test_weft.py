@@ -35,6 +35,7 @@ class PackageTest(unittest.TestCase):
         with (result.folder / "results.csv").open() as file:
             stored = list(csv.DictReader(file))
         self.assertEqual(len(result.rows), len(stored))
+        self.assertIn("<figure", (result.folder / "report.html").read_text(encoding="utf-8"))
         for row, cells in zip(result.rows, stored):
             self.assertEqual(list(row), list(cells))
             self.assertEqual(row["case"], cells["case"])

@@ -58,8 +58,6 @@ def _command(name: str, scenario: Scenario, settings: Settings, folder: Location
         content = Path(file).read_bytes() if os.path.isfile(file) else b""
     arguments = [name, file, "--json", *(f"--set={key}={_as_yaml(value)}" for key, value in (settings or {}).items())]
     arguments += [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
-    if name != "optimise":
-        arguments.append("--no-report")
     folder = folder or _own_folder(f"{name}-{_digest(arguments, content)}")
     output, cautions = call([*arguments, f"--output={os.fspath(folder)}"], stdin)
     if cautions:
@@ -71,7 +69,7 @@ def _judged(result: Result, models: Mapping[str, Model] | None) -> Result:
     if not models:
         return result
     tables = {name: predictions_csv(model, result) for name, model in models.items()}
-    arguments = ["validate", str(result.folder), "--json", "--no-report"]
+    arguments = ["validate", str(result.folder), "--json"]
     with tempfile.TemporaryDirectory() as scratch:
         for number, (name, table) in enumerate(tables.items()):
             file = Path(scratch) / f"model-{number}.csv"

@@ -39,8 +39,8 @@ class Result:
 
     def report(self) -> str:
         """The report as HTML, with its plots inside."""
-        if self.designs:
-            return (self.folder / "report.html").read_text(encoding="utf-8")
+        if (drawn := self.folder / "report.html").exists():
+            return drawn.read_text(encoding="utf-8")
         with tempfile.TemporaryDirectory() as scratch:
             call(["report", str(self.folder), "--output", scratch])
             return (Path(scratch) / "report.html").read_text(encoding="utf-8")

@@ -23,6 +23,8 @@ struct Picture {
     Position to;
     Ratio utilisation = 0;
     std::optional<Ratio> highest{};  ///< Of a class, whose `utilisation` is the mean.
+
+    [[nodiscard]] Ratio peak() const { return highest.value_or(utilisation); }
   };
   /// The hosts or switches that one dot stands for in a picture by class.
   struct Dot {
@@ -33,6 +35,7 @@ struct Picture {
 
   std::vector<Arrow> arrows{};
   std::vector<Dot> dots{};
+  Ratio top_of_scale = 1;  ///< The utilisation that has the darkest colour.
 
   [[nodiscard]] bool is_by_class() const { return !dots.empty(); }
 };

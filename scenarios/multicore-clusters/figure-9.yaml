@@ -9,5 +9,8 @@ cases:
   flits of 512 B: {message_size: 32768 B}
 sweep:
   rate: [25 /s, 100 /s, 200 /s, 275 /s, 400 /s, 550 /s, 750 /s, 950 /s]
+explain:
+  flits of 256 B: Messages of 16 KiB
+  flits of 512 B: Messages of 32 KiB
 run:
   precision: 2%

@@ -13,3 +13,6 @@ parameters:
 sweep:
   collective.algorithm: [ring, halving-doubling]
   collective.size: {from: 10 kB, to: 10 GB, points: 13, scale: log}
+explain:
+  ring: 254 steps, each to the next host
+  halving-doubling: 14 steps, of which 6 cross the tapered top from all hosts at once

@@ -13,6 +13,9 @@ sweep:
   topology.kind: [mesh, torus]
   virtual_channels: [2, 8]
   load: [0.02, 0.06, 0.1, 0.14, 0.2, 0.28, 0.36, 0.46, 0.56]
+explain:
+  uniform: Each packet goes to a host drawn at random
+  tornado: Each host sends almost halfway round, in both dimensions
 run:
   precision: 3%
   max_samples: 3e5

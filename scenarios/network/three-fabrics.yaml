@@ -23,6 +23,10 @@ cases:
 sweep:
   failures.links: [0, 1%]
   load: [0.05, 0.15, 0.25, 0.5, 0.7]
+explain:
+  full tree: 1,024 hosts, with as much bandwidth up from each switch as down
+  tapered tree: The leaves have a third as many links up as down
+  dragonfly: 1,056 hosts in 33 groups, with one link between any two groups
 run:
   precision: 2%
   max_samples: 4e5

@@ -7,3 +7,9 @@ parameters:
 sweep:
   workload: [addresses, drawn]
   architecture: [ring-uma, ring-numa, mesh-numa]
+explain:
+  addresses: The real protocol. A line stays dirty once it is written, so most writes cost only the cache lookup
+  drawn: What the thesis assumes. Most writes find a clean line, and must invalidate its copies
+  ring-uma: Snooping on a ring, with a full copy of the memory on each node
+  ring-numa: Snooping on a ring, with each line at its home node
+  mesh-numa: A directory at each line's home node, over a mesh

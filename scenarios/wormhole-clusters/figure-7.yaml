@@ -11,5 +11,8 @@ cases:
 sweep:
   message_flits: [64, 128]
   heterogeneity: {from: 0, to: 0.8, points: 5}
+explain:
+  as built: 500 MB/s inside the clusters, and 300 MB/s between them
+  20% more bandwidth: 600 MB/s inside, and 360 MB/s between
 run:
   precision: 2%

@@ -10,6 +10,9 @@ cases:
 sweep:
   flit_size: [256 B, 512 B]
   rate: {from: 25 /s, to: 800 /s, points: 11, scale: log}
+explain:
+  "512 nodes, 32 flits": 16 clusters of switches with 4 ports, and messages of 32 flits
+  "1024 nodes, 64 flits": 32 clusters of switches with 8 ports, and messages of 64 flits
 run:
   precision: 2%
   max_samples: 2e6

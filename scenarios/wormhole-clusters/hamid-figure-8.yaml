@@ -11,5 +11,8 @@ cases:
   flits of 512 B: {flit_size: 512 B}
 sweep:
   rate: [50 /s, 150 /s, 250 /s, 400 /s, 600 /s, 800 /s, 1200 /s, 1600 /s]
+explain:
+  flits of 256 B: Messages of 8 KiB
+  flits of 512 B: Messages of 16 KiB
 run:
   precision: 2%

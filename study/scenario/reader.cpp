@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t largest_scenario = 1'000'000;
 
 const std::vector<std::string>& section_names() {
-  static const std::vector<std::string> names{"weft", "title",    "system",   "parameters", "cases",    "sweep",
-                                              "run",  "validate", "platform", "models",     "optimise", "plots"};
+  static const std::vector<std::string> names{"weft",     "title",    "system", "parameters", "cases", "sweep",  "run",
+                                              "validate", "platform", "models", "optimise",   "plots", "explain"};
   return names;
 }
 
@@ -53,7 +53,12 @@ class Reader {
     if (scenario_.system != nullptr) {
       folder_.clear();
       const PlotNames names = plot_names(scenario_);
+      if (explained_) errors_.attempt(explained_->place, "explain", [&] { read_explanations(*explained_); });
       for (const std::string& setting : overrides) apply(setting);
+      // A setting may have pinned a key, or picked one case.
+      std::erase_if(scenario_.explanations, [left = scenario_.swept_names()](const auto& entry) {
+        return std::ranges::find(left, entry.first) == left.end();
+      });
       check_sweeps();
       check_rivals();
       if (required_) read_required(*required_);
@@ -105,6 +110,8 @@ class Reader {
       scenario_.goal = read_design_goal(node, *scenario_.system, errors_);
     } else if (name == "plots") {
       plots_.push_back(node);
+    } else if (name == "explain") {
+      explained_ = node;
     } else if (name == "cases") {
       read_cases(node);
     } else if (name == "sweep") {
@@ -196,6 +203,18 @@ class Reader {
           refuse("is given twice, first at {}", first->second);
         read_settings(entry, "", scenario_.system->parameters,
                       scenario_.cases.emplace_back(Case{entry.key, {}}).settings);
+      });
+    }
+  }
+
+  void read_explanations(const Node& node) {
+    const std::vector<std::string> names = scenario_.swept_names();
+    for (const Node& entry : entries_of(node)) {
+      errors_.attempt(entry.place, "explain." + entry.key, [&] {
+        const auto name = std::ranges::find_if(names, [&](const auto& known) { return same_name(known, entry.key); });
+        if (name == names.end())
+          refuse("is no case and no swept choice{}", names.empty() ? "" : "; " + suggestion(entry.key, names));
+        scenario_.explanations.emplace_back(*name, trimmed(text_of(entry)));
       });
     }
   }
@@ -310,8 +329,9 @@ class Reader {
   Scenario scenario_;
   Path folder_;  ///< What paths are relative to.
   ErrorList errors_;
-  std::optional<Node> required_;  ///< Read last, as it may name a model that comes later.
-  std::vector<Node> plots_;       ///< Likewise.
+  std::optional<Node> required_;   ///< Read last, as it may name a model that comes later.
+  std::vector<Node> plots_;        ///< Likewise.
+  std::optional<Node> explained_;  ///< Likewise.
 };
 
 }  // namespace

@@ -87,6 +87,15 @@ bool Scenario::gives(std::string_view key) const {
          std::ranges::any_of(cases, [&](const Case& each) { return each.settings.contains(key); });
 }
 
+std::vector<std::string> Scenario::swept_names() const {
+  std::vector<std::string> names;
+  for (const Case& each : cases) names.push_back(each.name);
+  for (const Sweep& sweep : sweeps)
+    for (const Value& value : sweep.values)
+      if (const auto* name = std::get_if<std::string>(&value)) names.push_back(*name);
+  return names;
+}
+
 void Scenario::forget(const std::string& key) {
   parameters.erase(key);
   for (Case& each : cases) each.settings.erase(key);
@@ -151,6 +160,7 @@ std::string Scenario::resolved_json() const {
   put(json, control_declarations(), with_defaults(controls, control_declarations()));
   json["validate"]["require"] = required_models;
   for (const auto& [key, items] : plots.given) json["plots"][key] = items;
+  for (const auto& [name, text] : explanations) json["explain"][name] = text;
   if (goal)
     json["optimise"] = {{goal->maximises ? "maximise" : "minimise", goal->objective.text()},
                         {"subject_to", goal->constraints_as_typed}};

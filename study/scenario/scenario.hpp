@@ -57,6 +57,7 @@ struct Scenario {
   std::map<std::string, std::vector<std::pair<std::string, std::string>>> formulas{};  ///< The user's, as typed.
   std::optional<DesignGoal> goal{};
   PlotSettings plots{};
+  Explanations explanations{};
   Snapshots snapshots{};  ///< Read in place of the files that the scenario names.
 
   /// The named fabric that was made last, and its fingerprint. Workers inherit it.
@@ -74,7 +75,9 @@ struct Scenario {
   [[nodiscard]] std::shared_ptr<const Fabric> fabric(const Values& values, const LoadedPlatform* file) const;
   /// Whether the key has a value in `parameters`, a case or the sweep.
   [[nodiscard]] bool gives(std::string_view key) const;
-  /// Takes it out of all three.
+  /// The names of the cases, and the swept values that are not numbers.
+  [[nodiscard]] std::vector<std::string> swept_names() const;
+  /// Takes a key out of `parameters`, the cases and the sweep.
   void forget(const std::string& key);
   [[nodiscard]] RunSettings run_settings() const { return filled_in<RunSettings>(values_of(controls)); }
   [[nodiscard]] bool has_common_random_numbers() const;

@@ -79,8 +79,7 @@ TEST_CASE("a platform file that does not fit is refused in one line") {
 TEST_CASE("a run leaves a report with its plots") {
   const Workspace here;
   REQUIRE(here.command("run", small).succeeded());
-  CHECK_THAT(here.read("out/report.html"),
-             has("<figure id=\"latency\"><svg") && has("<figure id=\"latency-error\"><svg"));
+  CHECK_THAT(here.read("out/report.html"), has("<figure id=\"latency\"") && has("data-file=\"latency-error.svg\""));
   const std::string drawn = here.read("out/plots/latency.svg");
   remove(here / "out/plots/latency.svg");
   REQUIRE(run_program({"gnuplot", "latency.gp"}, here / "out/plots").value().succeeded());

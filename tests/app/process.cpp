@@ -34,7 +34,7 @@ TEST_CASE("process: closed streams, a reader that has left, and an ignored SIGCH
   CAPTURE(command, ending.errors);
   REQUIRE(ending.succeeded());
   here.check_results();
-  CHECK_THAT(here.read("out/report.html"), has("<svg"));
+  CHECK_THAT(here.read("out/report.html"), has("data-file=\"wait.svg\""));
 }
 
 TEST_CASE("process: output that cannot be written is a failure with its cause") {

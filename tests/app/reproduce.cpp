@@ -1,6 +1,6 @@
 #include "core/csv.hpp"
 #include "study/papers.hpp"
-#include "tests/support.hpp"
+#include "tests/report/browser.hpp"
 
 namespace weft {
 
@@ -25,6 +25,7 @@ TEST_CASE("reproduce judges every claim of the five papers") {
                                             "untestable/untestable", "untestable/untestable", "untestable/untestable",
                                             "/untestable", "/untestable", "/untestable"});
 
+  for (const int width : {1280, 390}) CHECK(layout_faults(here, width) == "legible");
   const std::string report = here.read("out/report.html");
   const std::string manual = read_file(source("docs/papers/findings.md"));
   REQUIRE(papers_named("").size() == 5);

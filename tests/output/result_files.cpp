@@ -2,6 +2,7 @@
 
 #include "core/csv.hpp"
 #include "core/text.hpp"
+#include "report/pictures/fabric_picture.hpp"
 #include "tests/support.hpp"
 
 namespace weft {
@@ -65,7 +66,7 @@ TEST_CASE("stored: a file of another run is refused by name") {
       {{"run", "results.csv"}, {"run", "details.csv"}, {"saturate", "saturation.csv"}}));
   const Workspace here;
   const Workspace other;
-  make_folder(here, 2, command);
+  make_folder(here, 3, command);
   REQUIRE(
       other.command(command, sweep, {"--no-report", "--set", command == "run" ? "run.seed=2" : "service_time=1.1ms"})
           .succeeded());
@@ -76,7 +77,7 @@ TEST_CASE("stored: a file of another run is refused by name") {
 }
 
 TEST_CASE("stored: a table that is empty, or cut at any line's end, is refused by name") {
-  const int format = GENERATE(1, 2);
+  const int format = GENERATE(1, 3);
   const auto [command, file] = GENERATE(table<std::string, std::string>({{"run", "results.csv"},
                                                                          {"run", "details.csv"},
                                                                          {"predict", "results.csv"},
@@ -104,7 +105,7 @@ TEST_CASE("stored: a cut shows in a folder of format 1 that has one point") {
 }
 
 TEST_CASE("stored: tables that a spreadsheet has saved again are read") {
-  const int format = GENERATE(1, 2);
+  const int format = GENERATE(1, 3);
   const auto [form, separator] =
       GENERATE(table<std::string, char>({{"{:.15G}", ';'}, {"{:.6G}", ','}, {"{:.2E}", '\t'}}));
   const Workspace here;
@@ -128,7 +129,27 @@ TEST_CASE("stored: folders of format 1 are judged and drawn") {
     CHECK(here.read("judged" + file) == here.read(stored + file));
   CHECK(refusal_in(here / "judged").empty());
   REQUIRE(here.weft({"report", "out"}).succeeded());
-  CHECK_THAT(here.read(stored + "/report.html"), has("<figure id=\"" + metric + "\"><svg"));
+  CHECK_THAT(here.read(stored + "/report.html"), has("<figure id=\"" + metric + '"'));
+}
+
+TEST_CASE("stored: folders of format 2 keep their values, their pictures and their doubts") {
+  const Workspace here;
+  copy(source("tests/fixtures/format-2"), here.path(), std::filesystem::copy_options::recursive);
+  REQUIRE_THAT(here.read("run/run.json"), has(R"("format": 2,)"));
+  REQUIRE(here.weft({"validate", "run", "-o", "judged"}).succeeded());
+  CHECK(here.read("judged/results.csv") == here.read("run/results.csv"));
+  for (const char* folder : {"run", "judged"}) {
+    const Results results = read_results(here / folder);
+    // Both ways over 8 links to hosts and 8 between switches. The large tree has four classes of channel.
+    CHECK(picture_of(results.points.at(0)).arrows.size() == 32);
+    CHECK(picture_of(results.points.at(1)).arrows.size() == 4);
+    CHECK(picture_of(results.points.at(1)).dots.front().count == 288);
+    CHECK(results.points.at(1).estimate("latency")->is_tentative);
+    CHECK(results.metric("throughput")->more_is_better);
+  }
+  CHECK_THAT(here.read("judged/report.html"), has("<figure id=\"fabric.2\""));
+  REQUIRE(here.weft({"validate", "saturate", "-o", "searched"}).succeeded());
+  CHECK(here.read("searched/results.csv") == here.read("saturate/saturation/results.csv"));
 }
 
 TEST_CASE("stored: a search still opens after its numbers are rounded, and a model is joined to it") {

@@ -97,7 +97,7 @@ TEST_CASE("the report draws the last point short of saturation, and the others k
                                    parameters: {topology: {kind: mesh, size: 6x6}}})";
   REQUIRE(here.command("run", scenario).succeeded());
   CHECK_THAT(here.read("out/report.html"), has("<figure id=\"fabric\"") && has("x+ (switch 2,0 x+): "));
-  CHECK_THAT(here.read("out/plots/fabric.gp"), has("load = 0.4"));
+  CHECK_THAT(here.read("out/plots/fabric.gp"), has("load 0.4"));
   const Results results = here.run(scenario);
   CHECK(picture_of(results.points[0]).arrows.empty());
   CHECK(picture_of(results.points[2]).arrows.empty());

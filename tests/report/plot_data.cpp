@@ -1,4 +1,5 @@
-#include "report/plot_script.hpp"
+#include "report/gnuplot/plot_script.hpp"
+#include "report/html/tables.hpp"
 #include "tests/support.hpp"
 
 namespace weft {
@@ -9,10 +10,11 @@ TEST_CASE("a plot's data name their series, columns and units, and a saturated p
   const Workspace here;
   const std::string scenario = "system: queue\nsweep: {service: [constant, exponential], rate: [500, 1500]}";
   REQUIRE(here.command("run", scenario, {"--set", "run.precision=5%"}).succeeded());
+  CHECK_THAT(here.read("out/plots/wait-error.gp"), has("set label '' at first 1500, graph 1.0"));
   CHECK_THAT(here.read("out/plots/wait.dat"),
-             has("# service = constant, simulated\n# rate (/s)\twait (µs)\tlow wait (µs)\thigh wait (µs)\n500\t") &&
-                 has("# service = exponential, exact\n# rate (/s)\twait (µs)\n500\t1000\n1500\tinf\n\n\n") &&
-                 has("# service = exponential, saturated\n# rate (/s)\n1500\n\n\n"));
+             has("# constant service, simulated\n# rate (/s)\twait (µs)\tlow wait (µs)\thigh wait (µs)\n500\t") &&
+                 has("# exponential service, exact\n# rate (/s)\twait (µs)\n500\t1000\n1500\tinf\n\n\n") &&
+                 has("# exponential service, saturated\n# rate (/s)\n1500\n\n\n"));
 }
 
 TEST_CASE("a plot's data hold nothing that only its drawing needs") {
@@ -27,7 +29,7 @@ TEST_CASE("a plot's data hold nothing that only its drawing needs") {
                  .band = 0.05,
                  .cells = {{0, 0, 0.69}, {1, 0, -infinity}}};
   CHECK_THAT(script_for(map).data, has("error (%)\n0\t0\t69\t# a; c\n1\t0\t-inf\t# b; c\n"));
-  CHECK_THAT(script_for(map).hints.at(0).text, has("a; error: 69%"));
+  CHECK_THAT(map_html(map), has(">+69</td>") && has("only the simulation is saturated or deadlocked\">sat</td>"));
 }
 
 }  // namespace weft

@@ -1,30 +1,28 @@
-#include "report/tooltips.hpp"
-
 #include <regex>
 
 #include <nlohmann/json.hpp>
 
 #include "output/result_files.hpp"
+#include "report/curves.hpp"
 #include "tests/report/browser.hpp"
 
 namespace weft {
 namespace {
 
-/// For each trace of the first figure, the markers that gnuplot drew: where each is, and the tooltip of what a pointer
-/// hits there. The legend's entries are the traces with a text.
+/// For each marker of the first figure: where it is drawn, and the tooltip of a pointer there. A model has small dots.
 constexpr const char* hover_on_markers = R"js(
-  const figure = document.querySelector('figure');
-  figure.scrollIntoView();
-  const hover = marker => {
-    const onScreen = new DOMPoint().matrixTransform(marker.getScreenCTM());
-    const {e: x, f: y} = marker.transform.baseVal[0].matrix;
-    const hit = document.elementFromPoint(onScreen.x, onScreen.y);
-    return {x, y, tooltip: hit.querySelector(':scope > title')?.textContent ?? ''};
+  const canvas = document.querySelector('figure .canvas');
+  const {left, top, width, height} = canvas.getBoundingClientRect();
+  const placesOf = series => [
+    ...[...series.querySelectorAll('use')].map(mark => mark.getBoundingClientRect())
+        .map(box => [box.x + box.width / 2, box.y + box.height / 2]),
+    ...[...(series.querySelector('.dots')?.getAttribute('d') ?? '').matchAll(/M([\d.]+) ([\d.]+)/g)]
+        .map(([, x, y]) => [left + x * width / 1000, top + y * height / 1000])];
+  const hover = ([x, y]) => {
+    document.elementFromPoint(x, y).dispatchEvent(new PointerEvent('pointermove', {clientX: x, clientY: y, bubbles: true}));
+    return {x, y, tooltip: document.querySelector('.tooltip').textContent};
   };
-  const traces = [...figure.querySelectorAll('g[id^=gnuplot_plot]')].filter(trace => !trace.querySelector('text'));
-  // gnuplot puts a white disc under a marker with an error bar.
-  const markersOf = trace => [...trace.querySelectorAll('use:not([color="#FFFFFF"])')];
-  const answer = JSON.stringify(traces.flatMap(markersOf).map(hover)))js";
+  const answer = JSON.stringify([...canvas.querySelectorAll('.series')].flatMap(placesOf).map(hover)))js";
 
 /// What `results.csv` has for one marker.
 struct Marker {
@@ -39,7 +37,8 @@ std::vector<Marker> markers_of(const Results& results, const std::string& metric
   const auto curves = curves_of(results);
   for (const PointCurve& curve : curves) {
     const auto add = [&](const std::string& source, const PointResult* point, std::optional<Interval> y) {
-      markers.push_back({curves.size() == 1 ? source : curve.label + ", " + source, point->load, y});
+      markers.push_back({curves.size() == 1 ? source : short_name(results, *point, {results.x_axis()}) + ", " + source,
+                         point->load, y});
     };
     for (const PointResult* point : curve.points)
       if (point->interval(metric)) add("simulated", point, point->interval(metric));
@@ -93,12 +92,6 @@ TEST_CASE("a pointer on any marker shows what results.csv has for it, and for ea
     }
   }
   CHECK(overlaps > 10);
-}
-
-TEST_CASE("a crowd of marks shares few tooltips, which say how many they leave out") {
-  const std::string circles = tooltips(std::vector<Hint>(5000, {0.5, 0.5, "a"}), {0, 100, 100, 0});
-  CHECK(circles.rfind("<circle") == 0);
-  CHECK_THAT(circles, has("a\nand 4960 more</title>"));
 }
 
 }  // namespace weft

@@ -41,7 +41,7 @@ TEST_CASE("titles, labels, cases and models stay text in well-formed files") {
   };
   has_them_all(read_strictly(here));
   has_them_all(in_browser(here,
-                          "const answer = [...document.querySelectorAll('svg text, circle title')]"
+                          "const answer = [...document.querySelectorAll('figure .title, .legend span, .x-name')]"
                           ".map(e => `[${e.textContent.trim()}]`).join('')"));
   // The scripts alone draw the same.
   REQUIRE(here.shell("cd out/plots && rm *.svg && gnuplot *.gp").succeeded());

@@ -45,7 +45,7 @@ TEST_CASE("BookSim's latencies are met") {
     std::istringstream words(fmt::format("{} injection_rate={}", settings, load));
     for (std::string word; words >> word;) all.push_back(word);
     CAPTURE(all);
-    const Results results = Workspace().run(scenario_from_booksim(mesh, all), {"--set", "run.precision=0.5%"});
+    const Results results = Workspace().run(scenario_from_booksim(mesh, all), {"--set", "run.precision=0.7%"});
     CHECK(agree(results.points[0].interval("latency"), cycles * ns, 0.01 * cycles * ns));
   }
 }

@@ -44,7 +44,7 @@ TEST_CASE("optimise finds the highest rate under a target, and simulates few des
   optimised(other, scenario, {"--jobs", "1"});
   CHECK(other.read("out/results.csv") == here.read("out/results.csv"));
   CHECK_THAT(here.shell("$0 optimise s.yaml -o out").errors, has("stored already") && !has("rate = "));
-  CHECK_THAT(here.read("out/report.html"), has("The best design is rate = 500 /s") && has("svg"));
+  CHECK_THAT(here.read("out/report.html"), has("The best design is rate = 500 /s") && has("designs.svg"));
 }
 
 TEST_CASE("optimise takes a metric as its objective") {

@@ -52,8 +52,8 @@ TEST_CASE("every count of points is out of all points, and tells of the worst un
       "1 saturated in both; 1 not compared)";
   CHECK_THAT(fmt::to_string(fmt::join(findings(results), "\n")), has("up to rate = 1, and in all at " + on_one_curve));
   CHECK(validity_table(results).rows.at(0).back() == on_one_curve);
-  CHECK_THAT(summary_of(results, results.system.metrics[0]),
-             has("saturates at 2 of the 14 points") && has("4 of 14 points (2 failing; 4 unclear") && has("+69.0%"));
+  CHECK_THAT(model_summaries(results, results.system.metrics[0]).at(0),
+             has("4 of 14 points (2 failing; 4 unclear") && has("+69.0%"));
   const Workspace here;
   write_results(results, Folder(here / "out"));
   CHECK_THAT(here.read("out/validity.csv"), has("a,wait,m,rate,0.05,1,5,,,,2,7,1,2,1,1,0.69"));

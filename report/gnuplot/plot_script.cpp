@@ -1,4 +1,4 @@
-#include "report/plot_script.hpp"
+#include "report/gnuplot/plot_script.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,25 +8,71 @@
 #include <fmt/ranges.h>
 
 #include "core/text.hpp"
-#include "report/gnuplot_text.hpp"
-#include "report/plot_data.hpp"
+#include "report/gnuplot/gnuplot_text.hpp"
+#include "report/gnuplot/plot_data.hpp"
 
 namespace weft {
 namespace {
 
 using Style = Trace::Style;
 
-// Okabe and Ito's colours, which colour-blind readers tell apart. Dashes and markers do the same in print.
-constexpr std::array colours{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999933"};
 constexpr std::array dashes{"1", "(6,4)", "(2,3)", "(8,3,2,3)", "(12,4)"};
-constexpr std::array markers{7, 4, 8, 12, 10, 6, 5, 13};
+constexpr std::array<int, marker_shapes> markers{7, 4, 8, 12, 10, 6, 5, 13};
+constexpr std::size_t most_columns_named = 16;
+constexpr std::size_t most_rows_named = 40;
+/// Of one row of marks above the plot, in lines of text.
+constexpr double top_row_height = 0.65;
 
-/// Where a trace's marks stand that have no value, as a share of the plot's height.
-Ratio place_at_top(const Trace& trace) { return 0.97 - 0.045 * static_cast<double>(trace.pattern); }
+std::string one_two_five(double low, double high) {
+  std::vector<std::string> tics;
+  for (auto power = static_cast<int>(std::floor(std::log10(low))); std::pow(10, power) <= high; ++power)
+    for (const int digit : {1, 2, 5}) tics.push_back(fmt::format("{:g}", digit * std::pow(10, power)));
+  return fmt::format("{}", fmt::join(tics, ", "));
+}
+
+/// Sets gnuplot's axis `x` or `y`.
+std::string axis_commands(const FittedAxis& axis, char name, std::size_t letters_per_line) {
+  const auto [low, high] = axis.range();
+  std::string text =
+      fmt::format("set {0}label {1}\nset {0}range [{2}:{3}]\n", name, gnuplot_string(axis.label()), low, high);
+  if (axis.logarithmic()) {
+    text += fmt::format("set logscale {0}\nset format {0} '%g'\n", name);
+    if (high < 300 * low) text += fmt::format("set {}tics ({})\n", name, one_two_five(low, high));
+  }
+  const std::vector<std::string>& categories = axis.given().categories;
+  if (categories.empty()) return text;
+  std::vector<std::string> tics;
+  // A tic's label is a format, in which % is special.
+  const std::size_t step = 1 + (categories.size() - 1) / (name == 'x' ? most_columns_named : most_rows_named);
+  for (std::size_t i = 0; i < categories.size(); i += step)
+    tics.push_back(fmt::format("{} {}", gnuplot_string(replaced(shortened(categories[i]), "%", "%%")), i));
+  const bool crowded = name == 'x' && fmt::format("{}", fmt::join(categories, "  ")).size() > letters_per_line - 14;
+  return text + fmt::format("set {}tics ({}){}\n", name, fmt::join(tics, ", "), crowded ? " rotate by 30 right" : "");
+}
+
+std::string colour_of(const Trace& trace) {
+  return fmt::format("lc rgb '{}'", trace.colour ? palette.at(*trace.colour % palette.size()) : "#555555");
+}
+
+std::string top_mark(const Trace& trace) {
+  return (trace.style == Style::saturated ? "pt 9 ps 1 " : "pt 2 ps 1 lw 2 ") + colour_of(trace);
+}
+
+/// gnuplot plots no point outside of the axes, so the marks above them are labels.
+std::string top_marks(const Plot& plot, const FittedAxis& x, double plot_height) {
+  std::string text;
+  for (const Trace& trace : plot.traces) {
+    const Ratio up = 1 + (static_cast<double>(trace.pattern) + 0.7) * top_row_height * line_height / plot_height;
+    for (const Trace::Point& point : trace.points)
+      if (const Ratio across = x.place_of(point.x); trace.is_at_top() && across >= 0 && across <= 1)
+        text += fmt::format("set label '' at first {:.9g}, graph {:.3f} point {}\n", x.scaled(point.x), up,
+                            top_mark(trace));
+  }
+  return text;
+}
 
 std::string appearance(const Trace& trace) {
-  const std::string colour =
-      fmt::format("lc rgb '{}'", trace.colour ? colours.at(*trace.colour % colours.size()) : "#555555");
+  const std::string colour = colour_of(trace);
   const std::string dash = fmt::format("lw 1.8 dt {}", dashes.at(trace.pattern % dashes.size()));
   const int shape = markers.at(trace.marker.value_or(trace.pattern) % markers.size());
   const std::string marker = fmt::format("pt {} ps 0.9", shape);
@@ -38,18 +84,17 @@ std::string appearance(const Trace& trace) {
                          trace.points.size() > 40 ? 0 : 0.5, colour);
     case Style::joined_markers: return fmt::format("with yerrorlines {} {} {}", dash, marker, colour);
     case Style::steps: return fmt::format("with steps lw 1.2 {}", colour);
-    case Style::saturated: return fmt::format("with points pt 9 ps 1 {}", colour);
-    case Style::deadlocked: return fmt::format("with points pt 2 ps 1 lw 2 {}", colour);
+    case Style::saturated:
+    case Style::deadlocked: return "with points " + top_mark(trace);
     case Style::highlight: return fmt::format("with points pt 6 ps 2.2 lw 1.5 {}", colour);
     case Style::bound: return fmt::format("with vectors nohead {} {}", dash, colour);
     case Style::bars: break;
   }
-  return fmt::format("with boxxyerror fs solid 0.85 noborder {}", colour);
+  return fmt::format("with boxxyerror fs solid {:.2f} noborder {}", trace.opacity(), colour);
 }
 
 /// What gnuplot makes of the columns of the trace's block.
 std::string columns_used(const Trace& trace, const FittedAxis& y) {
-  if (trace.is_at_top()) return fmt::format("1:({:.9g})", y.scaled_at(place_at_top(trace)));
   if (trace.style == Style::bound)
     return fmt::format("1:({:.9g}):(0):({:.9g})", y.scaled_at(0), y.scaled_at(1) - y.scaled_at(0));
   if (trace.style == Style::bars) return fmt::format("3:1:2:3:($1-{0:.9g}):($1+{0:.9g})", trace.thickness / 2);
@@ -57,10 +102,6 @@ std::string columns_used(const Trace& trace, const FittedAxis& y) {
   if (trace.has_intervals())
     return fmt::format("1:2:(finite($3,{:.9g})):(finite($4,{:.9g}))", y.scaled_at(0), y.scaled_at(1));
   return "1:(finite($2,NaN))";
-}
-
-bool has_data(const Trace& trace) {
-  return std::ranges::any_of(trace.points, [&](const Trace::Point& point) { return std::isfinite(point.y.value); });
 }
 
 std::string heat_map(const Plot& plot) {
@@ -78,61 +119,24 @@ std::string heat_map(const Plot& plot) {
       -full, full, plot.name, has_room ? ", '' using 1:2:(label($3)) with labels font ',11'" : "");
 }
 
-std::string hint_text(const Plot& plot, const Trace& trace, const Trace::Point& point, const FittedAxis& x,
-                      const FittedAxis& y) {
-  const auto& [value, low, high] = point.y;
-  std::string text = trace.name();
-  if (!plot.x.label.empty()) text += fmt::format("; {}: {}", plot.x.label, x.in_words(point.x));
-  if (trace.has_y()) text += fmt::format("; {}: {}", plot.y.label, y.in_words(value));
-  if (low < high) text += fmt::format(" ({} to {})", y.in_words(low), y.in_words(high));
-  return point.note.empty() ? text : text + "; " + point.note;
-}
-
-std::string cell_in_words(const Cell& cell) {
-  if (std::isfinite(cell.error)) return fmt::format("error: {}%", format_number(100 * cell.error));
-  return cell.error > 0 ? "only the model is saturated" : "only the simulation is saturated or deadlocked";
-}
-
-std::vector<Hint> hints_of(const Plot& plot, const FittedAxis& x, const FittedAxis& y) {
-  std::vector<Hint> hints;
-  for (const Trace& trace : plot.traces) {
-    if (trace.style == Style::steps || trace.style == Style::bound || trace.style == Style::bars) continue;
-    for (const Trace::Point& point : trace.points) {
-      const Ratio across = x.place_of(point.x);
-      const Ratio up = trace.is_at_top() ? place_at_top(trace) : y.place_of(point.y.value);
-      const bool is_in_view = across >= 0 && across <= 1 && up >= 0 && up <= 1;
-      if (is_in_view) hints.push_back({across, up, hint_text(plot, trace, point, x, y)});
-    }
-  }
-  for (const Cell& cell : plot.cells) {
-    const auto column = static_cast<double>(cell.column);
-    const auto row = static_cast<double>(cell.row);
-    hints.push_back(
-        {x.place_of(column), y.place_of(row),
-         fmt::format("{}; {}: {}; {}", y.in_words(row), plot.x.label, x.in_words(column), cell_in_words(cell))});
-  }
-  return hints;
-}
-
 }  // namespace
-
-bool Plot::empty() const { return cells.empty() && picture.arrows.empty() && std::ranges::none_of(traces, has_data); }
 
 PlotScript script_for(const Plot& plot) {
   const auto [x, y] = fitted_axes(plot);
   const PlotSize size = size_of(plot);
-  PlotScript script{"", "", hints_of(plot, x, y)};
+  PlotScript script;
   std::vector<std::string> parts;
   std::size_t blocks = 0;
   std::size_t labels = 0;
   std::size_t longest_label = 0;
   for (const Trace& trace : plot.traces) {
     const std::string source =
-        has_data(trace) ? fmt::format("'{}.dat' index {} using {}", plot.name, blocks, columns_used(trace, y))
-                        : "keyentry";
+        trace.has_data() && !trace.is_at_top()
+            ? fmt::format("'{}.dat' index {} using {}", plot.name, blocks, columns_used(trace, y))
+            : "keyentry";
     if (!trace.points.empty()) script.data += data_block(trace, x, y);
     blocks += trace.points.empty() ? 0U : 1U;
-    if (has_data(trace) || !trace.label.empty())
+    if (trace.has_data() || !trace.label.empty())
       parts.push_back(fmt::format("{} {} title {}", source, appearance(trace), gnuplot_string(trace.label)));
     labels += trace.label.empty() ? 0U : 1U;
     longest_label = std::max(longest_label, display_width(trace.label));
@@ -140,13 +144,16 @@ PlotScript script_for(const Plot& plot) {
   const std::size_t legend_columns = std::clamp<std::size_t>(size.letters_per_line / (longest_label + 10), 1, 4);
   const std::size_t legend_lines = (labels + legend_columns - 1) / legend_columns;
   const std::size_t rows = std::min(plot.y.categories.size(), most_rows_named);
-  script.commands = preamble(plot, std::max(size.plot_height, (rows + 4) * line_height) + line_height * legend_lines);
+  const std::size_t height = std::max(size.plot_height, (rows + 4) * line_height);
+  script.commands =
+      preamble(plot, height + line_height * legend_lines, top_row_height * static_cast<double>(plot.rows_at_top()));
+  script.commands += top_marks(plot, x, static_cast<double>(height - 4 * line_height));
   script.commands += fmt::format(
       "set border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5\n"
       "set grid lt 1 lw 0.5 lc rgb '#dddddd'\nset errorbars 0.6\nset pointintervalbox 0\n"
       "finite(value, otherwise) = abs(value) < 1e308 ? value : otherwise\n"
       "set key below height 1 Left reverse maxcolumns {} samplen 3 font ',13'\n{}{}",
-      legend_columns, x.commands('x', size.letters_per_line), y.commands('y', size.letters_per_line));
+      legend_columns, axis_commands(x, 'x', size.letters_per_line), axis_commands(y, 'y', size.letters_per_line));
   if (!plot.cells.empty()) {
     script.data = data_block(plot, x, y);
     script.commands += heat_map(plot) + "unset output\n";

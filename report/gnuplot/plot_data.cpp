@@ -1,4 +1,4 @@
-#include "report/plot_data.hpp"
+#include "report/gnuplot/plot_data.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "report/gnuplot_text.hpp"
+#include "report/gnuplot/gnuplot_text.hpp"
 
 #include <algorithm>
 
@@ -6,23 +6,10 @@
 #include <fmt/ranges.h>
 
 #include "core/text.hpp"
+#include "report/fitted_axis.hpp"
 
 namespace weft {
 namespace {
-
-/// Breaks a title at spaces. gnuplot joins strings with a dot, and takes "\n" as a new line.
-std::vector<std::string> title_lines(const std::string& title, std::size_t letters_per_line) {
-  std::vector<std::string> lines;
-  std::string_view rest = title;
-  while (rest.size() > letters_per_line) {
-    const std::size_t space = rest.rfind(' ', letters_per_line);
-    if (space == std::string_view::npos) break;
-    lines.push_back(gnuplot_string(rest.substr(0, space)));
-    rest.remove_prefix(space + 1);
-  }
-  if (!rest.empty()) lines.push_back(gnuplot_string(rest));
-  return lines;
-}
 
 std::string terminal(const std::string& name, int width, std::size_t height) {
   return fmt::format(R"(reset
@@ -52,13 +39,17 @@ std::string gnuplot_string(std::string_view text) {
   return "'" + replaced(replaced(quoted, "&#x", "'.ampersand.'#x"), "]]>", "]]'.greater.'") + "'";
 }
 
-std::string preamble(const Plot& plot, std::size_t height) {
+std::string preamble(const Plot& plot, std::size_t height, double free_lines) {
   const PlotSize size = size_of(plot);
-  auto title = title_lines(plot.title, size.letters_per_line);
-  if (!plot.note.empty())
-    std::ranges::copy(title_lines("(" + plot.note + ")", size.letters_per_line), std::back_inserter(title));
-  return terminal(plot.name, size.width, height + line_height * title.size()) +
-         fmt::format("set title {}\n", fmt::join(title, ".\"\\n\"."));
+  std::vector<std::string> title;
+  for (const std::string& part : {plot.title, plot.note.empty() ? "" : "(" + plot.note + ")"})
+    for (const std::string& line : wrapped(part, size.letters_per_line)) title.push_back(gnuplot_string(line));
+  const double lines = static_cast<double>(title.size()) + free_lines;
+  std::string text = terminal(plot.name, size.width, height + static_cast<std::size_t>(lines * line_height));
+  // gnuplot joins strings with a dot, and takes "\n" as a new line.
+  if (!title.empty()) text += fmt::format("set title {} offset 0,{:g}\n", fmt::join(title, ".\"\\n\"."), free_lines);
+  if (title.empty() && free_lines > 0) text += fmt::format("set tmargin {:g}\n", 1 + free_lines);
+  return text;
 }
 
 }  // namespace weft

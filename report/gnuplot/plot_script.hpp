@@ -1,10 +1,8 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "report/plot.hpp"
-#include "report/tooltips.hpp"
 
 namespace weft {
 
@@ -12,7 +10,6 @@ namespace weft {
 struct PlotScript {
   std::string commands;
   std::string data;
-  std::vector<Hint> hints;
 };
 
 [[nodiscard]] PlotScript script_for(const Plot& plot);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/plot_script.hpp"
+#include "report/gnuplot/plot_script.hpp"
 
 namespace weft {
 

@@ -22,7 +22,7 @@ inline constexpr std::size_t line_height = 20;
 /// As a string in which gnuplot expands nothing.
 [[nodiscard]] std::string gnuplot_string(std::string_view text);
 
-/// Sets the terminal, the output and the title. The title's lines add to `height`.
-[[nodiscard]] std::string preamble(const Plot& plot, std::size_t height);
+/// Sets the terminal, the output and the title. The title's lines add to `height`, and so do the free lines under it.
+[[nodiscard]] std::string preamble(const Plot& plot, std::size_t height, double free_lines = 0);
 
 }  // namespace weft
