@@ -141,10 +141,10 @@ TEST_CASE("stored: folders of format 2 keep their values, their pictures and the
   for (const char* folder : {"run", "judged"}) {
     const Results results = read_results(here / folder);
     // Both ways over 8 links to hosts and 8 between switches. The large tree has four classes of channel.
-    CHECK(picture_of(results.points.at(0)).arrows.size() == 32);
-    CHECK(picture_of(results.points.at(1)).arrows.size() == 4);
-    CHECK(picture_of(results.points.at(1)).dots.front().count == 288);
-    CHECK(results.points.at(1).estimate("latency")->is_tentative);
+    CHECK(picture_of(results.points.at(1)).arrows.size() == 32);
+    CHECK(picture_of(results.points.at(3)).arrows.size() == 4);
+    CHECK(picture_of(results.points.at(3)).dots.front().count == 288);
+    CHECK(results.points.at(3).estimate("latency")->is_tentative);
     CHECK(results.metric("throughput")->more_is_better);
   }
   CHECK_THAT(here.read("judged/report.html"), has("<figure id=\"fabric.2\""));

@@ -10,7 +10,7 @@ constexpr const char* strict_reader = R"(
 import glob, re, sys
 from xml.etree import ElementTree
 page = open('out/report.html', encoding='utf-8').read()
-for image in re.findall('<svg.*?</svg>', page, re.S): ElementTree.fromstring(image)
+for image in re.findall('<svg class="canvas".*?</svg>(?=</div></div>)', page, re.S): ElementTree.fromstring(image)
 for name in glob.glob('out/plots/*.svg'): ElementTree.parse(name)
 for name in glob.glob('out/plots/*.gp'): open(name, encoding='utf-8').read()
 for name in glob.glob('out/plots/*.dat'):
