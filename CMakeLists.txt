@@ -56,6 +56,8 @@ weft_folder(report PUBLIC weft_platforms weft_output PRIVATE ZLIB::ZLIB)
 weft_folder(study PUBLIC weft_analytic weft_sim weft_output PRIVATE PkgConfig::YamlCpp nlohmann_json::nlohmann_json)
 weft_folder(app PUBLIC weft_study weft_report CLI11::CLI11
             PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog ${CSV_LIBRARY})
+set_source_files_properties(sim/cut_through/cut_through.cpp sim/router/router.cpp sim/switching/calendar.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_include_directories(weft_core SYSTEM PUBLIC ${PCG_INCLUDE_DIR})
 target_compile_definitions(weft_study PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 weft_embed_scenarios(weft_study)

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "report/table.hpp"
 #include "study/process.hpp"
+#include "validate/found_limit.hpp"
 
 namespace weft {
 namespace {
@@ -37,6 +38,16 @@ void ConsoleObserver::simulated(const Description& system, const Job& job, const
   log::debug(fmt::format("{}: seed {}, platform {}", job.label, job.settings.seed,
                          platform.empty() ? "by name" : platform.string()));
   progress_->step(fmt::format("{}: {}", job.label, estimates ? headline_of(system, *estimates) : "failed"));
+}
+
+void ConsoleObserver::got_so_far(const Job& job, const Metric& quantity, const Interim& interim) {
+  const Bracket so_far{interim.low > 0 ? std::optional(interim.low) : std::nullopt,
+                       interim.high < infinity ? std::optional(interim.high) : std::nullopt};
+  if (!so_far.has_an_end()) return;
+  progress_->note(
+      fmt::format("{}{}so far the {} is {}{}", one_line(job.label), job.label.empty() ? "" : ": ", quantity.name,
+                  so_far.in_words(quantity.unit),
+                  interim.time_left < infinity ? fmt::format(", with about {:.0f} s to go", interim.time_left) : ""));
 }
 
 void ConsoleObserver::searched(const Job& start, const std::string& goal) {

@@ -17,6 +17,7 @@ class ConsoleObserver : public Observer {
   void batch_started(std::size_t count) override { progress_.emplace(count); }
   void simulated(const Description& system, const Job& job, const Path& platform,
                  const std::optional<Estimates>& estimates) override;
+  void got_so_far(const Job& job, const Metric& quantity, const Interim& interim) override;
   void searched(const Job& start, const std::string& goal) override;
   void batch_ended() override { progress_.reset(); }
 

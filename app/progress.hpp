@@ -1,21 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <string>
 
-#include "core/units.hpp"
+#include "core/run_settings.hpp"
 
 namespace weft {
-
-class Stopwatch {
- public:
-  [[nodiscard]] Seconds elapsed() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 /// Shows on standard error how far a run is: a bar with the time left on a terminal, and plain lines elsewhere.
 class Progress {
@@ -26,14 +15,17 @@ class Progress {
   ~Progress();
 
   void step(const std::string& what);
+  /// What a simulation or search that is under way knows so far. With no terminal, it makes a line now and then.
+  void note(const std::string& what);
 
  private:
-  void draw() const;
+  void draw(const std::string& note = "") const;
 
   std::size_t total_;
   std::size_t done_ = 0;
   bool has_bar_;
   Stopwatch watch_;
+  Stopwatch since_line_;
 };
 
 }  // namespace weft

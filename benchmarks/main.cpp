@@ -303,6 +303,28 @@ void campaigns() {
        command_cost("run", "system: wormhole-clusters\nparameters: {levels: 5, rate: 8}", 1));
 }
 
+/// Whole searches, by wall time.
+void searches() {
+  const auto search = [](const std::string& fabric, const char* precision, int jobs) {
+    return command_cost(
+        "saturate",
+        fmt::format(
+            "system: network\nparameters: {{switching: cut-through, link: {{bandwidth: 400 Gb/s, latency: 50 ns}}, "
+            "buffer_size: 64 KiB, message_size: 4 KiB, {}}}\nrun: {{precision: {}}}",
+            fabric, precision),
+        1, jobs);
+  };
+  const std::string tree = "routing: spray, topology: {kind: fat-tree, levels: 3, ";
+  const Cost one = show("a tree of 1,024 hosts to 2%, one job", search(tree + "ports: 16}", "2%", 1));
+  show_ratio("time of two jobs", show("the same with two jobs", search(tree + "ports: 16}", "2%", 2)).time / one.time);
+  show("a tree of 16,000 hosts to 5%", search(tree + "ports: 40}", "5%", 1));
+  show("a tapered tree of 15,552 hosts to 5%", search(tree + "ports: 36, taper: 2}", "5%", 1));
+  show("a dragonfly of 16,512 hosts to 5%",
+       search("routing: ugal, global_link.latency: 500 ns, topology: {kind: dragonfly, hosts_per_switch: 8, "
+              "switches_per_group: 16, global_links: 8}",
+              "5%", 1));
+}
+
 struct Benchmark {
   std::string_view name;
   void (*run)();
@@ -320,7 +342,8 @@ constexpr std::array benchmarks{Benchmark{"wormhole", wormhole},
                                 Benchmark{"flows", flows},
                                 Benchmark{"schedule", schedule},
                                 Benchmark{"recording", recording},
-                                Benchmark{"campaigns", campaigns}};
+                                Benchmark{"campaigns", campaigns},
+                                Benchmark{"searches", searches}};
 
 }  // namespace
 }  // namespace weft

@@ -6,8 +6,8 @@
 
 #include <sys/resource.h>
 
-#include "app/progress.hpp"
 #include "core/errors.hpp"
+#include "core/run_settings.hpp"
 #include "sim/engine.hpp"
 #include "study/platform_files.hpp"
 #include "study/process.hpp"

@@ -99,6 +99,7 @@ inline constexpr const char* saturation = "saturation";  ///< A model's limit al
 inline constexpr const char* series = "series";          ///< Quantities over time. The item is the time in seconds.
 inline constexpr const char* messages = "messages";      ///< Born, delivered, in flight and lost.
 inline constexpr const char* offered = "offered";        ///< The highest offered load, and its bounds: three rows.
+inline constexpr const char* growth = "growth";          ///< Of a search's probe. See `Growth`.
 inline constexpr const char* busiest = "busiest";        ///< The utilisation of the few busiest channels.
 /// The utilisation of each channel of a small fabric, or of each class in a large one, for its picture.
 inline constexpr const char* fabric = "fabric";

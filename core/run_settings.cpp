@@ -4,7 +4,7 @@ namespace weft {
 
 RunSettings RunSettings::declare(ParameterReader& read) {
   constexpr Range sample_counts{.low = 2, .high = 1e11};
-  return {
+  RunSettings settings{
       .seed = read.integer({.key = "run.seed",
                             .preset = "1",
                             .range = {.high = 0x1p53 - 1},
@@ -19,14 +19,23 @@ RunSettings RunSettings::declare(ParameterReader& read) {
                                    .preset = "95%",
                                    .range = {.low = 0.5, .high = 1, .excludes_high = true},
                                    .help = "Level of the intervals"}),
-      .max_samples = read.integer({.key = "run.max_samples",
-                                   .preset = "2e7",
-                                   .range = sample_counts,
-                                   .help = "A point gives up here, as `imprecise`"}),
+      .max_samples = read.optional_integer({.key = "run.max_samples",
+                                            .range = sample_counts,
+                                            .help = "A point gives up here, as `imprecise`. If absent it is 2e7, or "
+                                                    "more where very large messages need that"})
+                         .value_or(0),
       .samples = read.optional_integer({.key = "run.samples",
                                         .range = sample_counts,
                                         .help = "Measure exactly this many samples, whatever the precision"}),
+      .time_limit = read.optional_quantity(
+          {.key = "run.time_limit",
+           .unit = Unit::seconds,
+           .range = {.high = 1e8, .excludes_low = true},
+           .help = "Each point or search ends after this wall time, with what is known by then"}),
   };
+  settings.may_raise_max_samples = settings.max_samples == 0;
+  if (settings.may_raise_max_samples) settings.max_samples = 20'000'000;
+  return settings;
 }
 
 }  // namespace weft

@@ -33,6 +33,28 @@ void Routing::extend_by_chance(Route& route, Header header) const {
   follow(*this, route, header, [](const Header& here, std::size_t count) { return here.pick(count); });
 }
 
+std::size_t Routing::follow_by_chance(Header& header, std::span<Way> ways) const {
+  thread_local Ways offered;
+  std::size_t count = 0;
+  for (; count < ways.size(); ++count) {
+    offered.clear();
+    add_ways(header, offered);
+    if (offered.empty()) break;
+    header = header.after(ways[count] = offered[header.pick(offered.size())]);
+  }
+  return count;
+}
+
+std::size_t FixedRouting::follow_by_chance(Header& header, std::span<Way> ways) const {
+  thread_local Route route;
+  route.clear();
+  extend(route, header.from, header.to);
+  std::size_t count = 0;
+  for (; count < ways.size() && header.hops < route.size(); ++count)
+    header = header.after(ways[count] = {route[header.hops]});
+  return count;
+}
+
 void FixedRouting::add_ways(const Header& header, Ways& ways) const {
   Route route;
   extend(route, header.from, header.to);

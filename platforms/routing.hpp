@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "core/message.hpp"
@@ -97,6 +98,9 @@ class Routing {
   /// buffer is empty, as its header could not reach an escape from behind another packet.
   [[nodiscard]] virtual bool has_escapes() const { return false; }
 
+  /// Sets the first of `ways` to those that the packet takes next by chance, as far as they fit, and moves the header
+  /// past them. Returns how many they are.
+  virtual std::size_t follow_by_chance(Header& header, std::span<Way> ways) const;
   /// Adds to `route` the channels of the preferred way.
   virtual void extend(Route& route, NodeId from, NodeId to) const;
   /// Adds those that this packet takes by chance.
@@ -116,6 +120,7 @@ class FixedRouting : public Routing {
   void add_ways(const Header& header, Ways& ways) const override;
   [[nodiscard]] Choice choice() const final { return Choice::by_chance; }
   void extend(Route& route, NodeId from, NodeId to) const override = 0;
+  std::size_t follow_by_chance(Header& header, std::span<Way> ways) const final;
   void extend_by_chance(Route& route, Header header) const final { extend(route, header.from, header.to); }
 };
 

@@ -30,6 +30,8 @@ class Observer {
 
   /// Workers start on this many simulations or searches. `simulated` or `searched` follows as each ends.
   virtual void batch_started(std::size_t /*count*/) {}
+  /// A worker that is under way knows this much of a quantity.
+  virtual void got_so_far(const Job& /*job*/, const Metric& /*quantity*/, const Interim& /*interim*/) {}
   /// There are no estimates if the worker failed.
   virtual void simulated(const Description& /*system*/, const Job& /*job*/, const Path& /*platform*/,
                          const std::optional<Estimates>& /*estimates*/) {}

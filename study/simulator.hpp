@@ -22,7 +22,8 @@ class Simulator {
         options_(options) {}
 
   /// A job whose worker dies has every metric `failed`. One that was stopped by the observer has no metrics.
-  [[nodiscard]] std::vector<Estimates> run(const std::vector<Job>& jobs, Observer& observer);
+  /// So many processes share the workers.
+  [[nodiscard]] std::vector<Estimates> run(const std::vector<Job>& jobs, Observer& observer, std::size_t sharers = 1);
 
   /// For when other processes, such as Slurm's tasks, have done the forced simulations.
   void stop_forcing() { options_.force = false; }

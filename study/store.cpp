@@ -53,9 +53,11 @@ std::string Store::key_of(const Values& values, const RunSettings& settings) con
       text += fmt::format("\n{}={}", parameter.key, digest->second);
   }
   const auto platform = scenario_->platform_of(values);
-  return digest_of(fmt::format("{}\n{}\n{} {} {} {} {} {}\n{}", text, platform ? platform_digests_.at(*platform) : "",
-                               settings.seed, settings.precision, settings.confidence, settings.max_samples,
-                               settings.samples.value_or(0), settings.stability_only, build_identity()));
+  return digest_of(fmt::format("{}\n{}\n{} {} {} {} {} {} {} {}\n{}", text,
+                               platform ? platform_digests_.at(*platform) : "", settings.seed, settings.precision,
+                               settings.confidence, settings.may_raise_max_samples ? 0 : settings.max_samples,
+                               settings.samples.value_or(1), settings.stability_only, settings.measures_growth,
+                               settings.time_limit.value_or(0), build_identity()));
 }
 
 std::optional<Estimates> Store::find(const std::string& key) const {

@@ -1,8 +1,11 @@
 #include "study/workers.hpp"
 
+#include <algorithm>
+#include <csignal>
 #include <memory>
 #include <vector>
 
+#include <boost/interprocess/anonymous_shared_memory.hpp>
 #include <malloc.h>
 #include <sched.h>
 #include <unistd.h>
@@ -26,7 +29,7 @@ std::string first_error(std::string_view errors) {
 WorkerResult result_of(Ending ending) {
   if (ending.succeeded()) return {std::move(ending.output), ""};
   const std::string cause = first_error(ending.errors);
-  return {{}, cause.empty() ? "the worker " + ending.in_words() : cause};
+  return {{}, cause.empty() ? "the worker " + ending.in_words() : cause, ending.signal == SIGALRM};
 }
 
 int work(const std::function<std::string()>& job) {
@@ -40,7 +43,10 @@ int work(const std::function<std::string()>& job) {
 
 struct Worker {
   std::size_t job;
-  std::unique_ptr<Child> child;
+  /// Shared with the child. A reading may mix two tellings, which is harmless.
+  boost::interprocess::mapped_region memory = boost::interprocess::anonymous_shared_memory(sizeof(Interim));
+  Interim* interim = new (memory.get_address()) Interim;
+  std::unique_ptr<Child> child{};
 };
 
 /// Removes and returns a worker that has ended, if one does soon.
@@ -57,24 +63,31 @@ std::optional<Worker> take_ended(std::vector<Worker>& running) {
 
 }  // namespace
 
-void run_workers(std::size_t count, std::size_t at_once, const std::function<std::string(std::size_t)>& job,
-                 const std::function<void(std::size_t, const WorkerResult&)>& finished, Observer& observer) {
+void run_workers(const Batch& batch, std::size_t at_once, Observer& observer) {
+  const std::size_t count = batch.count;
   malloc_trim(0);  // Every page that this process keeps costs each worker time and memory.
   observer.batch_started(count);
   std::vector<Worker> running;
   std::size_t next = 0;
   while ((next < count || !running.empty()) && !observer.wants_to_stop()) {
     if (next < count && running.size() < at_once) {
-      running.push_back({next, std::make_unique<Child>([&] { return work([&] { return job(next); }); })});
+      Worker& started = running.emplace_back(Worker{next});
+      const Tell tell = [&](const Interim& interim) { *started.interim = interim; };
+      started.child = std::make_unique<Child>([&] { return work([&] { return batch.job(next, tell); }); });
       ++next;
     } else if (const auto worker = take_ended(running)) {
       const WorkerResult result = result_of(worker->child->wait());
       // Ctrl-C reaches the workers too, and that is no failure of their jobs.
-      if (result.output || !observer.wants_to_stop()) finished(worker->job, result);
+      if (result.output || !observer.wants_to_stop()) batch.finished(worker->job, result);
+    } else if (batch.told) {
+      const Worker& oldest = *std::ranges::min_element(running, {}, &Worker::job);
+      batch.told(oldest.job, *oldest.interim);
     }
   }
   observer.batch_ended();
 }
+
+void enforce_time_limit(Seconds limit) { alarm(static_cast<unsigned>(1.25 * limit) + 3); }
 
 std::string run_isolated(const std::string& file, const std::function<std::string()>& job) {
   const WorkerResult result = result_of(Child([&] { return work(job); }).wait());

@@ -17,11 +17,12 @@ constexpr double settled = 1e-7;
 constexpr Ratio longest_step = 0.5;
 constexpr Ratio least_headroom = 1e-6;
 constexpr Ratio noticeable = 0.05;
+constexpr double negligible_exponent = 40;
 constexpr Ratio nearly_one = 1 - 1e-9;
 
 double packets_in(Bytes size, Bytes packet) { return std::max(1.0, std::ceil(size / packet * (1 - 1e-12))); }
 
-/// A orbit's channel, and the buffer at its end.
+/// An orbit's channel, and the buffer at its end.
 struct Hop {
   Seconds per_byte;
   Bytes room = infinity;
@@ -131,17 +132,14 @@ struct Unloaded {
 class Solver {
  public:
   Solver(const Unloaded& unloaded, PerSecond rate)
-      : unloaded_(&unloaded),
-        graph_(&unloaded.graph),
-        rate_(rate),
-        blocked_(graph_->orbits.size()),
-        waits_(graph_->turns.size()) {}
+      : unloaded_(&unloaded), graph_(&unloaded.graph), rate_(rate), blocked_(graph_->orbits.size()) {
+    for (std::size_t i = 0; i < blocked_.size(); ++i) lanes_.push_back(lane_at(i));
+  }
 
   std::optional<FlowGraph::Solution> solve() {
     for (int round = 0; round < most_rounds; ++round) {
-      for (std::size_t i = 0; i < blocked_.size(); ++i)
-        if (load_of(i) >= 1) return solution(true);
-      for (std::size_t i = 0; i < waits_.size(); ++i) waits_[i] = wait_at(graph_->turns[i]);
+      for (std::size_t i = 0; i < blocked_.size(); ++i) update(i);
+      if (std::ranges::any_of(lanes_, [](const Lane& lane) { return lane.load >= 1; })) return solution(true);
       const std::vector<Seconds> wanted = backpressure();
       bool has_settled = true;
       for (std::size_t i = 0; i < blocked_.size(); ++i) {
@@ -154,6 +152,38 @@ class Solver {
   }
 
  private:
+  /// What every turn of an orbit needs of it.
+  struct Lane {
+    Seconds unblocked_holding;
+    Bytes window;
+    Seconds slack;  ///< For how long its buffer covers a wait.
+    Bytes burst;
+    Ratio alone;  ///< The share of its window that one message's burst has to itself.
+    // These follow the blocking, round by round.
+    Seconds holding = 0;
+    Ratio load = 0;
+    double wait_per_load = 0;
+  };
+
+  [[nodiscard]] Lane lane_at(std::size_t i) const {
+    const Hop& hop = unloaded_->hops[i];
+    const Bytes packet = unloaded_->packet;
+    const Bytes window = hop.window(packet);
+    const Seconds by_credits = (hop.credit_delay + packet * hop.per_byte) * unloaded_->size.mean / window;
+    // On a busy channel, messages for other outputs take turns with this one, and share its window.
+    return {std::max(sending(i), by_credits), window,
+            std::max(0.0, (window - packet) * hop.per_byte - hop.credit_delay), burst_at(i), 1 - busy(i) * busy(i)};
+  }
+
+  /// Other classes take the link only while they send.
+  void update(std::size_t i) {
+    const auto& orbit = graph_->orbits[i];
+    Lane& lane = lanes_[i];
+    lane.holding = lane.unblocked_holding + blocked_[i];
+    lane.load = rate_ * (orbit.link_flow * sending(i) + orbit.flow.total() * (lane.holding - sending(i)));
+    lane.wait_per_load = 1 / (1 - lane.load) / unloaded_->size.mean / 2;
+  }
+
   /// A blocked channel spaces its packets, which shortens their waits. A whole step could pass that balance, so steps
   /// stay short of full load, and shrink when they turn round.
   void move_toward(std::size_t lane, Seconds wanted) {
@@ -167,18 +197,8 @@ class Solver {
   [[nodiscard]] Seconds sending(std::size_t lane) const {
     return graph_->orbits[lane].channel.occupancy(unloaded_->size.mean);
   }
-  [[nodiscard]] Seconds holding(std::size_t lane) const {
-    const Hop& hop = unloaded_->hops[lane];
-    if (hop.room == infinity) return sending(lane);
-    const Seconds by_credits =
-        (hop.credit_delay + unloaded_->packet * hop.per_byte) * unloaded_->size.mean / hop.window(unloaded_->packet);
-    return std::max(sending(lane), by_credits) + blocked_[lane];
-  }
-  /// Other classes take the link only while they send.
-  [[nodiscard]] Ratio load_of(std::size_t lane) const {
-    const auto& orbit = graph_->orbits[lane];
-    return rate_ * (orbit.link_flow * sending(lane) + orbit.flow.total() * (holding(lane) - sending(lane)));
-  }
+  [[nodiscard]] Seconds holding(std::size_t lane) const { return lanes_[lane].holding; }
+  [[nodiscard]] Ratio load_of(std::size_t lane) const { return lanes_[lane].load; }
 
   [[nodiscard]] Ratio busy(std::size_t lane) const { return rate_ * graph_->orbits[lane].link_flow * sending(lane); }
 
@@ -189,7 +209,7 @@ class Solver {
     const Seconds service = holding(turn.to);
     const Seconds spacing = std::min(service, holding(turn.from));
     const Ratio own = std::min(load, rate_ * turn.link_flow * spacing);
-    return (load - own * spacing / service) / (1 - load) * service / unloaded_->size.mean / 2;
+    return (load * service - own * spacing) * lanes_[turn.to].wait_per_load;
   }
 
   [[nodiscard]] Bytes burst_if_together() const { return unloaded_->exposed + unloaded_->packet / 2; }
@@ -224,25 +244,25 @@ class Solver {
     const Bytes packet = unloaded_->packet;
     const Bytes message = unloaded_->size.mean;
     for (const auto& turn : graph_->turns) {
-      if (turn.from == outside || unloaded_->hops[turn.from].room == infinity) continue;
-      const Hop& hop = unloaded_->hops[turn.from];
-      const Bytes window = hop.window(packet);
-      const Seconds slack = std::max(0.0, (window - packet) * hop.per_byte - hop.credit_delay);
-      // On a busy channel, messages for other outputs take turns with this one, and share its window.
-      const Bytes burst = packet + (std::min(window, burst_at(turn.to)) - packet) * (1 - std::pow(busy(turn.from), 2));
-      const Seconds wait = wait_per_byte(turn) * burst + blocked_[turn.to] * burst / message;
-      if (wait <= 0) continue;
+      if (turn.from == outside || lanes_[turn.from].window == infinity) continue;
+      const Lane& from = lanes_[turn.from];
+      const Bytes burst = packet + (std::min(from.window, lanes_[turn.to].burst) - packet) * from.alone;
+      const Seconds wait = (wait_per_byte(turn) + blocked_[turn.to] / message) * burst;
+      const Seconds covered = from.slack * load_of(turn.to);
+      if (wait <= 0 || (wait < from.slack && covered > negligible_exponent * wait)) continue;
       // The packets in a window even their waits out, unless they are of one burst.
       const Seconds excess =
-          std::lerp(std::max(0.0, wait - slack), wait * std::exp(-slack * load_of(turn.to) / wait), burst / window);
-      blocked[turn.from] +=
-          turn.fan_out * turn.flow.total() / graph_->orbits[turn.from].flow.total() * excess * message / window;
+          std::lerp(std::max(0.0, wait - from.slack), wait * std::exp(-covered / wait), burst / from.window);
+      blocked[turn.from] += turn.fan_out * turn.flow.total() * excess;
     }
+    for (std::size_t i = 0; i < blocked.size(); ++i)
+      if (blocked[i] > 0) blocked[i] *= message / lanes_[i].window / graph_->orbits[i].flow.total();
     return blocked;
   }
 
   [[nodiscard]] FlowGraph::Solution solution(bool saturated) const {
-    FlowGraph::Solution solution{waits_, {}, saturated};
+    FlowGraph::Solution solution{{}, {}, saturated};
+    for (const auto& turn : graph_->turns) solution.waits.push_back(saturated ? 0 : wait_at(turn));
     bool spreads_congestion = false;
     for (std::size_t i = 0; i < blocked_.size(); ++i) {
       solution.holding.push_back(sending(i) * graph_->orbits[i].link_flow / graph_->orbits[i].flow.total());
@@ -266,7 +286,7 @@ class Solver {
   std::vector<Seconds> blocked_;  ///< By orbit: for how long a message keeps it waiting for room.
   std::vector<Ratio> steps_ =
       std::vector(blocked_.size(), longest_step);  ///< By orbit, with the sign of the last change.
-  std::vector<Seconds> waits_;                     ///< By turn.
+  std::vector<Lane> lanes_;                        ///< By orbit.
 };
 
 }  // namespace

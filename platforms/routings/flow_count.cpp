@@ -3,6 +3,8 @@
 #include <map>
 #include <unordered_map>
 
+#include <boost/container/flat_map.hpp>
+
 #include "platforms/routings/flow_tracer.hpp"
 #include "platforms/routings/named_routing.hpp"
 
@@ -52,6 +54,7 @@ class Count {
     for (const Demand::Totals& host : totals_) total_ += host.sent;
   }
 
+  [[nodiscard]] std::size_t lanes() const { return tracer_.lanes(); }
   [[nodiscard]] bool is_uniform() const { return is_uniform_; }
   void take_as_alike(const std::vector<ChannelId>& stand_ins) { stand_ins_ = &stand_ins; }
   [[nodiscard]] Way way_of(Lane lane) const { return tracer_.way_of(lane); }
@@ -234,21 +237,27 @@ class Count {
 
 std::optional<Flows> by_channel(Count& count, const std::vector<Goal>& goals) {
   struct TooMany : std::exception {};
-  std::unordered_map<std::uint64_t, double> sums;
+  // By the lane that a turn leaves, counted from 1, as a birth leaves none. Each has its next lanes in order.
+  std::vector<boost::container::flat_map<Lane, double>> sums(count.lanes() + 1);
+  double turns = 0;
+  const auto add = [&](Lane from, Lane to, double flow) {
+    const auto [sum, is_new] = sums[from + 1].try_emplace(to);
+    sum->second += flow;
+    turns += is_new ? 1 : 0;
+  };
   try {
-    count.run(
-        goals, [&](Lane from, Lane to, double flow) { sums[key_of(from, to)] += flow; },
-        [&] {
-          if (static_cast<double>(sums.size()) > most_turns) throw TooMany();
-        });
+    count.run(goals, add, [&] {
+      if (turns > most_turns) throw TooMany();
+    });
   } catch (const TooMany&) {
     return {};
   }
-  std::vector<std::pair<std::uint64_t, double>> sorted(sums.begin(), sums.end());
-  std::ranges::sort(sorted);
   Flows flows;
-  for (const auto& [key, flow] : sorted)
-    flows.steps.push_back({count.way_of(static_cast<Lane>(key >> 32U)), count.way_of(static_cast<Lane>(key)), flow});
+  const auto add_steps = [&](Lane from) {
+    for (const auto& [to, flow] : sums[from + 1]) flows.steps.push_back({count.way_of(from), count.way_of(to), flow});
+  };
+  for (Lane from = 0; from < count.lanes(); ++from) add_steps(from);
+  add_steps(no_lane);
   return flows;
 }
 

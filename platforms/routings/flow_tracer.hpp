@@ -23,6 +23,7 @@ class FlowTracer {
         classes_(routing.classes() + 1U),
         places_(std::size_t{routing.graph().channels()} * classes_, unseen) {}
 
+  [[nodiscard]] std::size_t lanes() const { return places_.size(); }
   [[nodiscard]] Lane lane_of(Way way) const {
     return way.channel * classes_ + std::min<std::uint32_t>(way.vc_class, classes_ - 1);
   }

@@ -46,6 +46,13 @@ class Shortest final : public NamedRouting {
 
   [[nodiscard]] Choice choice() const override { return choice_; }
   [[nodiscard]] VcClass classes() const override { return classes_; }
+  std::size_t follow_by_chance(Header& header, std::span<Way> ways) const override {
+    const std::size_t count = header.hops == 0 ? topology().whole_route(paths(), header, ways) : 0;
+    if (count == 0) return NamedRouting::follow_by_chance(header, ways);
+    header.hops = static_cast<std::uint32_t>(count);
+    header.arrived_by = ways[count - 1];
+    return count;
+  }
 
  private:
   void add_ways_at(Place place, const Header& header, Ways& ways) const override {

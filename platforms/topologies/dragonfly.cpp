@@ -103,9 +103,9 @@ class Dragonfly final : public NamedTopology {
     return {.hosts_per_group = graph->hosts() / groups_, .has_switches = true};
   }
   [[nodiscard]] std::optional<Symmetry> symmetry(Paths /*paths*/) const override {
-    const bool is_largest = groups_ == group_size_ * global_ports_ + 1;
-    return symmetry_by_class(is_largest ? 4 : 61, !is_largest);
+    return symmetry_by_class(has_like_hosts() ? 4 : 61, !has_like_hosts());
   }
+  [[nodiscard]] bool has_like_hosts() const override { return groups_ == group_size_ * global_ports_ + 1; }
 
  private:
   struct Global {

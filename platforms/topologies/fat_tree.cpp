@@ -76,6 +76,9 @@ class FatTree final : public NamedTopology {
     add_switches(hosts);
     for (NodeId host = 0; host < hosts; ++host) graph->add_host(host / levels_[0].down, settings.host_link);
     for (SwitchId at = 0; at < levels_.back().first; ++at) add_links_up(at, settings.link);
+    for (NodeId host = 0; host < hosts; ++host)
+      for (std::uint32_t height = 0; height < levels_.size(); ++height)
+        ancestors_.push_back({seats_[switch_above(host, height, 0)].first_up, fixed_port(levels_[height], host)});
   }
 
   void add_shortest(SwitchId at, NodeId to, Ways& ways) const override {
@@ -88,10 +91,36 @@ class FatTree final : public NamedTopology {
   void add_ways(Paths paths, Place place, NodeId to, Ways& ways) const override {
     const Seat& seat = seats_[place.at];
     if (paths == Paths::all || is_above(seat, to)) return add_shortest(place.at, to, ways);
-    const Level& level = levels_[seat.level];
-    ways.push_back({seat.first_up + 2 * (to / level.width % level.up)});
+    ways.push_back({seat.first_up + 2 * ancestors_of(to)[seat.level].port});
   }
 
+  /// The way down is the reverse of the way up from the destination by the same ports.
+  [[nodiscard]] std::size_t whole_route(Paths paths, const Header& header, std::span<Way> ways) const override {
+    if (ways.size() < 2 * levels_.size()) return 0;
+    const auto sender = ancestors_of(header.from);
+    const auto receiver = ancestors_of(header.to);
+    std::size_t climbs = 0;
+    for (std::size_t level = 0; level < levels_.size(); ++level)
+      climbs += sender[level].first_up != receiver[level].first_up ? 1U : 0U;
+    const std::size_t last = 2 * climbs + 1;
+    ways[0] = {graph->injection(header.from), any_class};
+    ways[last] = {graph->ejection(header.to), any_class};
+    Header climbing = header;
+    std::uint32_t position = 0;
+    for (climbing.hops = 1; climbing.hops <= climbs; ++climbing.hops) {
+      const std::size_t height = climbing.hops - 1;
+      const Level& level = levels_[height];
+      const auto port =
+          paths == Paths::all ? static_cast<std::uint32_t>(climbing.pick(level.up)) : receiver[height].port;
+      const ChannelId offset = 2 * (position * level.up + port);
+      ways[1 + height] = {sender[height].first_up + offset};
+      ways[last - 1 - height] = {SwitchGraph::reverse(receiver[height].first_up + offset)};
+      position += level.width * port;
+    }
+    return last + 1;
+  }
+
+  [[nodiscard]] bool has_like_hosts() const override { return true; }
   [[nodiscard]] VcClass classes(Paths /*paths*/) const override { return 1; }
   [[nodiscard]] std::uint32_t diameter() const override { return 2 * static_cast<std::uint32_t>(levels_.size() - 1); }
   [[nodiscard]] bool tells_hosts_apart(Paths paths) const override { return paths == Paths::one; }
@@ -130,6 +159,19 @@ class FatTree final : public NamedTopology {
     std::uint32_t position;  ///< Among the top switches of its subtree.
     ChannelId first_up = no_channel;
   };
+
+  /// A host's subtree at one level. The links up from all its top switches are numbered in a row.
+  struct Ancestor {
+    ChannelId first_up;
+    std::uint32_t port;  ///< By which the one path to the host climbs from this level.
+  };
+
+  [[nodiscard]] std::span<const Ancestor> ancestors_of(NodeId host) const {
+    return {&ancestors_[host * levels_.size()], levels_.size()};
+  }
+  static std::uint32_t fixed_port(const Level& level, NodeId to) {
+    return level.up == 0 ? 0 : to / level.width % level.up;
+  }
 
   [[nodiscard]] std::string level_name(std::size_t level) const {
     if (level == 0) return "leaf";
@@ -177,7 +219,8 @@ class FatTree final : public NamedTopology {
   }
 
   std::vector<Level> levels_;
-  std::vector<Seat> seats_;  ///< By switch.
+  std::vector<Seat> seats_;          ///< By switch.
+  std::vector<Ancestor> ancestors_;  ///< By host, and then by level.
 };
 
 KeyErrors tree_errors(const network::Parameters& parameters) {

@@ -40,6 +40,14 @@ class NamedTopology {
   /// The most links between switches on a shortest path.
   [[nodiscard]] virtual std::uint32_t diameter() const = 0;
 
+  /// A quicker way to all that `add_ways` and `Header::pick` give a newborn packet. Returns how many of `ways` it has
+  /// set, or 0 if it knows no such way.
+  [[nodiscard]] virtual std::size_t whole_route(Paths /*paths*/, const Header& /*header*/,
+                                                std::span<Way> /*ways*/) const {
+    return 0;
+  }
+  /// Whether each host sees the same fabric, so that under uniform traffic all are overloaded or none is.
+  [[nodiscard]] virtual bool has_like_hosts() const { return false; }
   /// Whether the paths to two hosts of one switch may differ.
   [[nodiscard]] virtual bool tells_hosts_apart(Paths /*paths*/) const { return false; }
   /// A detour ends as soon as it enters its goal's group. These are switches that are numbered in a row.

@@ -4,10 +4,11 @@
 
 #include "sim/cut_through/cut_through.hpp"
 
+#include <array>
+#include <bit>
 #include <span>
 
-#include <boost/container/small_vector.hpp>
-
+#include "sim/cut_through/credits.hpp"
 #include "sim/cut_through/packets.hpp"
 #include "sim/switching/slot_pool.hpp"
 #include "sim/switching/way_choice.hpp"
@@ -18,23 +19,24 @@ namespace {
 /// In the calendar, the slots from here on stand for channels.
 constexpr Slot first_port_slot = 1U << 23U;
 
-struct Credit {
-  Ticks time;
-  std::uint32_t bytes;
-  std::uint32_t buffer;
-};
+/// About so many packets and ports fit into the processor's nearer caches.
+constexpr std::size_t items_in_cache = 3000;
 
-struct Port {
+/// A buffer's number: that of its channel, and then in a few bits its own at that channel.
+using BufferId = std::uint32_t;
+constexpr BufferId no_buffer = ~BufferId{0};
+
+struct alignas(64) Port {
   Ticks free_at = 0;
   Ticks latency = 0;
   double ticks_per_byte = 0;
-  Ticks alarm = end_of_time;  ///< Its next event.
   Ticks booked = 0;
   Ticks unbooked = 0;  ///< The time that the waiting packets will take.
   std::uint64_t packets = 0;
   bool is_cable = true;
   bool is_fat_pipe = false;
-  boost::container::small_vector<Credit, 4> credits;  ///< On their way back, as a heap.
+  Credits credits;
+  Ticks alarm = end_of_time;  ///< Its next event.
 };
 
 struct Stalls {
@@ -50,22 +52,31 @@ struct Buffer {
   Slot last = no_slot;
 };
 
-struct Packet {
-  Header header;  ///< Once it has chosen a way, as it will be after that.
+struct alignas(64) Packet {
+  /// The buffers that it will take next, as far as they are known, and then `no_buffer`.
+  std::array<BufferId, 8> route;
   Bytes size;
-  MessageId number;
+  Calendar::Ticket ticket;
+  std::uint32_t room;   ///< What it takes up in a buffer.
+  BufferId held;        ///< The buffer in which it does.
+  std::uint16_t place;  ///< In `route`.
+  std::uint16_t last;   ///< The place of its last hop, if that is known.
+  bool is_promised;     ///< It has chosen its way, and waits.
+  bool has_crossed_cable;
+  bool is_first;
+
   Ticks head_arrival;
   Ticks tail_arrival;
   Ticks ready;
   Ticks crossing;
+  Ticks blocked;  ///< In all, since it left its host.
   std::uint64_t place_in_line;
-  Way held;  ///< The buffer in which it takes up room.
   Slot transfer;
   Slot behind;
-  bool has_chosen;
-  bool is_last_hop;
-  bool has_crossed_cable;
-  bool is_first;
+
+  [[nodiscard]] BufferId way() const { return route[place]; }
+  [[nodiscard]] bool is_at_last_hop() const { return place == last; }
+  [[nodiscard]] ByteCount needs() const { return is_at_last_hop() ? 0 : room; }
 };
 
 /// A message under way.
@@ -91,7 +102,7 @@ class CutThrough final : public Switching {
         ports_(timing.channels.size()),
         stalls_(ports_.size()),
         hosts_(rules_.is_in_order() ? timing.fabric->nodes.size() : 0) {
-    buffers_.reserve(ports_.size() * rules_.buffers_per_channel());
+    buffers_.resize(ports_.size() << buffer_bits_);
     for (ChannelId id = 0; id < ports_.size(); ++id) {
       const Channel& channel = timing.fabric->channels[id];
       ports_[id].latency = timing.channels[id].delay;
@@ -100,7 +111,7 @@ class CutThrough final : public Switching {
       ports_[id].is_fat_pipe = channel.is_fat_pipe;
       if (!channel.is_cable()) least_switch_delay_ = 0;
       for (std::uint32_t buffer = 0; buffer < rules_.buffers_per_channel(); ++buffer)
-        buffers_.push_back({rules_.capacity(id, buffer)});
+        buffers_[first_buffer(id) + buffer].room = rules_.capacity(id, buffer);
     }
   }
 
@@ -123,6 +134,7 @@ class CutThrough final : public Switching {
   void run_until(Ticks time) override {
     events_.run_until(time, [this](Slot slot, Ticks when) {
       now_ = when;
+      if (outgrows_cache_) fetch_ahead();
       if (slot < first_port_slot) return arrive(slot);
       if (Port& port = ports_[slot - first_port_slot]; port.alarm == when) {
         port.alarm = end_of_time;
@@ -140,7 +152,38 @@ class CutThrough final : public Switching {
   }
 
  private:
-  Buffer& buffer_of(Way way) { return buffers_[way.channel * rules_.buffers_per_channel() + rules_.buffer_of(way)]; }
+  [[nodiscard]] auto credit_taker(ChannelId channel) {
+    return
+        [buffers = &buffers_[channel << buffer_bits_]](Credit credit) { buffers[credit.buffer].room += credit.bytes; };
+  }
+  [[nodiscard]] BufferId first_buffer(ChannelId channel) const { return channel << buffer_bits_; }
+  [[nodiscard]] BufferId buffer_of(Way way) const { return first_buffer(way.channel) + rules_.buffer_of(way); }
+  [[nodiscard]] ChannelId channel_of(BufferId buffer) const { return buffer >> buffer_bits_; }
+
+  /// A large fabric is far larger than the processor's caches. So this asks for the packet of a later event, and for
+  /// the channels of a sooner one.
+  /// Unless it is inlined, g++ takes it for a function with no effect, and drops it.
+  [[gnu::always_inline]] void fetch_ahead() const {
+    if (const Slot later = events_.upcoming(Calendar::foresight); later < first_port_slot) {
+      __builtin_prefetch(&packets_[later].route);
+      __builtin_prefetch(&packets_[later].head_arrival);
+    }
+    const Slot sooner = events_.upcoming(Calendar::foresight / 2);
+    if (sooner >= first_port_slot) return;
+    const Packet& packet = packets_[sooner];
+    if (packet.way() != no_buffer) {
+      __builtin_prefetch(&ports_[channel_of(packet.way())]);
+      __builtin_prefetch(&buffers_[packet.way()]);
+    }
+    if (packet.held == no_buffer || packet.is_at_last_hop()) {
+      __builtin_prefetch(&transfers_[packet.transfer].delivery.message);
+      __builtin_prefetch(&transfers_[packet.transfer].undelivered);
+    }
+    if (packet.held == no_buffer) return;
+    const auto* behind = reinterpret_cast<const char*>(&ports_[channel_of(packet.held)]);
+    for (const int line : {0, 64}) __builtin_prefetch(behind + line);
+    __builtin_prefetch(&buffers_[packet.held]);
+  }
 
   Slot make_packet(Slot owner, Ticks time) {
     const Slot slot = packets_.add();
@@ -150,100 +193,119 @@ class CutThrough final : public Switching {
     const Message& message = transfer.delivery.message;
     const std::uint32_t index = transfer.made++;
     Packet& packet = packets_[slot];
-    packet.header = rules_.header_of(message, index);
+    if (slot == headers_.size()) {
+      headers_.emplace_back();
+      outgrows_cache_ = headers_.size() + ports_.size() > items_in_cache;
+    }
+    headers_[slot] = rules_.header_of(message, index);
     packet.size = rules_.size_of(message, index, transfer.packets);
-    packet.number = PacketRules::number_of(message, index);
+    packet.room = static_cast<std::uint32_t>(PacketRules::room_for(packet.size));
+    packet.ticket = Calendar::ticket_of(PacketRules::number_of(message, index), slot);
     packet.head_arrival = packet.tail_arrival = time;
-    packet.held = {};
+    packet.blocked = 0;
+    packet.held = no_buffer;
     packet.transfer = owner;
-    packet.has_chosen = packet.has_crossed_cable = false;
+    packet.place = 0;
+    packet.route[0] = no_buffer;
+    packet.is_promised = packet.has_crossed_cable = false;
     packet.is_first = index == 0;
     return slot;
   }
 
   void make_packet_at(Slot owner, Ticks time) {
     const Slot slot = make_packet(owner, time);
-    events_.push(time, packets_[slot].number, slot);
+    events_.push(time, packets_[slot].ticket);
   }
 
   /// Takes in the credits that are back by then.
-  void collect(ChannelId channel, Ticks time) {
-    auto& credits = ports_[channel].credits;
-    for (; !credits.empty() && credits.front().time <= time; credits.pop_back()) {
-      buffers_[channel * rules_.buffers_per_channel() + credits.front().buffer].room += credits.front().bytes;
-      std::ranges::pop_heap(credits, std::greater{}, &Credit::time);
-    }
-  }
+  void collect(ChannelId channel, Ticks time) { ports_[channel].credits.collect(time, credit_taker(channel)); }
 
-  Way next_way(Packet& packet) {
-    Header& header = packet.header;
-    const auto queue = [&](Way way) {
-      collect(way.channel, now_);
-      return rules_.queue_for(way, [&](std::uint32_t number) {
-        const Buffer& buffer = buffers_[way.channel * rules_.buffers_per_channel() + number];
-        return buffer.room - buffer.promised;
-      });
-    };
-    find_ways(*routing_, choice_, header, queue, ways_);
+  Way roomiest_way(const Header& header, ByteCount needed) {
+    ways_.clear();
+    routing_->add_ways(header, ways_);
     if (ways_.size() == 1) return ways_.front();
     return *roomiest(ways_, header, [&](Way way) {
       collect(way.channel, now_);
-      return rank_by_room(*routing_, way, buffer_of(way).room - buffer_of(way).promised,
-                          PacketRules::room_for(packet.size));
+      const Buffer& buffer = buffers_[buffer_of(way)];
+      return rank_by_room(*routing_, way, buffer.room - buffer.promised, needed);
     });
   }
 
-  void choose(Packet& packet) {
-    const Way way = next_way(packet);
-    const Port& port = ports_[way.channel];
-    packet.header = packet.header.after(way);
-    packet.has_chosen = true;
-    packet.is_last_hop = routing_->has_arrived(packet.header);
-    packet.crossing = crossing_of(packet.size, port.ticks_per_byte);
-    const Ticks delay = port.is_cable && packet.has_crossed_cable ? rules_.switch_delay() : 0;
-    packet.ready = std::max(now_, std::max(packet.head_arrival, packet.tail_arrival - packet.crossing) + delay);
-    buffer_of(way).promised += needs(packet);
+  void choose_minimal_or_valiant(Header& header) {
+    routing_->choose_minimal_or_valiant(header, [this](Way way) {
+      collect(way.channel, now_);
+      return rules_.queue_for(way, [&](std::uint32_t number) {
+        const Buffer& buffer = buffers_[first_buffer(way.channel) + number];
+        return buffer.room - buffer.promised;
+      });
+    });
   }
 
-  [[nodiscard]] static ByteCount needs(const Packet& packet) {
-    return packet.is_last_hop ? 0 : PacketRules::room_for(packet.size);
+  /// Finds the packet's ways, up to the next that depends on the queues.
+  void find_route(Packet& packet, Header& header) {
+    std::array<Way, std::tuple_size_v<decltype(packet.route)> - 1> ways;
+    std::size_t count = 1;
+    if (choice_ == Routing::Choice::by_room) {
+      header = header.after(ways[0] = roomiest_way(header, packet.room));
+    } else {
+      const bool weighs_detour = choice_ == Routing::Choice::by_detour;
+      if (weighs_detour && header.hops == 1) choose_minimal_or_valiant(header);
+      count = routing_->follow_by_chance(header,
+                                         std::span(ways).first(weighs_detour && header.hops == 0 ? 1 : ways.size()));
+    }
+    for (std::size_t i = 0; i < count; ++i) packet.route[i] = buffer_of(ways[i]);
+    packet.place = 0;
+    packet.route[count] = no_buffer;
+    packet.last = static_cast<std::uint16_t>(routing_->has_arrived(header) ? count - 1 : packet.route.size());
   }
 
   void arrive(Slot slot) {
     Packet& packet = packets_[slot];
-    if (!packet.has_chosen) choose(packet);
-    if (packet.ready > now_) return events_.push(packet.ready, packet.number, slot);
-    const Way way = packet.header.arrived_by;
-    Port& port = ports_[way.channel];
+    if (packet.is_promised) return line_up(slot);
+    if (packet.way() == no_buffer) find_route(packet, headers_[slot]);
+    const Port& port = ports_[channel_of(packet.way())];
+    packet.crossing = crossing_of(packet.size, port.ticks_per_byte);
+    const Ticks delay = port.is_cable && packet.has_crossed_cable ? rules_.switch_delay() : 0;
+    packet.ready = std::max(now_, std::max(packet.head_arrival, packet.tail_arrival - packet.crossing) + delay);
+    if (packet.ready == now_ && port.unbooked == 0 && has_room(packet)) return book(packet, slot);
+    packet.is_promised = true;
+    buffers_[packet.way()].promised += packet.needs();
+    if (packet.ready > now_) return events_.push(packet.ready, packet.ticket);
+    line_up(slot);
+  }
+
+  void line_up(Slot slot) {
+    Packet& packet = packets_[slot];
+    const ChannelId channel = channel_of(packet.way());
+    Port& port = ports_[channel];
     if (port.unbooked == 0) {
-      if (has_room(packet)) return book(slot);
-      stalls_[way.channel].since = now_;
+      if (has_room(packet)) return book_as_promised(slot);
+      stalls_[channel].since = now_;
     }
-    Buffer& buffer = buffer_of(way);
+    Buffer& buffer = buffers_[packet.way()];
     packet.behind = no_slot;
     packet.place_in_line = places_in_line_++;
     (buffer.first == no_slot ? buffer.first : packets_[buffer.last].behind) = slot;
     buffer.last = slot;
     port.unbooked += packet.crossing;
-    if (buffer.first == slot) serve(way.channel);
+    if (buffer.first == slot) serve(channel);
   }
 
   /// By the time that its channel is free.
   bool has_room(const Packet& packet) {
-    const Way way = packet.header.arrived_by;
-    const Buffer& buffer = buffer_of(way);
+    const Buffer& buffer = buffers_[packet.way()];
+    if (buffer.room >= packet.room || packet.is_at_last_hop()) return true;
+    const ChannelId channel = channel_of(packet.way());
     // A routing that looks at the buffers must not see credits before their time.
-    if (buffer.room < needs(packet))
-      collect(way.channel, choice_ == Routing::Choice::by_chance ? std::max(now_, ports_[way.channel].free_at) : now_);
-    return buffer.room >= needs(packet);
+    collect(channel, choice_ == Routing::Choice::by_chance ? std::max(now_, ports_[channel].free_at) : now_);
+    return buffer.room >= packet.room;
   }
 
   /// The buffer whose first packet goes next, if that is known by now.
   Buffer* next_to_go(ChannelId channel) {
     const bool is_free = ports_[channel].free_at <= now_;
     Buffer* earliest = nullptr;
-    for (Buffer& buffer : std::span(buffers_).subspan(std::size_t{channel} * rules_.buffers_per_channel(),
-                                                      rules_.buffers_per_channel())) {
+    for (Buffer& buffer : std::span(buffers_).subspan(first_buffer(channel), rules_.buffers_per_channel())) {
       if (buffer.first == no_slot || (is_free && !has_room(packets_[buffer.first]))) continue;
       if (earliest == nullptr || packets_[buffer.first].place_in_line < packets_[earliest->first].place_in_line)
         earliest = &buffer;
@@ -259,13 +321,10 @@ class CutThrough final : public Switching {
       const Slot slot = std::exchange(buffer->first, packets_[buffer->first].behind);
       port.unbooked -= packets_[slot].crossing;
       stalls_[channel].total += std::max<Ticks>(0, now_ - std::max(port.free_at, stalls_[channel].since));
-      book(slot);
+      book_as_promised(slot);
     }
     if (port.unbooked == 0) return;
-    if (port.free_at > now_)
-      set_alarm(channel, port.free_at);
-    else if (!port.credits.empty())
-      set_alarm(channel, port.credits.front().time);
+    set_alarm(channel, port.free_at > now_ ? port.free_at : port.credits.next_time());
   }
 
   void set_alarm(ChannelId channel, Ticks time) {
@@ -274,21 +333,23 @@ class CutThrough final : public Switching {
     events_.push(time, channel, first_port_slot + channel);
   }
 
-  void return_credit(const Packet& packet, Ticks tail_left) {
-    Port& port = ports_[packet.held.channel];
+  [[gnu::always_inline]] void return_credit(const Packet& packet, Ticks tail_left) {
+    const ChannelId channel = channel_of(packet.held);
+    Port& port = ports_[channel];
     const Ticks time = tail_left + port.latency;
-    // A buffer that never runs short would keep its credits for good.
-    if (port.credits.size() == port.credits.capacity()) collect(packet.held.channel, now_);
-    port.credits.push_back(
-        {time, static_cast<std::uint32_t>(PacketRules::room_for(packet.size)), rules_.buffer_of(packet.held)});
-    std::ranges::push_heap(port.credits, std::greater{}, &Credit::time);
-    if (port.unbooked > 0) set_alarm(packet.held.channel, std::max(time, port.free_at));
+    port.credits.add({time, packet.room, packet.held - first_buffer(channel)}, now_, credit_taker(channel));
+    if (port.unbooked > 0) set_alarm(channel, std::max(time, port.free_at));
   }
 
-  void book(Slot slot) {
+  void book_as_promised(Slot slot) {
     Packet& packet = packets_[slot];
-    const Way way = packet.header.arrived_by;
-    Port& port = ports_[way.channel];
+    packet.is_promised = false;
+    buffers_[packet.way()].promised -= packet.needs();
+    book(packet, slot);
+  }
+
+  [[gnu::always_inline]] void book(Packet& packet, Slot slot) {
+    Port& port = ports_[channel_of(packet.way())];
     const Ticks start = std::max(now_, port.free_at);
     const Ticks end = start + packet.crossing;
     if (!port.is_fat_pipe) {
@@ -296,25 +357,24 @@ class CutThrough final : public Switching {
       port.booked += packet.crossing;
     }
     ++port.packets;
-    Buffer& buffer = buffer_of(way);
-    buffer.room -= needs(packet);
-    buffer.promised -= needs(packet);
-    if (packet.held.channel != no_channel) return_credit(packet, end);
-    packet.held = way;
-    packet.has_chosen = false;
+    buffers_[packet.way()].room -= packet.needs();
+    const bool leaves_host = packet.held == no_buffer;
+    const bool is_last_hop = packet.is_at_last_hop();
+    if (!leaves_host) {
+      return_credit(packet, end);
+      packet.blocked += start - packet.ready;
+    }
+    packet.held = packet.route[packet.place++];
     packet.has_crossed_cable = packet.has_crossed_cable || port.is_cable;
     packet.head_arrival = start + port.latency;
     packet.tail_arrival = end + port.latency;
 
-    const Slot owner = packet.transfer;
-    const bool leaves_host = packet.header.hops == 1;
-    if (packet.is_first) {
-      Delivery& delivery = transfers_[owner].delivery;
-      delivery.waits.add(packet.header.hops - 1, false, start - (leaves_host ? delivery.birth : packet.ready));
+    if (!is_last_hop) events_.push(std::max(start + 1, packet.head_arrival + least_switch_delay_), packet.ticket);
+    if (leaves_host) {
+      Delivery& delivery = transfers_[packet.transfer].delivery;
+      if (packet.is_first) delivery.waits.source = start - delivery.birth;
+      go_on_at_host(packet.transfer, end);
     }
-    const bool is_last_hop = packet.is_last_hop;
-    if (!is_last_hop) events_.push(std::max(start + 1, packet.head_arrival + least_switch_delay_), packet.number, slot);
-    if (leaves_host) go_on_at_host(owner, end);
     if (is_last_hop) deliver(slot);
   }
 
@@ -332,6 +392,7 @@ class CutThrough final : public Switching {
     const Packet& packet = packets_[slot];
     Transfer& transfer = transfers_[packet.transfer];
     transfer.delivery.time = std::max(transfer.delivery.time, packet.tail_arrival);
+    if (packet.is_first) transfer.delivery.waits.blocking = packet.blocked;
     if (--transfer.undelivered == 0) {
       deliveries.push_back(transfer.delivery);
       transfers_.remove(packet.transfer);
@@ -344,6 +405,7 @@ class CutThrough final : public Switching {
   Routing::Choice choice_ = routing_->choice();
   PacketRules rules_;
   Ticks least_switch_delay_ = rules_.switch_delay();
+  unsigned buffer_bits_ = static_cast<unsigned>(std::bit_width(rules_.buffers_per_channel() - 1));
   // By channel.
   std::vector<Port> ports_;
   std::vector<Stalls> stalls_;
@@ -351,11 +413,13 @@ class CutThrough final : public Switching {
 
   std::vector<Host> hosts_;  ///< Under in-order injection.
   SlotPool<Packet> packets_;
+  std::vector<Header> headers_;  ///< By packet: as it will be after all its ways that are known.
   SlotPool<Transfer> transfers_;
   Calendar events_;
   Ways ways_;
   std::uint64_t places_in_line_ = 0;
   Ticks now_ = 0;
+  bool outgrows_cache_ = false;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "core/random.hpp"
 #include "platforms/routings/flow_count.hpp"
+#include "platforms/topologies/named_topology.hpp"
 #include "sim/messages/cut.hpp"
 
 namespace weft {
@@ -224,7 +225,10 @@ class Count {
   void count_by_routing() {
     const Routing& routing = *fabric_->routing;
     const Demand demand = traffic_->demand();
-    const auto flows = routing.is_oblivious() ? count_flows(routing, demand, counting_effort) : std::nullopt;
+    // A choice by room knows nothing of the destination. Among ways that are all alike, it spreads as chance does.
+    const bool spreads_evenly = routing.choice() == Routing::Choice::by_room && !fabric_->topology->bundles().empty();
+    const auto flows =
+        routing.is_oblivious() || spreads_evenly ? count_flows(routing, demand, counting_effort) : std::nullopt;
     knows_only_hosts_ = !flows;
     if (!knows_only_hosts_) {
       counted_ = flows->by_channel(counted_.size());
@@ -359,6 +363,8 @@ Census take_census(const Fabric& fabric, const Timing& timing, const Switching& 
                    PerSecond rate, const RunSettings& settings) {
   Census census = Count(fabric, timing, traffic, rate, settings).result();
   census.offered.can_block = census.offered.can_block || switching.can_block();
+  census.offered.has_like_senders =
+      fabric.topology && fabric.topology->has_like_hosts() && traffic.streams.empty() && traffic.speeds.size() == 1;
   census.offered.can_divert = !fabric.routing->is_oblivious();
   census.offered.slows_with_backlog = switching.slows_with_backlog();
   return census;

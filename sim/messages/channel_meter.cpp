@@ -56,9 +56,13 @@ void ChannelMeter::review(Moment moment) {
 Station ChannelMeter::slowest(Moment moment) const {
   ChannelId slowest = 0;
   Station found;
+  std::vector<double> by_class(fabric_->groups.size());
+  double injected = 0;
   for (ChannelId channel = 0; channel < fabric_->channels.size(); ++channel) {
     const Usage usage = usage_since(older_, channel, moment.now);
     if (usage.messages == 0) continue;
+    by_class[fabric_->channels[channel].group] += static_cast<double>(usage.messages);
+    if (fabric_->channels[channel].role == ChannelRole::injection) injected += static_cast<double>(usage.messages);
     const Seconds taken = scale_.seconds(usage.held + usage.stalled);
     const Ratio load = taken / (moment.elapsed - older_.elapsed);
     const Seconds holding = taken / static_cast<double>(usage.messages);
@@ -66,6 +70,7 @@ Station ChannelMeter::slowest(Moment moment) const {
       std::tie(slowest, found.load, found.holding) = std::tuple(channel, load, holding);
   }
   found.name = fabric_->label(slowest);
+  if (injected > 0) found.crossed_by = std::min(1.0, by_class[fabric_->channels[slowest].group] / injected);
   return found;
 }
 

@@ -29,6 +29,16 @@ bool goes_inside_and_outside(const Traffic& traffic) {
   return inside && outside;
 }
 
+Measurement::Plan plan_for(const Traffic& traffic) {
+  constexpr NodeId many_senders = 32;
+  if (!traffic.sizes) return {.columns = column_count, .headlines = {{latency}}, .ranked = {latency}};
+  return {.columns = column_count,
+          .headlines = {{latency}, {slowdown}},
+          .ranked = {latency, slowdown},
+          .headline_tail = 1,
+          .has_many_senders = traffic.senders() >= many_senders};
+}
+
 Estimates deadlocked(const Fabric& fabric, const Route& cycle, std::uint64_t born) {
   Estimates result{.details = {{tables::bottleneck, fabric.label(cycle.front()), "utilisation", Unit::ratio, 1}}};
   for (const Metric& metric : message_metrics())
@@ -52,11 +62,7 @@ LatencyMeter::LatencyMeter(const Timing& timing, const Switching& switching, con
       has_both_kinds_(goes_inside_and_outside(traffic)),
       census_(std::move(census)),
       channels_(timing, switching),
-      loop_(settings,
-            {.columns = column_count,
-             .headlines = {{latency}},
-             .ranked = traffic.sizes ? std::vector<Column>{latency, slowdown} : std::vector<Column>{latency}},
-            census_.offered, [this] { return channels_.slowest(moment()); }),
+      loop_(settings, plan_for(traffic), census_.offered, [this] { return channels_.slowest(moment()); }),
       confidence_(settings.confidence) {}
 
 void LatencyMeter::born(const Message& message, Seconds gap, Ticks now) {

@@ -15,7 +15,7 @@ class LatencyMeter final : public MessageObserver {
   LatencyMeter(const Timing& timing, const Switching& switching, const Traffic& traffic, Census census,
                const RunSettings& settings);
 
-  void measure_slowdown(EmptyFabric empty, const MessageSizes& sizes) { slowdowns_.emplace(std::move(empty), sizes); }
+  void measure_slowdown(LoneLatencies alone, const MessageSizes& sizes) { slowdowns_.emplace(std::move(alone), sizes); }
 
   void born(const Message& message, Seconds gap, Ticks now) override;
   void delivered(const Delivery& delivery) override;

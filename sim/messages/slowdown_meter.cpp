@@ -6,15 +6,14 @@ namespace {
 constexpr std::uint64_t least_for_p99 = 1000;
 }  // namespace
 
-SlowdownMeter::SlowdownMeter(EmptyFabric empty, const MessageSizes& sizes) : empty_(std::move(empty)) {
+SlowdownMeter::SlowdownMeter(LoneLatencies alone, const MessageSizes& sizes) : alone_(std::move(alone)) {
   for (const Ratio share : {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99, 1.0})
     if (classes_.empty() || sizes.quantile(share) > classes_.back().largest)
       classes_.push_back({sizes.quantile(share)});
 }
 
 double SlowdownMeter::measure(const Delivery& delivery, bool counts) {
-  const double slowdown = static_cast<double>(delivery.arrival() - delivery.birth) /
-                          static_cast<double>(empty_.latency_of(delivery.message));
+  const double slowdown = static_cast<double>(delivery.arrival() - delivery.birth) / alone_.of(delivery.message);
   if (counts) {
     SizeClass& own =
         *std::ranges::lower_bound(classes_.begin(), classes_.end() - 1, delivery.message.size, {}, &SizeClass::largest);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/messages/empty_fabric.hpp"
+#include "sim/messages/lone_latencies.hpp"
 #include "sim/stats/histogram.hpp"
 #include "workloads/message_sizes.hpp"
 
@@ -9,7 +9,7 @@ namespace weft {
 /// Holds each message's latency against what it takes alone.
 class SlowdownMeter {
  public:
-  SlowdownMeter(EmptyFabric empty, const MessageSizes& sizes);
+  SlowdownMeter(LoneLatencies alone, const MessageSizes& sizes);
 
   /// Returns the slowdown, and adds it to its class of sizes if it `counts`.
   double measure(const Delivery& delivery, bool counts);
@@ -23,7 +23,7 @@ class SlowdownMeter {
     Histogram slowdowns{};
   };
 
-  EmptyFabric empty_;
+  LoneLatencies alone_;
   std::vector<SizeClass> classes_;
 };
 

@@ -25,6 +25,7 @@ class Allocation {
 
   /// Keeps only the winners.
   void allocate(WorkList<Request>& requests) {
+    if (requests.empty()) return;
     if (passes_ > 1) copy(requests, left_);
     keep_winners(requests);
     for (const Request& winner : requests) {
@@ -45,10 +46,10 @@ class Allocation {
   void add_further_passes(WorkList<Request>& winners) {
     copy(winners, pass_);
     for (std::size_t pass = 1; pass < passes_ && !pass_.empty(); ++pass) {
-      for (const Request& request : left_) inputs_[request.input].best = outputs_[request.output].best = no_bid;
-      for (const Request& winner : pass_) inputs_[winner.input].best = outputs_[winner.output].best = 0;
+      const std::uint64_t matched = next_round();
+      for (const Request& winner : pass_) inputs_[winner.input].best = outputs_[winner.output].best = matched;
       left_.keep_if([&](const Request& request) {
-        return inputs_[request.input].best == no_bid && outputs_[request.output].best == no_bid;
+        return inputs_[request.input].best != matched && outputs_[request.output].best != matched;
       });
       copy(left_, pass_);
       keep_winners(pass_);
@@ -59,40 +60,58 @@ class Allocation {
     }
   }
 
-  void keep_winners(WorkList<Request>& requests) {
-    const auto at_inputs = [&] {
-      arbitrate(requests, inputs_, &Request::input, [](const Request& request, const Arbiter& arbiter) {
-        return std::uint64_t{request.output - arbiter.pointer} << 8U |
-               static_cast<std::uint8_t>(request.vc - arbiter.vc_pointer);
-      });
-    };
-    if (inputs_first_) at_inputs();
-    arbitrate(requests, outputs_, &Request::output,
-              [](const Request& request, const Arbiter& arbiter) { return request.input - arbiter.pointer; });
-    if (!inputs_first_) at_inputs();
-  }
-
-  static constexpr std::uint64_t no_bid = ~std::uint64_t{0};
   struct Arbiter {
-    std::uint64_t best = no_bid;
+    std::uint64_t best = ~std::uint64_t{0};
     std::uint32_t pointer = 0;
     std::uint32_t vc_pointer = 0;
   };
 
-  template <class Bid>
-  static void arbitrate(WorkList<Request>& requests, std::vector<Arbiter>& arbiters, std::uint32_t Request::* place,
-                        const Bid& bid) {
-    Arbiter* const all = arbiters.data();
-    // An arbiter's last bid is cleared only now, as several requests may have had to see it.
-    for (const Request& request : requests) all[request.*place].best = no_bid;
-    for (const Request& request : requests) {
-      Arbiter& arbiter = all[request.*place];
-      arbiter.best = std::min<std::uint64_t>(arbiter.best, bid(request, arbiter));
-    }
-    requests.keep_if(
-        [&](const Request& request) { return all[request.*place].best == bid(request, all[request.*place]); });
+  /// The upper bits of a round's bids. They fall from round to round, so that no arbiter need clear its last bid.
+  std::uint64_t next_round() {
+    constexpr std::uint64_t one_round = std::uint64_t{1} << 40U;
+    if (round_ == 0)
+      for (auto* side : {&inputs_, &outputs_})
+        for (Arbiter& arbiter : *side) arbiter.best = Arbiter{}.best;
+    return round_ -= one_round;
   }
 
+  void keep_winners(WorkList<Request>& requests) {
+    const std::uint64_t round = next_round();
+    const auto at_input = [round, all = inputs_.data()](const Request& request) {
+      Arbiter& arbiter = all[request.input];
+      return std::pair{&arbiter.best, round | std::uint64_t{request.output - arbiter.pointer} << 8U |
+                                          static_cast<std::uint8_t>(request.vc - arbiter.vc_pointer)};
+    };
+    const auto at_output = [round, all = outputs_.data()](const Request& request) {
+      Arbiter& arbiter = all[request.output];
+      return std::pair{&arbiter.best, round | (request.input - arbiter.pointer)};
+    };
+    if (inputs_first_)
+      arbitrate(requests, at_input, at_output);
+    else
+      arbitrate(requests, at_output, at_input);
+  }
+
+  /// Each side gives the best bid at a request's arbiter, and the request's own.
+  static void arbitrate(WorkList<Request>& requests, const auto& first_side, const auto& second_side) {
+    for (const Request& request : requests) {
+      const auto [best, bid] = first_side(request);
+      *best = std::min(*best, bid);
+    }
+    requests.keep_if([&](const Request& request) {
+      const auto [first_best, first_bid] = first_side(request);
+      const bool has_lost = *first_best != first_bid;
+      const auto [best, bid] = second_side(request);
+      *best = std::min(*best, bid | (0 - static_cast<std::uint64_t>(has_lost)));
+      return !has_lost;
+    });
+    requests.keep_if([&](const Request& request) {
+      const auto [best, bid] = second_side(request);
+      return *best == bid;
+    });
+  }
+
+  std::uint64_t round_ = 0;
   bool inputs_first_;
   std::size_t passes_;
   WorkList<Request> left_;  ///< For further passes.

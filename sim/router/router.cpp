@@ -426,7 +426,7 @@ class Router final : public Switching {
     return clock_.cycle_of(start + rules_.traversal - 1);
   }
 
-  void pass_flit(LaneId id) {
+  [[gnu::always_inline]] void pass_flit(LaneId id) {
     Lane& lane = lanes_[id];
     Lane& output = lanes_[lane.output];
     Port& behind = ports_[lane.channel];
@@ -450,7 +450,7 @@ class Router final : public Switching {
     if (lane.unsent == 0) pass_tail(id, *ahead.ends_at_host, arrival);
   }
 
-  void pass_header(Lane& lane, Port& ahead, Ticks arrival) {
+  [[gnu::noinline]] void pass_header(Lane& lane, Port& ahead, Ticks arrival) {
     Packet& packet = packets_[lane.first];
     lane.sends_header = false;
     packet.delivery.waits.blocking += cycle_ - clock_.cycle_of(clock_.first_step(packet.arrived) + rules_.routing +
@@ -459,7 +459,7 @@ class Router final : public Switching {
     if (!*ahead.ends_at_host) headers_.push(arrival, {lane.output, lane.first});
   }
 
-  void pass_tail(LaneId id, bool is_delivered, Ticks arrival) {
+  [[gnu::noinline]] void pass_tail(LaneId id, bool is_delivered, Ticks arrival) {
     Lane& lane = lanes_[id];
     Packet& packet = packets_[lane.first];
     lane.ready = step_ + stage_left_;

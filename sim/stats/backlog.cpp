@@ -26,16 +26,13 @@ bool Backlog::note(const Snapshot& now) {
 
 bool Backlog::keeps_growing() const {
   if (snapshots_.size() <= most_snapshots / 2) return false;
-  const std::size_t middle = snapshots_.size() / 2;
-  Series growth;
-  for (std::size_t i = middle + 1; i < snapshots_.size(); ++i)
-    growth.push_back({waiting(snapshots_[i]) - waiting(snapshots_[i - 1]), 1});
-  return sum_of(growth).total >= least_late_growth * waiting(snapshots_[middle]) &&
+  const Series growth = late_growth();
+  return sum_of(growth).total >= least_late_growth * waiting(halfway()) &&
          independent_interval(growth, certainty).low > 0;
 }
 
 bool Backlog::stays_keep_growing() const {
-  return latest().longest_stay >= (1 + least_late_growth) * snapshots_[snapshots_.size() / 2].longest_stay;
+  return latest().longest_stay >= (1 + least_late_growth) * halfway().longest_stay;
 }
 
 Series Backlog::late_rate(std::uint64_t Snapshot::* counter) const {
@@ -43,6 +40,14 @@ Series Backlog::late_rate(std::uint64_t Snapshot::* counter) const {
   for (std::size_t i = snapshots_.size() / 2 + 1; i < snapshots_.size(); ++i)
     series.push_back({static_cast<double>(snapshots_[i].*counter - snapshots_[i - 1].*counter),
                       snapshots_[i].time - snapshots_[i - 1].time});
+  return series;
+}
+
+Series Backlog::late_growth() const {
+  Series series;
+  for (std::size_t i = snapshots_.size() / 2 + 1; i < snapshots_.size(); ++i)
+    series.push_back({waiting(snapshots_[i]) - waiting(snapshots_[i - 1]),
+                      static_cast<double>(snapshots_[i].born - snapshots_[i - 1].born)});
   return series;
 }
 

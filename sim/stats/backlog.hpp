@@ -21,11 +21,14 @@ class Backlog {
   bool note(const Snapshot& now);
 
   [[nodiscard]] const Snapshot& latest() const { return snapshots_.back(); }
+  [[nodiscard]] const Snapshot& halfway() const { return snapshots_[snapshots_.size() / 2]; }
   [[nodiscard]] bool keeps_growing() const;
   [[nodiscard]] bool stays_keep_growing() const;
 
   /// What a counter gained per second, in batches over the later half of the run.
   [[nodiscard]] Series late_rate(std::uint64_t Snapshot::* counter) const;
+  /// Likewise what the backlog gained per birth.
+  [[nodiscard]] Series late_growth() const;
 
  private:
   std::vector<Snapshot> snapshots_{1};  ///< Evenly spread over the births so far.

@@ -18,10 +18,11 @@ void Batches::open_batch() {
   room_ = size_;
 }
 
-Series Batches::series(const Mean& mean) const {
+Series Batches::series(const Mean& mean, std::uint64_t within) const {
   Series result;
   for (std::size_t first = 0; first < sums_.size(); first += columns_) {
     const std::uint64_t count = first + columns_ == sums_.size() ? size_ - room_ : size_;
+    if (result.size() * size_ + count > within) break;
     result.push_back({sums_[first + mean.of], mean.per ? sums_[first + *mean.per] : static_cast<double>(count)});
   }
   return result;

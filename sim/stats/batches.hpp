@@ -37,8 +37,14 @@ class Batches {
     ++samples_;
   }
 
+  /// Adds to the sample at an earlier place.
+  void add_to(std::uint64_t place, std::span<const double> more) {
+    for (Column column = 0; column < columns_; ++column) sums_[place / size_ * columns_ + column] += more[column];
+  }
+
   [[nodiscard]] std::uint64_t samples() const { return samples_; }
-  [[nodiscard]] Series series(const Mean& mean) const;
+  /// Of the batches that lie wholly within the first so many samples.
+  [[nodiscard]] Series series(const Mean& mean, std::uint64_t within) const;
 
  private:
   void open_batch();

@@ -21,7 +21,8 @@ struct TimeScale {
 struct Station {
   std::string name;
   Ratio load = 0;
-  Seconds holding = 0;  ///< By one message.
+  Seconds holding = 0;   ///< By one message.
+  Ratio crossed_by = 1;  ///< The share of all messages that cross it or one of its class.
 };
 
 /// The time in which a queue under Poisson arrivals forgets its past. It only sets how long a run must be.
@@ -41,6 +42,7 @@ struct OfferedLoad {
   /// Whether a station can stand idle or be held for want of another, or is left out of `load`. If not, the offered
   /// load decides stability.
   bool can_block = false;
+  bool has_like_senders = false;    ///< Then an overload anywhere is one everywhere.
   bool can_divert = false;          ///< Whether messages go another way when a queue grows.
   bool slows_with_backlog = false;  ///< The simulation does, so a saturated run must end early.
   double dispersion = 1;            ///< How much the work in a long time varies. Bursts and mixed sizes raise it.

@@ -14,8 +14,10 @@ constexpr double least_backlog_limit = 400'000;
 constexpr double backlog_per_sender = 24;
 constexpr double least_costly_backlog_limit = 2000;
 constexpr double costly_backlog_per_sender = 4;
-/// Bounds the memory: no run keeps more messages, counted from the oldest that is under way.
+/// Bounds the memory: no run has more messages under way.
 constexpr MessageId most_kept = MessageId{1} << 22U;
+/// The ring grows past this only while many of its messages are under way. Otherwise the few old ones leave it.
+constexpr MessageId usual_ring = MessageId{1} << 18U;
 constexpr std::size_t least_stocktaking_gap = 32;
 
 }  // namespace
@@ -44,34 +46,45 @@ Measurement::Plan OpenLoop::completed(Measurement::Plan plan) const {
 MessageId OpenLoop::begin(Seconds gap_before) {
   const MessageId id = now_.born++;
   now_.time += gap_before;
-  if (id - oldest_ > mask_ && !stability_.saturated()) widen();
-  const auto row = sample(id);
-  std::ranges::fill(row, 0);
-  row[gap()] = gap_before;
+  if (id - oldest_ > mask_ && follows_messages()) make_room();
+  const auto fresh = row(id);
+  std::ranges::fill(fresh, 0);
+  fresh[gap()] = gap_before;
   if (id >= next_stocktaking_) {
     const std::uint64_t gone_before = now_.gone;
     take_stock();
-    row[departures()] = static_cast<double>(now_.gone - gone_before);
+    fresh[departures()] = static_cast<double>(now_.gone - gone_before);
   }
   return id;
 }
 
 void OpenLoop::end(MessageId id, Seconds remaining) {
   leaving_.push_back(now_.time + remaining);
-  if (stability_.saturated() || concluded_) return;
+  if (!follows_messages() || concluded_) return;
   now_.longest_stay = std::max(now_.longest_stay, remaining);
   sample(id)[ended()] = 1;
-  for (; oldest_ < now_.born && sample(oldest_)[ended()] != 0; ++oldest_) {
-    before_oldest_ += sample(oldest_)[gap()];
-    if (has_means()) measurement_.add(sample(oldest_));
+  if (id >= oldest_) return pass_on_ended(now_.born);
+  const Straggler& straggler = stragglers_.at(id);
+  if (has_means()) measurement_.complete(straggler.place, straggler.sample);
+  stragglers_.erase(id);
+}
+
+std::span<double> OpenLoop::straggler_row(MessageId id) { return stragglers_.at(id).sample; }
+
+void OpenLoop::pass_on_ended(MessageId end) {
+  for (; oldest_ < end && row(oldest_)[ended()] != 0; ++oldest_) {
+    before_oldest_ += row(oldest_)[gap()];
+    if (has_means()) measurement_.add(row(oldest_));
   }
 }
 
-void OpenLoop::widen() {
-  if (mask_ + 1 >= most_kept) {
-    measurement_.give_up(fmt::format("a message was still under way after {} later births", most_kept));
-    concluded_ = true;
-    return;
+void OpenLoop::make_room() {
+  if (mask_ + 1 >= std::min(most_kept, std::max(usual_ring, 8 * in_system()))) {
+    const auto oldest = row(oldest_);
+    before_oldest_ += oldest[gap()];
+    stragglers_[oldest_++] = {{oldest.begin(), oldest.end()}, before_oldest_, has_means() ? measurement_.reserve() : 0};
+    // The newborn has no row yet.
+    return pass_on_ended(now_.born - 1);
   }
   // With two copies of the ring, every row stands where the wider mask looks for it.
   const auto half = static_cast<std::ptrdiff_t>(rows_.size());
@@ -82,9 +95,16 @@ void OpenLoop::widen() {
 
 void OpenLoop::take_stock() {
   now_.gone += std::erase_if(leaving_, [&](Seconds time) { return time <= now_.time; });
-  next_stocktaking_ = now_.born + std::max(least_stocktaking_gap, leaving_.size() / 16);
-  if (!stability_.saturated() && oldest_ + 1 < now_.born)
-    now_.longest_stay = std::max(now_.longest_stay, now_.time - before_oldest_ - sample(oldest_)[gap()]);
+  next_stocktaking_ = now_.born + std::max(least_stocktaking_gap, leaving_.size() / 4);
+  if (follows_messages() && (oldest_ + 1 < now_.born || !stragglers_.empty())) {
+    const Seconds birth =
+        stragglers_.empty() ? before_oldest_ + row(oldest_)[gap()] : stragglers_.begin()->second.birth;
+    now_.longest_stay = std::max(now_.longest_stay, now_.time - birth);
+  }
+  if (settings_.is_out_of_time()) {
+    measurement_.check_time();
+    concluded_ = true;
+  }
 
   if (stability_.note(now_)) {
     if (settings_.stability_only)
@@ -99,19 +119,28 @@ void OpenLoop::take_stock() {
 }
 
 void OpenLoop::review_stability() {
+  if (settings_.measures_growth && stability_.can_measure_growth()) {
+    concluded_ = concluded_ || offered().is_overload() || now_.born >= budget() || stability_.has_resolved_growth() ||
+                 (stability_.saturated() && has_too_large_a_backlog());
+    return;
+  }
   is_stable_ = !stability_.saturated() && stability_.is_surely_stable();
   concluded_ =
       concluded_ || is_stable_ || stability_.saturated() || stability_.is_too_near_to_tell() || now_.born >= budget();
 }
 
-bool OpenLoop::has_throughput() const {
+bool OpenLoop::has_too_large_a_backlog() const {
   const OfferedLoad& load = offered();
   const double in_pipes = many_times * load.filling.length * load.births / std::max(1.0, load.load.value);
   const auto senders = static_cast<double>(load.senders);
   const double backlog_limit = load.slows_with_backlog
                                    ? least_costly_backlog_limit + costly_backlog_per_sender * senders
                                    : least_backlog_limit + backlog_per_sender * senders + in_pipes;
-  if (static_cast<double>(in_system()) > backlog_limit) return true;
+  return static_cast<double>(in_system()) > backlog_limit;
+}
+
+bool OpenLoop::has_throughput() const {
+  if (has_too_large_a_backlog()) return true;
   if (!stability_.has_enough_births()) return false;
   return now_.born >= budget() || late_rate(&Backlog::Snapshot::gone).status == Status::converged;
 }
@@ -166,6 +195,8 @@ Estimates OpenLoop::flow(std::uint64_t travelling, std::uint64_t lost) const {
                                     {"in flight", in_flight}})
     result.details.push_back({tables::messages, item, "count", Unit::none, static_cast<double>(count)});
   if (has_means()) result.details.push_back(measurement_.warm_up());
+  if (settings_.measures_growth && stability_.can_measure_growth())
+    std::ranges::copy(stability_.growth().details(), std::back_inserter(result.details));
   return result;
 }
 

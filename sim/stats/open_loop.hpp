@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -22,7 +23,11 @@ class OpenLoop {
 
   /// A message is born `gap` after the last. Its sample starts as zeros.
   MessageId begin(Seconds gap);
-  [[nodiscard]] std::span<double> sample(MessageId id) { return {&rows_[(id & mask_) * width_], width_}; }
+  [[nodiscard]] std::span<double> sample(MessageId id) {
+    if (id < oldest_ && !stragglers_.empty()) [[unlikely]]
+      return straggler_row(id);
+    return row(id);
+  }
   /// The message's sample is complete, and it will have left the system in `remaining`.
   void end(MessageId id, Seconds remaining);
 
@@ -52,15 +57,27 @@ class OpenLoop {
   [[nodiscard]] Estimate rate(Column column) const { return per_sender(estimate({column, gap()})); }
 
  private:
+  /// A message that is so much older than the others that its sample has left the ring.
+  struct Straggler {
+    std::vector<double> sample;
+    Seconds birth;
+    std::uint64_t place;  ///< In the measurement.
+  };
+
+  [[nodiscard]] std::span<double> row(MessageId id) { return {&rows_[(id & mask_) * width_], width_}; }
+  [[nodiscard]] std::span<double> straggler_row(MessageId id);
+  [[nodiscard]] bool follows_messages() const { return !stability_.saturated() || settings_.measures_growth; }
   [[nodiscard]] Column departures() const { return width_ - 2; }
   /// 1 once the sample is complete, so its sum counts messages.
   [[nodiscard]] Column ended() const { return width_ - 1; }
   [[nodiscard]] std::uint64_t budget() const { return settings_.samples.value_or(settings_.max_samples); }
 
   [[nodiscard]] Measurement::Plan completed(Measurement::Plan plan) const;
-  void widen();
+  void make_room();
+  void pass_on_ended(MessageId end);
   void take_stock();
   void review_stability();
+  [[nodiscard]] bool has_too_large_a_backlog() const;
   [[nodiscard]] bool has_throughput() const;
   [[nodiscard]] Estimate status_alone() const;
   [[nodiscard]] Estimate per_sender(const Estimate& rate) const;
@@ -73,6 +90,7 @@ class OpenLoop {
   MessageId mask_ = 255;
   std::vector<double> rows_;  ///< A ring of the samples from `oldest_` on.
   MessageId oldest_ = 0;
+  std::map<MessageId, Straggler> stragglers_;
   Seconds before_oldest_ = 0;     ///< When the message before it was born.
   std::vector<Seconds> leaving_;  ///< When the messages that have ended, but were not yet counted as gone, leave.
   Backlog::Snapshot now_;

@@ -18,7 +18,9 @@ void Replications::add(std::span<const double> totals, std::uint64_t samples) {
 
 bool Replications::done() const {
   if (runs_.size() < 2) return false;
-  if (runs_.size() == most_runs || samples_ >= settings_.samples.value_or(settings_.max_samples)) return true;
+  if (runs_.size() == most_runs || settings_.is_out_of_time() ||
+      samples_ >= settings_.samples.value_or(settings_.max_samples))
+    return true;
   return !settings_.samples && runs_.size() >= fewest_runs &&
          std::ranges::all_of(headlines_, [&](const Mean& mean) { return estimate(mean).status == Status::converged; });
 }
@@ -33,7 +35,9 @@ Estimate Replications::estimate(const Mean& mean) const {
     const double unseen = -std::log((1 - settings_.confidence) / 2);
     interval = Interval::around(interval.value, unseen * mean.event / sum_of(series).weight);
   }
-  return judged(interval, series, mean, samples_, settings_);
+  Estimate result = judged(interval, series, mean, samples_, settings_);
+  if (settings_.is_out_of_time() && runs_.size() < fewest_runs) result.make_tentative(out_of_time_note);
+  return result;
 }
 
 }  // namespace weft

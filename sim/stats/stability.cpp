@@ -20,6 +20,15 @@ constexpr double births_to_show_overload = 100;
 /// In a run of 20 relaxation times, a queue's longest wait is about this many holding times over its idle share.
 constexpr double longest_wait_by_idle_share = 4;
 
+// A run shows an overload of ε once it has lasted this many times 1/ε² holding times. Among like senders, one queue's
+// wandering evens out in the sum of all, and the run need only outlast the first filling of the queues.
+constexpr double holdings_to_resolve = 20;
+constexpr double holdings_to_resolve_among_like = 1.8;
+/// A wait falls short of its trend by at most this many times its wandering, at 97.5% confidence.
+constexpr double lucky_wait = 2;
+/// Among many like queues, the longest wait exceeds its trend by no more than this many times.
+constexpr double unlucky_wait = 7;
+
 std::string lacking(Seconds length, const TimeScale& scale) {
   if (length >= many_times * scale.length) return "";
   return fmt::format("the run covers {} and needs {}, which is {} times {}", format_quantity(length, Unit::seconds, 3),
@@ -115,6 +124,40 @@ bool Stability::is_too_near_to_tell() const {
   const double effort = offered_.dispersion / (precision_ * precision_);
   return has_filled() && static_cast<double>(now.born) >= births_to_show_overload * effort &&
          now.time >= many_times * effort * slowest().holding;
+}
+
+// Behind an overload, the oldest message of a queue ages by 1 − limit / load seconds in each second. No order of
+// service makes it age less. Among like senders, the share that all of them deliver tells the same with far less noise.
+Growth Stability::growth() const {
+  Growth found{.has_like_senders = offered_.has_like_senders};
+  const Backlog::Snapshot& now = backlog_.latest();
+  if (!has_filled()) return found;
+  const Station station = measure_();
+  if (now.time < least_holdings * station.holding) return found;
+  const Ratio wandering = std::sqrt(offered_.dispersion * station.holding / now.time);
+  const Ratio ageing = std::max(0.0, now.longest_stay - offered_.filling.length) / now.time;
+  const Backlog::Snapshot& halfway = backlog_.halfway();
+  found.sustained = 1 - ageing - lucky_wait * wandering;
+  found.likely = 1 - (now.longest_stay - halfway.longest_stay) / (now.time - halfway.time);
+  found.resolution = std::sqrt(holdings_to_resolve) * wandering;
+  if (offered_.has_like_senders) {
+    const Interval left = independent_interval(backlog_.late_growth(), 0.95);
+    const Ratio by_all = 1 - std::max(0.0, left.high) / station.crossed_by;
+    found.sustained = std::min(std::max(found.sustained, by_all), 1 - ageing + unlucky_wait * wandering);
+    found.likely = 1 - std::max(0.0, left.value);
+    const Ratio by_births = std::sqrt(births_to_show_overload * offered_.dispersion / static_cast<double>(now.born));
+    found.resolution = std::clamp(by_births, std::sqrt(holdings_to_resolve_among_like) * wandering, found.resolution);
+  }
+  found.sustained = std::max(0.0, found.sustained);
+  return found;
+}
+
+bool Stability::has_resolved_growth() const {
+  const Growth found = growth();
+  const Ratio overload = 1 - found.likely;
+  // A gross overload needs no fine measure, and a slight one needs longer to be sure of.
+  if (saturated_) return found.resolution <= std::max(precision_, overload / 4);
+  return found.resolution <= (overload > 0.6 * precision_ ? precision_ / 2 : precision_);
 }
 
 double Stability::births_to_settle() const {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/growth.hpp"
 #include "core/run_settings.hpp"
 #include "sim/stats/backlog.hpp"
 #include "sim/stats/offered_load.hpp"
@@ -33,6 +34,12 @@ class Stability {
   [[nodiscard]] bool is_surely_stable() const;
   /// For a search: whether the load is so near to the limit that the run need not tell on which side.
   [[nodiscard]] bool is_too_near_to_tell() const;
+
+  /// For a search along the load: whether the growth of the backlog tells where the limit is.
+  [[nodiscard]] bool can_measure_growth() const { return offered_.can_block && measure_; }
+  [[nodiscard]] Growth growth() const;
+  /// Whether it does so to the run's precision.
+  [[nodiscard]] bool has_resolved_growth() const;
 
   /// The births in which the system fills and its queues build up. The warm-up lasts at least so long.
   [[nodiscard]] double births_to_settle() const;

@@ -52,7 +52,7 @@ class Run : public Client {
         scale_(Machine::scale_of(parameters)),
         random_(settings.seed),
         clock_(scale_),
-        loop_(settings, plan(reach), take_census(parameters, fabric, slaves_, reach)),
+        loop_(settings, plan(parameters, reach), take_census(parameters, fabric, slaves_, reach)),
         machine_(parameters, fabric, slaves_, reach, *this) {
     if (loop_.has_means()) refuse_crowded_fibres(fabric);
     const Seconds slowest =
@@ -83,9 +83,10 @@ class Run : public Client {
   }
 
  private:
-  static Measurement::Plan plan(Reach reach) {
+  static Measurement::Plan plan(const Parameters& parameters, Reach reach) {
     Measurement::Plan result{column_count, {{scheduler_wait}}, {first_latency}};
-    if (reach != Reach::units) result.headlines.push_back({own_wait});
+    // A packet that may not loop never waits there, and a wait of 0 never counts as precise.
+    if (reach != Reach::units && parameters.max_loops != 0) result.headlines.push_back({own_wait});
     return result;
   }
 

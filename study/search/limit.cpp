@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "study/search/by_growth.hpp"
 #include "study/search/crossing.hpp"
 #include "study/search/peak.hpp"
 
@@ -42,23 +43,28 @@ const Estimate* first_with(const Estimates& estimates, std::initializer_list<Sta
 
 class LimitSearch {
  public:
-  LimitSearch(const Goal& goal, const Values& start, const Evaluator& evaluate, Ratio precision)
-      : goal_(&goal), start_(&start), evaluate_(&evaluate), precision_(precision) {}
+  LimitSearch(const Goal& goal, const Values& start, const Evaluator& evaluate, Ratio precision,
+              const SearchHooks& hooks)
+      : goal_(&goal), start_(&start), evaluate_(&evaluate), precision_(precision), hooks_(&hooks) {}
 
-  Estimates find(const SearchHooks& hooks) {
+  Estimates find() {
+    if (const auto found = search_by_growth()) return marked_if_out_of_time(outcome_of(*found, found->bracket.value()));
+    return marked_if_out_of_time(search_by_sides());
+  }
+
+ private:
+  Estimates search_by_sides() {
+    const SearchHooks& hooks = *hooks_;
     const Parameter& along = *goal_->along;
     const bool only_rises = !goal_->until && (&along == goal_->load || along.is_share_or_count);
     SearchSpace space{std::get<double>(start_->at(along.key)), along.range, along.kind == Kind::integer, precision_,
                       only_rises};
     if (hooks.admits) space.admits = [&](double value) { return hooks.admits(at(value)); };
     const auto height_at = [&](double value) {
-      return interval_of(ask(value, {precision_}), goal_->system->limit.metric);
+      return is_out_of_time() ? std::nullopt : interval_of(ask(value, {precision_}), goal_->system->limit.metric);
     };
-    const auto side_at = [&](double value) { return side_of(value); };
-    const auto progress = [&](const SearchResult& so_far) {
-      if (hooks.progress)
-        hooks.progress(open(bracket_of(so_far), "the search was interrupted; to close it, run the command again"));
-    };
+    const auto side_at = [&](double value) { return is_out_of_time() ? Side::undecided : side_of(value); };
+    const auto progress = [&](const SearchResult& so_far) { tell(bracket_of(so_far), infinity); };
     const SearchResult found = goal_->is_peak() ? find_peak(space, height_at) : find_crossing(space, side_at, progress);
     if (!answered_) return {{{limit_metric, {.note = refusal_.empty() ? "it gives no value to search on" : refusal_}}}};
     if (!found.bracket) return {{{limit_metric, {Status::imprecise, samples_, {}, no_limit(found)}}}};
@@ -68,12 +74,65 @@ class LimitSearch {
                  samples_,
                  {},
                  "no limit in the range: the target is met throughout, but " + where_apart(found)}}}};
-    const Bracket bracket = bracket_of(found);
+    return outcome_of(found, bracket_of(found));
+  }
+
+  /// Nothing unless this is a simulation's search for the highest stable load, and messages can block.
+  std::optional<SearchResult> search_by_growth() {
+    if (!hooks_->measure_growth || !goal_->is_stability() || goal_->along != goal_->load) return {};
+    const double start = std::get<double>(start_->at(goal_->along->key));
+    const auto counted = probe_growth({start}, infinity).front().growth;
+    const auto most = capacity();
+    if (!Growth::among(seen_.at(start).details) || !most || most->low > goal_->along->range.high) return {};
+    Stopwatch round;
+    const auto go_on = [&](const SearchResult& so_far, double work_left) {
+      tell(so_far.bracket.value(), work_left * std::exchange(round, {}).elapsed());
+      return !is_out_of_time();
+    };
+    return find_by_growth(
+        {std::min(most->high, goal_->along->range.high), precision_, counted.has_like_senders,
+         [&](const std::vector<double>& loads, Ratio resolution) { return probe_growth(loads, resolution); }, go_on});
+  }
+
+  std::vector<GrowthReading> probe_growth(const std::vector<double>& loads, Ratio resolution) {
+    std::vector<Values> points;
+    for (const double load : loads) points.push_back(at(load));
+    std::vector<GrowthReading> readings;
+    for (Estimates& found : hooks_->measure_growth(points, resolution)) {
+      const double load = loads[readings.size()];
+      samples_ += samples_of(found);
+      readings.push_back({load, first_with(found, {Status::saturated, Status::deadlocked}) != nullptr,
+                          Growth::among(found.details).value_or(Growth{})});
+      seen_[load] = std::move(found);
+    }
+    return readings;
+  }
+
+  [[nodiscard]] bool is_out_of_time() const {
+    return hooks_->settings != nullptr && hooks_->settings->is_out_of_time();
+  }
+
+  void tell(const Bracket& bracket, Seconds time_left) const {
+    if (hooks_->progress)
+      hooks_->progress(open(bracket, "the search was interrupted; to close it, run the command again"));
+    if (const RunSettings* settings = hooks_->settings; settings != nullptr && settings->tell)
+      settings->tell(
+          {bracket.low.value_or(0), bracket.high.value_or(infinity), std::min(time_left, settings->time_left())});
+  }
+
+  [[nodiscard]] Estimates marked_if_out_of_time(Estimates found) const {
+    Estimate& limit = found.metrics.at(limit_metric);
+    if (!is_out_of_time() || limit.status == Status::converged || is_open(limit)) return found;
+    limit.status = Status::imprecise;
+    limit.note = limit.interval && !limit.note.empty() ? limit.note + "; " + out_of_time_note : out_of_time_note;
+    return found;
+  }
+
+  [[nodiscard]] Estimates outcome_of(const SearchResult& found, const Bracket& bracket) const {
     if (!found.within || !found.past || bracket.is_open(precision_)) return open(bracket, why_open(bracket));
     return closed(found, bracket);
   }
 
- private:
   [[nodiscard]] bool is_apart(double value) const {
     return std::ranges::any_of(seen_.at(value).metrics,
                                [](const auto& entry) { return entry.second.note == falls_apart; });
@@ -91,6 +150,7 @@ class LimitSearch {
   }
 
   [[nodiscard]] std::string why_open(const Bracket& bracket) const {
+    if (is_out_of_time()) return out_of_time_note;
     std::uint64_t longest = 0;
     for (const auto& [value, estimates] : seen_) {
       if (!bracket.contains(value)) continue;
@@ -113,7 +173,8 @@ class LimitSearch {
     std::vector<std::string> notes;
     if (counted) notes.push_back(counted_mark + std::string("the offered load sets this limit, with no message moved"));
     if (is_apart(*found.past)) notes.push_back(where_apart(found));
-    const Status status = limit.half_width() <= 2 * precision_ * limit.value ? Status::converged : Status::imprecise;
+    const Status status =
+        limit.half_width() <= precision_ * (limit.low + limit.high) / 2 ? Status::converged : Status::imprecise;
     return {{{limit_metric, {status, samples_, limit, fmt::format("{}", fmt::join(notes, "; ")), false, counted}}},
             is_apart(*found.past) ? std::vector<Detail>() : bottleneck(found)};
   }
@@ -263,6 +324,7 @@ class LimitSearch {
   const Values* start_;
   const Evaluator* evaluate_;
   Ratio precision_;
+  const SearchHooks* hooks_;
   std::map<double, Estimates> seen_;
   std::optional<Interval> unloaded_value_;
   std::uint64_t samples_ = 0;
@@ -312,7 +374,7 @@ bool is_too_short(const Description& system, const Estimates& estimates) {
 
 Estimates find_limit(const Goal& goal, const Values& start, const Evaluator& evaluate, Ratio precision,
                      const SearchHooks& hooks) {
-  return LimitSearch(goal, start, evaluate, precision).find(hooks);
+  return LimitSearch(goal, start, evaluate, precision, hooks).find();
 }
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/description.hpp"
+#include "core/run_settings.hpp"
 #include "validate/results.hpp"
 
 namespace weft {
@@ -47,6 +48,10 @@ struct SearchHooks {
   std::function<bool(const Values&)> admits{};  ///< Whether a point can be tried. If empty, all can.
   /// Is told after each probe what the result would be if the search were interrupted there.
   std::function<void(const Estimates&)> progress{};
+  /// Simulates these points at once, for their growth to this resolution. At an infinite one it only counts their load.
+  std::function<std::vector<Estimates>(const std::vector<Values>&, Ratio resolution)> measure_growth{};
+  /// Of a search by simulation, for its time limit and for telling how far it is.
+  const RunSettings* settings = nullptr;
 };
 
 /// The estimate `limit`, and the table `bottleneck`. An open bracket has neither a value nor a bottleneck, but the

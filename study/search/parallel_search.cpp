@@ -19,13 +19,33 @@ constexpr double probe_effort = 400;
 constexpr Ratio model_precision = 1e-8;
 constexpr Ratio model_peak_precision = 0.003;
 
+/// A probe has the time that its search has left.
+RunSettings for_probe(RunSettings settings) {
+  if (settings.time_limit) settings.time_limit = std::max(1e-3, settings.time_left());
+  return settings;
+}
+
+std::vector<Estimates> measure_growth(Simulator& simulator, const std::vector<Values>& points, RunSettings settings,
+                                      Ratio resolution, std::size_t searches) {
+  settings.stability_only = settings.measures_growth = true;
+  if (std::isinf(resolution))
+    settings.samples = 0;
+  else
+    settings.precision = resolution;
+  std::vector<Job> jobs;
+  for (const Values& values : points) jobs.push_back({&values, for_probe(settings), ""});
+  Observer silent;
+  return simulator.run(jobs, silent, searches);
+}
+
 Estimates simulate_probe(const Description& system, Simulator& simulator, const Values& values, RunSettings settings,
                          Probe probe, bool seeks_peak) {
   Observer silent;
-  const auto run = [&] { return simulator.run({{&values, settings, ""}}, silent).front(); };
+  const auto run = [&] { return simulator.run({{&values, for_probe(settings), ""}}, silent).front(); };
   const std::uint64_t all = settings.samples.value_or(settings.max_samples);
   const auto usual = static_cast<std::uint64_t>(
       std::min(probe_effort / (settings.precision * settings.precision), static_cast<double>(all)));
+  settings.may_raise_max_samples = false;
   settings.precision = probe.precision;
   settings.stability_only = probe.stability_only;
   settings.max_samples = probe.stability_only ? all : usual;
@@ -66,9 +86,11 @@ Evaluator unless_apart(const Scenario& scenario, const Goal& goal, Evaluator eva
   };
 }
 
-/// The simulation's limit, and then each model's. `keep` is given the former as far as it is known.
+/// The simulation's limit, and then each model's. `keep` is given the former as far as it is known. So many searches
+/// share the workers.
 std::vector<Estimates> search_from(const Scenario& scenario, const Job& job, const Goal& goal, Simulator* simulator,
-                                   const std::function<void(const Estimates&)>& keep) {
+                                   std::size_t searches, const std::function<void(const Estimates&)>& keep,
+                                   const Tell& tell) {
   Values start = *job.values;
   start[goal.along->key] = start_along(*goal.along, scenario, start);
   const auto admits = [&](const Values& values) { return can_be_tried(scenario, goal, values); };
@@ -78,10 +100,15 @@ std::vector<Estimates> search_from(const Scenario& scenario, const Job& job, con
     // One seed for all probes, so that neighbours differ by their values more than by chance.
     RunSettings whole = job.settings;
     whole.seed = seed_of(scenario, *job.values);
+    whole.watch = {};
+    whole.tell = tell;
     const Evaluator simulated = unless_apart(scenario, goal, [&](const Values& values, Probe probe) {
       return simulate_probe(*goal.system, *simulator, values, whole, probe, seeks_peak);
     });
-    found[0] = find_limit(goal, start, simulated, whole.precision, {admits, keep});
+    const auto growth = [&](const std::vector<Values>& points, Ratio resolution) {
+      return measure_growth(*simulator, points, whole, resolution, searches);
+    };
+    found[0] = find_limit(goal, start, simulated, whole.precision, {admits, keep, growth, &whole});
     keep(found[0]);
   }
 
@@ -106,9 +133,9 @@ std::vector<Limits> search_limits(const Scenario& scenario, const std::vector<Jo
   // An interruption kills the workers, so each keeps what it knows in a file.
   const auto progress = simulator != nullptr ? std::make_unique<ScratchFolder>(simulator->records()) : nullptr;
   const auto file_of = [&](std::size_t i) { return *progress / std::to_string(i); };
-  const auto search = [&](std::size_t i) {
+  const auto search = [&](std::size_t i, const Tell& tell) {
     const auto keep = [&](const Estimates& so_far) { write_file(file_of(i), encode(so_far)); };
-    return encode(search_from(scenario, starts[i], goal, simulator, keep));
+    return encode(search_from(scenario, starts[i], goal, simulator, std::min(workers, starts.size()), keep, tell));
   };
   const auto finished = [&](std::size_t i, const WorkerResult& result) {
     if (result.output) {
@@ -119,7 +146,10 @@ std::vector<Limits> search_limits(const Scenario& scenario, const std::vector<Jo
     }
     observer.searched(starts[i], goal.in_words());
   };
-  run_workers(starts.size(), workers, search, finished, observer);
+  const auto told = [&](std::size_t i, const Interim& interim) {
+    observer.got_so_far(starts[i], {limit_metric, goal.along->unit}, interim);
+  };
+  run_workers({starts.size(), search, finished, told}, workers, observer);
   for (std::size_t i = 0; progress && i < found.size(); ++i)
     if (found[i].simulated.metrics.empty() && exists(file_of(i)))
       found[i].simulated = decode_estimates(read_file(file_of(i)));

@@ -51,10 +51,10 @@ TEST_CASE("process: output that cannot be written is a failure with its cause") 
 
 TEST_CASE("process: a limit on the size of files is named, whichever file meets it") {
   const SmallRun here;
-  // The results fit in 8 kB, and the plots do not.
+  // The results fit in 8 kB, and neither the plots nor the page do.
   const Ending plots = here.shell(R"(ulimit -f 8; "$0" run s.yaml -o out)");
   CHECK(plots.exit_status == 3);
-  CHECK_THAT(plots.errors, has("gnuplot") && has("File size limit exceeded"));
+  CHECK_THAT(plots.errors, has("cannot write out/report.html: File too large"));
   here.check_results();
 
   const Ending results = here.shell(R"(ulimit -f 1; "$0" run s.yaml -q -o out --seed 2)");

@@ -68,6 +68,21 @@ TEST_CASE("cut-through's fast path equals its plain twin") {
   });
 }
 
+TEST_CASE("remembered and interpolated lone latencies are those of a lone run") {
+  const std::string fabric =
+      GENERATE(as<std::string>{}, "topology: {kind: fat-tree, ports: 4, levels: 3}, routing: spray, buffer_size: 8 KiB",
+               "topology.kind: dragonfly, global_link.latency: 500 ns, routing: ugal");
+  const Workspace here;
+  here.write("sizes.txt", "100 0\n10000 90\n3000000 100\n");
+  // At so light a load nearly every message is alone.
+  const Results results = here.run(
+      "system: network\nrun: {samples: 300}\nparameters: {switching: cut-through, link.latency: 50 ns, "
+      "message_sizes: sizes.txt, load: 1e-7, " +
+      fabric + "}");
+  CHECK_THAT(results.points.at(0).interval("slowdown").value().value, WithinRel(1, 1e-3));
+  CHECK_THAT(results.points.at(0).interval("slowdown_p99").value().value, WithinRel(1, 5e-3));
+}
+
 TEST_CASE("cut-through under overload delivers every message") {
   Random random(4);
   for_random_fabrics(random, packet_choices, [&](const std::string& keys, NodeId hosts) {

@@ -32,4 +32,21 @@ TEST_CASE("a message that goes missing is noticed") {
   CHECK_THROWS_WITH(loop.flow(0), has("1 messages were born"));
 }
 
+TEST_CASE("a message that outlasts very many others is counted in its place") {
+  // The first message of every 400,000 takes as long as 300,000 gaps, and the others one.
+  constexpr std::uint64_t period = 400'000;
+  OpenLoop loop({.seed = 1, .precision = 0.01, .confidence = 0.95, .max_samples = 2000, .samples = 4 * period},
+                {.columns = 1}, {.births = 1, .load = Interval::around(0.1, 0)});
+  while (!loop.done()) {
+    const MessageId id = loop.begin(1);
+    const auto end = [&](MessageId which, double latency) {
+      loop.sample(which)[0] = latency;
+      loop.end(which, 0);
+    };
+    if (id % period != 2000) end(id, 1);
+    if (id % period == 302'000) end(id - 300'000, 300'000);
+  }
+  CHECK_THAT(loop.estimate({0}).interval.value().value, WithinRel(1 + 299'999.0 / period, 1e-9));
+}
+
 }  // namespace weft

@@ -22,6 +22,23 @@ TEST_CASE("intervals cover at 90% load with fixed samples") { check_coverage(900
 TEST_CASE("intervals cover at 30% load when stopping at a precision") { check_coverage(300, "precision: 3%"); }
 TEST_CASE("intervals cover at 90% load when stopping at a precision") { check_coverage(900, "precision: 10%"); }
 
+TEST_CASE("intervals cover under heavy-tailed sizes, on two links and on many") {
+  // Each host's link is shared by its flows alike, which slows each by 1 / (1 - load) on average, whatever the sizes.
+  const int hosts = GENERATE(2, 32);
+  const Workspace here;
+  here.write("sizes.txt", "100 0\n1000 80\n10000 97\n100000 99.7\n1000000 100\n");
+  const Results results = here.run(fmt::format(
+      "system: network\nparameters: {{topology: {{kind: fat-tree, ports: {}, levels: 1}}, switching: flow, "
+      "switch_delay: 0, "
+      "traffic.pattern: shift, message_sizes: sizes.txt}}\nsweep: {{load: {{from: 0.25, to: 0.250001, points: 150}}}}\n"
+      "run: {{precision: 25%}}",
+      hosts));
+  const auto covered = std::ranges::count_if(
+      results.points, [](const PointResult& point) { return point.interval("slowdown").value().contains(4.0 / 3); });
+  fmt::print("{} of {} intervals hold the mean slowdown on {} links\n", covered, results.points.size(), hosts);
+  CHECK(covered >= 140);
+}
+
 TEST_CASE("the queue gives the M/D/1 and M/M/1 results") {
   const Results results = run("system: queue\nsweep: {service: [constant, exponential]}\nrun: {confidence: 99%}");
   CHECK(results.points[0].predicted("exact", "wait") == 0.5e-3);
