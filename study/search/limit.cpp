@@ -84,13 +84,15 @@ class LimitSearch {
     const auto counted = probe_growth({start}, infinity).front().growth;
     const auto most = capacity();
     if (!Growth::among(seen_.at(start).details) || !most || most->low > goal_->along->range.high) return {};
+    const double highest = std::min(most->high, goal_->along->range.high);
+    tell({.high = highest}, infinity);
     Stopwatch round;
     const auto go_on = [&](const SearchResult& so_far, double work_left) {
       tell(so_far.bracket.value(), work_left * std::exchange(round, {}).elapsed());
       return !is_out_of_time();
     };
     return find_by_growth(
-        {std::min(most->high, goal_->along->range.high), precision_, counted.has_like_senders,
+        {highest, precision_, counted.has_like_senders,
          [&](const std::vector<double>& loads, Ratio resolution) { return probe_growth(loads, resolution); }, go_on});
   }
 

@@ -129,7 +129,7 @@ TEST_CASE("an interrupted search shows the bracket that it has") {
   here.write("s.yaml", network("topology: {kind: mesh, size: 2x2}, switching: wormhole, load: 0.1",
                                "run: {precision: 0.5%, max_samples: 1e11}"));
   const Ending ending = here.shell(R"("$0" saturate s.yaml -o out --jobs 1 &
-    until (($(ls out/.weft/points 2>/dev/null | wc -l) > 1)) || ! kill -0 $!; do sleep 0.01; done; kill -INT $!; wait $!)");
+    until (($(ls out/.weft/points 2>/dev/null | wc -l) > 3)) || ! kill -0 $!; do sleep 0.01; done; kill -INT $!; wait $!)");
   CHECK(ending.exit_status == 130);
   CHECK_THAT(ending.output, has("between 0.") && has("the search was interrupted") && has("not searched"));
   const PointResult found = read_results(here / "out/saturation").points.at(0);

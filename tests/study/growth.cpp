@@ -20,7 +20,7 @@ std::string random_blocking_fabric(Random& random) {
   const std::string pattern = any_of({"uniform", "uniform", "random-permutation", "hotspot"});
   return fmt::format(
       "system: network\nparameters: {{topology: {{{}}}, switching: {}, switch_delay: 0, routing: {}, traffic.pattern: "
-      "{}, message_size: 256 B}}\n",
+      "{}, message_size: 256 B, load: 0.1}}\n",
       has_worms ? "kind: mesh, size: " + any_of({"3x3", "4x2", "6", "2x2x2"}) : topology, rule, routing, pattern);
 }
 

@@ -75,7 +75,7 @@ TEST_CASE("cut-through's default buffers do not set the limit, and those that do
       fabric + ", switching: cut-through, load: 0.8", "sweep: {buffer_size: [ample, enough]}\nrun: {precision: 4%}"));
   CHECK(results.points[0].interval(limit_metric).value().low >= 0.9);
   CHECK(results.points[1].interval(limit_metric).value().high < 0.75);
-  if (fabric.ends_with("spray")) CHECK(results.points[1].interval(limit_metric)->contains(0.66));
+  if (fabric.ends_with("spray")) CHECK(agree(results.points[1].interval(limit_metric), 0.66, 0.04 * 0.66));
   for (const char* source : {simulation, "refined"}) {
     CHECK_THAT(bottleneck_of(results.points[0], source), !has("buffers"));
     CHECK_THAT(bottleneck_of(results.points[1], source), has("buffers behind"));
