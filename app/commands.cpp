@@ -14,6 +14,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "output/manifest.hpp"
+#include "output/measured_file.hpp"
 #include "output/result_files.hpp"
 #include "report/designs_report.hpp"
 #include "report/report.hpp"
@@ -46,6 +47,7 @@ Exit publish(const Results& results, const Options& options, const Folder& folde
   } else {
     print(results);
     show("Results: {}\n", table.string());
+    if (results.has_measurements()) show("Errors against the machine: {}\n", (folder / measured_file).string());
     if (folder.has_written(messages_file)) show("Messages: {}\n", (folder / messages_file).string());
   }
   const Exit report = write_report([&] { return report_of(read_results(folder.path())); }, options, folder);
@@ -204,6 +206,31 @@ Exit optimise_command(const Options& options) {
   }
   const Exit report = write_report([&] { return report_of(search); }, options, folder);
   return std::max(report, verdict_on(search.results));
+}
+
+Exit calibrate_command(const Options& options) {
+  const Stopwatch watch;
+  Scenario scenario = read_scenario(options.scenario, options.settings);
+  const Folder folder = claimed_folder(folder_of(options), options);
+  folder.claim({calibrated_file, measured_file});
+  const InterruptGuard guard;
+  ConsoleObserver console;
+  const Calibration calibration = calibrate(std::move(scenario), options.where, folder, options.simulation, console);
+  Study study(calibration.scenario);
+  if (interrupted()) return verdict_on(study.results());
+  folder.write(calibrated_file, calibrated_yaml(calibration));
+  Simulator simulator = study.make_simulator(folder, options.simulation);
+  study.simulate(simulator, console);
+  study.predict();
+  save(study.results(), options, folder, watch);
+  if (options.json) {
+    show(json_of(calibration, study.results(), folder));
+  } else {
+    print(calibration, study.results());
+    show("Scenario: {}\nErrors:  {}\n", (folder / calibrated_file).string(), (folder / measured_file).string());
+  }
+  const Exit report = write_report([&] { return report_of(read_results(folder.path())); }, options, folder);
+  return std::max(report, verdict_on(study.results()));
 }
 
 Exit validate_command(const Options& options) {

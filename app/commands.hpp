@@ -8,6 +8,7 @@ Exit run_command(const Options& options);
 Exit predict_command(const Options& options);
 Exit saturate_command(const Options& options);
 Exit optimise_command(const Options& options);
+Exit calibrate_command(const Options& options);
 Exit validate_command(const Options& options);
 Exit report_command(const Options& options);
 Exit reproduce_command(const Options& options);

@@ -7,9 +7,11 @@
 
 #include "app/csv_rows.hpp"
 #include "core/text.hpp"
+#include "output/measured_file.hpp"
 #include "output/result_files.hpp"
 #include "report/designs_report.hpp"
 #include "report/findings.hpp"
+#include "report/measured_report.hpp"
 #include "study/scenario/scenario.hpp"
 
 namespace weft {
@@ -43,12 +45,17 @@ Json table_of(const std::string& csv) {
 }
 
 Json object_of(const Results& results, const Folder& folder, const std::vector<std::string>& sentences) {
-  return {{"title", results.title},
-          {"system", results.system.name},
-          {"folder", absolute(folder.path()).string()},
-          {"scenario", Json::parse(results.provenance.scenario, nullptr, false)},
-          {"findings", sentences},
-          {"results", table_of(results_text(results))}};
+  Json json{{"title", results.title},
+            {"system", results.system.name},
+            {"folder", absolute(folder.path()).string()},
+            {"scenario", Json::parse(results.provenance.scenario, nullptr, false)},
+            {"findings", sentences},
+            {"results", table_of(results_text(results))}};
+  if (!results.has_measurements()) return json;
+  const Json against_machine = measured_findings(results);
+  json["findings"].insert(json["findings"].begin(), against_machine.begin(), against_machine.end());
+  json["measured"] = table_of(measured_text(results));
+  return json;
 }
 
 Json list_of(const Declarations& parameters) {
@@ -79,6 +86,19 @@ std::string json_of(const DesignSearch& search, const Folder& folder) {
   json["best"] = search.best ? designs[*search.best] : Json();
   json["nearest"] = search.nearest ? designs[*search.nearest] : Json();
   json["designs"] = std::move(designs);
+  return printed(json);
+}
+
+std::string json_of(const Calibration& calibration, const Results& results, const Folder& folder) {
+  Json json = object_of(results, folder, {});
+  json["undetermined"] = Json::array();
+  for (const FittedKey& key : calibration.keys) {
+    json["values"][key.declared->key] = key.value;
+    if (key.is_determined)
+      json["standard_errors"][key.declared->key] = key.standard_error;
+    else
+      json["undetermined"].push_back(key.declared->key);
+  }
   return printed(json);
 }
 

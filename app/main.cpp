@@ -44,6 +44,14 @@ class CommandLine {
     add_report_flags(optimise);
     add_force_flag(optimise);
 
+    CLI::App& calibrate = scenario_command("calibrate", "Set a machine's keys from its measurements, and run with them",
+                                           calibrate_command);
+    calibrate
+        .add_option("--where", options_.where, "Use only the rows that meet this, as in 'servers <= 4' [all rows]")
+        ->type_name("FORMULA");
+    add_report_flags(calibrate);
+    add_force_flag(calibrate);
+
     CLI::App& validate =
         command("validate", "Judge stored results again, also against your own predictions", validate_command);
     validate.add_option("DIR", options_.folders, "A results folder")->required()->expected(1)->allow_extra_args(false);

@@ -23,6 +23,7 @@ struct Options {
   SlurmRequest slurm_request{};
   Path submitted_inputs{};
   SearchRequest search{};
+  std::string where{};  ///< The formula that picks the rows to calibrate on.
   std::vector<std::string> model_files{};
   bool no_report = false;
   bool json = false;

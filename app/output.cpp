@@ -12,9 +12,18 @@
 #include "report/answer.hpp"
 #include "report/designs_report.hpp"
 #include "report/findings.hpp"
+#include "report/measured_report.hpp"
 #include "validate/comparison.hpp"
 
 namespace weft {
+namespace {
+
+void print_against_machine(const Results& results) {
+  show("\nThe median error against the machine\n{}", measured_by_curve(results).text());
+  for (const std::string& sentence : measured_findings(results)) show("\n{}", one_line(sentence));
+}
+
+}  // namespace
 
 Folder claimed_folder(const Path& path, const Options& options) {
   Folder folder(path);
@@ -45,7 +54,9 @@ void print(const Results& results) {
     else
       show("\n{}\n{}", metric.name, comparison_table(results, metric).text());
   }
-  if (results.metric(limit_metric) == nullptr) {
+  if (results.has_measurements()) {
+    print_against_machine(results);
+  } else if (results.metric(limit_metric) == nullptr) {
     if (const Table curves = answer_table(results, results.headlines().front()); !curves.rows.empty())
       show("\n{}", curves.text());
     for (const std::string& sentence : findings(results)) show("\n{}", one_line(sentence));
@@ -59,6 +70,18 @@ void print(const DesignSearch& search) {
   for (const Table& table : {obstacles(search), simulated_designs(search)})
     if (!table.rows.empty()) show("\n{}", table.text());
   for (const std::string& sentence : findings(search)) show("\n{}", one_line(sentence));
+  show("\n\n");
+}
+
+void print(const Calibration& calibration, const Results& results) {
+  Table table{{"key", "before", "now", "standard error"}};
+  for (const FittedKey& key : calibration.keys) {
+    const auto text = [&](double value, int digits) { return format_quantity(value, key.declared->unit, digits); };
+    table.rows.push_back({key.declared->key, text(key.before, 4), key.is_determined ? text(key.value, 4) : "left alone",
+                          key.is_determined ? text(key.standard_error, 2) : "the rows cannot determine it"});
+  }
+  show("{}\n\n{}", one_line(results.title), table.text());
+  print_against_machine(results);
   show("\n\n");
 }
 

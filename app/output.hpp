@@ -3,6 +3,7 @@
 #include "app/options.hpp"
 #include "app/progress.hpp"
 #include "report/html/page.hpp"
+#include "study/calibrate/calibrate.hpp"
 #include "validate/designs.hpp"
 
 namespace weft {
@@ -23,6 +24,7 @@ void save(Results& results, const Options& options, const Folder& folder, const 
 
 void print(const Results& results);
 void print(const DesignSearch& search);
+void print(const Calibration& calibration, const Results& results);
 
 /// Writes the report unless none is wanted. If gnuplot is missing, it warns and the page has no plots. If gnuplot
 /// fails, the command fails too.

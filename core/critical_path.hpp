@@ -30,4 +30,8 @@ struct CriticalPath {
   }
 };
 
+[[nodiscard]] inline CriticalPath longer(const CriticalPath& a, const CriticalPath& b) {
+  return b.length() > a.length() ? b : a;
+}
+
 }  // namespace weft

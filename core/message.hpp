@@ -18,6 +18,9 @@ using MessageId = std::uint64_t;
 using JobId = std::uint16_t;
 using ConnectionId = std::uint32_t;
 inline constexpr ConnectionId no_connection = ~ConnectionId{0};
+/// A NIC's number in its server.
+using Rail = std::uint8_t;
+inline constexpr Rail own_nic = 255;
 
 struct Message {
   MessageId id = 0;
@@ -28,6 +31,7 @@ struct Message {
   ConnectionId connection = no_connection;
   JobId job = 0;                     ///< The workload that is told of its delivery.
   std::uint8_t virtual_network = 0;  ///< For a switching rule that keeps kinds of message apart.
+  Rail rail = own_nic;               ///< The NIC by which it leaves one server, and enters the other.
 
   bool operator==(const Message&) const = default;
 };
@@ -46,7 +50,7 @@ struct Hosts {
   /// In any unit: only its order counts.
   std::function<std::size_t(NodeId from, NodeId to)> distance;
   HostLayout layout{};
-  std::function<BytesPerSecond(NodeId)> bandwidth{};  ///< Of its link.
+  std::function<BytesPerSecond(NodeId)> bandwidth{};  ///< Of its link, or its share of its server's NICs.
 };
 
 /// What a system calls the stores between its networks, as in `concentrator_wait`. Nothing if it has none.

@@ -105,6 +105,10 @@ inline constexpr const char* busiest = "busiest";        ///< The utilisation of
 inline constexpr const char* fabric = "fabric";
 /// What a rank does, as the quantity, from the time in the row before to that in this one.
 inline constexpr const char* timeline = "timeline";
+/// One row, whose item names the algorithm and the protocol that a library has chosen.
+inline constexpr const char* algorithm = "algorithm";
+/// The best that the links allow, for the metric that the item names.
+inline constexpr const char* bound = "bound";
 }  // namespace tables
 
 /// Adds the row of the table `bottleneck` to rows of utilisations.

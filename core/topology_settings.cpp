@@ -75,6 +75,20 @@ TopologySettings TopologySettings::declare(ParameterReader& read) {
                                                    .range = {1, 4096},
                                                    .role = Role::shape,
                                                    .help = "Hosts on each switch, except in a fat tree"})),
+      .ports = read.integer(shared_among<TopologyKind>(
+          {.key = "topology.ports",
+           .preset = "8",
+           .range = {2, 4096},
+           .role = Role::shape,
+           .help = "Ports of each switch of a fat tree. Under `rails` the default is 64",
+           .preset_under =
+               OtherPreset{TopologyKind::key, names_of_kinds<TopologyKind>(&TopologyKind::hosts_per_rail), "64"}})),
+      .taper = read.quantity(
+          shared_among<TopologyKind>({.key = "topology.taper",
+                                      .preset = "1",
+                                      .range = positive,
+                                      .role = Role::shape,
+                                      .help = "Oversubscription of a fat tree: a leaf's hosts per link up"})),
       .ties = read.choice<Ties>(shared_among<TopologyKind>(
           {.key = "topology.ties",
            .preset = "widest",
@@ -101,6 +115,13 @@ TopologySettings TopologySettings::declare(ParameterReader& read) {
                         .role = Role::shape,
                         .help = "Draws the failed links. With one seed, a larger set contains a smaller one",
                         .only_under = any_topology()}),
+      .efficiency = read.quantity({.key = "link.efficiency",
+                                   .unit = Unit::ratio,
+                                   .preset = "1",
+                                   .range = efficiency_range,
+                                   .role = Role::link,
+                                   .help = "The share of the bandwidth of the topology's links that carries payload",
+                                   .only_under = any_topology()}),
       .link = declare_link(read),
       .host_link = {},
   };

@@ -20,6 +20,7 @@ struct LinkSpeed {
                            const std::vector<std::string>& only_under = {});
 };
 
+inline constexpr Range efficiency_range{.low = 0.001, .high = 1};
 inline constexpr double most_named_hosts = 262'144;
 inline constexpr double most_named_cables = 2e6;
 /// Of a graph, or with failed links. Their routes need the distance between every two switches.
@@ -30,10 +31,13 @@ struct TopologySettings {
   const TopologyKind* kind;  ///< Null on a platform file.
   std::string size;
   std::size_t hosts_per_switch;
+  std::size_t ports;
+  double taper;
   Ties ties;
   HostOrder host_order;
   double failed_links;  ///< A share if it is below 1, and else a count.
   std::uint64_t failure_seed;
+  Ratio efficiency;
   LinkSpeed link;
   LinkSpeed host_link;
 

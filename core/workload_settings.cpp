@@ -30,8 +30,8 @@ WorkloadSettings WorkloadSettings::declare(ParameterReader& read) {
       .placement = read.file(shared_among<WorkloadKind>(
           {.key = "placement",
            .preset = "packed",
-           .choices = {"packed", "random"},
-           .help = "Where the ranks run: on the first hosts, at random, or as a file lists"})),
+           .choices = {"packed", "spread", "random"},
+           .help = "Where the ranks run: on the first hosts, as many in each server, at random, or as a file lists"})),
   };
 }
 

@@ -18,6 +18,7 @@ struct WorkloadSettings {
   [[nodiscard]] bool has_end() const { return kind->make != nullptr; }
   [[nodiscard]] bool reads_file() const { return std::ranges::count(kind->shared_keys, "file") > 0; }
   [[nodiscard]] bool is_packed() const { return placement == "packed"; }
+  [[nodiscard]] bool is_spread() const { return placement == "spread"; }
   [[nodiscard]] bool is_placed_at_random() const { return placement == "random"; }
 };
 

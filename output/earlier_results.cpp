@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "output/manifest.hpp"
+#include "output/measured_file.hpp"
 #include "validate/designs.hpp"
 
 namespace weft {
@@ -48,7 +49,8 @@ bool has_all_simulated(const Results& next, const Results& earlier) {
 Path keep_earlier_results(const Folder& folder) {
   const Folder place = place_for(folder);
   // Without run.json, a copy that is cut short is no results folder.
-  for (const char* name : {results_file, details_file, "validity.csv", designs_file, messages_file, "run.json"}) {
+  for (const char* name :
+       {results_file, details_file, "validity.csv", designs_file, messages_file, measured_file, "run.json"}) {
     if (!is_regular_file(folder / name)) continue;
     const auto copy = [&](std::ostream& out) {
       read_blocks(folder / name, [&](std::string_view block) { out << block; });

@@ -92,11 +92,15 @@ Json json_of(const PointResult& point) {
   for (const Value& value : point.coordinates)
     coordinates.push_back(std::holds_alternative<double>(value) ? Json(std::get<double>(value))
                                                                 : Json(format_exact(value)));
-  return {{"at", coordinates},
-          {"load", point.load},
-          {"seed", point.seed},
-          {"tentative", flagged(point, &Estimate::is_tentative)},
-          {"counted", flagged(point, &Estimate::is_counted)}};
+  Json json{{"at", coordinates},
+            {"load", point.load},
+            {"seed", point.seed},
+            {"tentative", flagged(point, &Estimate::is_tentative)},
+            {"counted", flagged(point, &Estimate::is_counted)}};
+  for (const auto& [metric, value, is_derived, is_calibrated] : point.measured)
+    json["measured"].push_back(
+        {{"metric", metric}, {"value", value}, {"derived", is_derived}, {"calibrated", is_calibrated}});
+  return json;
 }
 
 PointResult point_of(const Json& json, std::size_t axes) {
@@ -107,6 +111,8 @@ PointResult point_of(const Json& json, std::size_t axes) {
   }
   for (const Json& metric : json.value("tentative", Json::array())) point.simulated.metrics[metric].is_tentative = true;
   for (const Json& metric : json.value("counted", Json::array())) point.simulated.metrics[metric].is_counted = true;
+  for (const Json& row : json.value("measured", Json::array()))
+    point.measured.push_back({row.at("metric"), row.at("value"), row.at("derived"), row.at("calibrated")});
   return point;
 }
 

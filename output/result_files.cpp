@@ -10,6 +10,7 @@
 #include "output/earlier_results.hpp"
 #include "output/file_lock.hpp"
 #include "output/manifest.hpp"
+#include "output/measured_file.hpp"
 #include "output/migrations.hpp"
 #include "validate/comparison.hpp"
 #include "validate/designs.hpp"
@@ -416,6 +417,7 @@ std::optional<Path> write_set(const Results& results, const Folder& folder, std:
   drafts.push_back(folder.draft(results_file, rows.text()));
   drafts.push_back(folder.draft(details_file, details.text()));
   if (!designs.empty()) drafts.push_back(folder.draft(designs_file, designs));
+  if (results.has_measurements()) drafts.push_back(folder.draft(measured_file, measured_text(results)));
   if (has_messages)
     drafts.push_back(folder.draft(messages_file, [&](std::ostream& out) { write_messages(out, results); }));
   if (outer != nullptr) drafts.push_back(outer->draft(limits_file, saturation_csv(results).text()));
@@ -425,6 +427,7 @@ std::optional<Path> write_set(const Results& results, const Folder& folder, std:
     remove_report(folder);
   if (drops_designs) folder.remove(designs_file);
   if (drops_messages) folder.remove(messages_file);
+  if (!results.has_measurements() && folder.has_written(measured_file)) folder.remove(measured_file);
   for (std::optional<Draft>& draft : drafts)
     if (draft) draft->commit();
   return kept;

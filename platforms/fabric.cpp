@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platforms/topologies/servers.hpp"
+
 namespace weft {
 
 std::string Fabric::label(ChannelId id) const {
@@ -17,6 +19,10 @@ std::string Fabric::cycle_in_words(const Route& cycle) const {
 }
 
 BytesPerSecond Fabric::host_bandwidth(NodeId host) const {
+  if (servers) {
+    const ChannelId nic = servers->first_channel(0) + servers->topology().injection(servers->nic_host(host));
+    return channels[nic].bandwidth * servers->planes * servers->nics / servers->gpus;
+  }
   if (topology) {
     BytesPerSecond sum = 0;
     for (const Port& port : ports[host]) sum += channels[port.injection].bandwidth;

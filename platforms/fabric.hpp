@@ -13,6 +13,7 @@ namespace weft {
 
 struct Platform;
 class NamedTopology;
+class Servers;
 class Wiring;
 
 /// Only a named topology tells its hosts' own channels from the others.
@@ -65,9 +66,11 @@ struct Fabric {
   bool lacks_routes = false;  ///< Some pair of nodes has none, and its route is empty.
   // Of a named topology. Otherwise they are empty.
   std::shared_ptr<const NamedTopology> topology{};
-  std::vector<std::vector<Port>> ports{};  ///< By node.
+  std::vector<std::vector<Port>> ports{};    ///< By node.
+  std::shared_ptr<const Servers> servers{};  ///< If there are any, the topology is that of one plane among their NICs.
 
-  /// Of all its ports, or else of the first cable on its routes. 0 if it has no route.
+  /// Of all its ports, or a GPU's share of its server's NICs, or else of the first cable on its routes. 0 if it has no
+  /// route.
   [[nodiscard]] BytesPerSecond host_bandwidth(NodeId host) const;
 
   /// A channel's class, and its name if that says more.

@@ -1,15 +1,33 @@
 #include "platforms/path_finder.hpp"
 
+#include <numeric>
 #include <utility>
 
+#include "platforms/routings/server_routing.hpp"
+
 namespace weft {
+namespace {
+
+std::vector<ChannelId> bundles_of_planes(const std::vector<ChannelId>& bundles, const Servers& servers) {
+  std::vector<ChannelId> all(servers.first_channel(0));
+  std::iota(all.begin(), all.end(), 0);
+  for (std::uint32_t plane = 0; plane < servers.planes; ++plane)
+    for (const ChannelId bundle : bundles) all.push_back(servers.first_channel(plane) + bundle);
+  return all;
+}
+
+}  // namespace
 
 PathFinder::PathFinder(const Fabric& fabric, Seconds switch_delay, bool sprays)
-    : routing_(fabric.routing), switch_delay_(switch_delay) {
+    : routing_(fabric.routing),
+      servers_(dynamic_cast<const ServerRouting*>(routing_.get())),
+      planes_(routing_->planes()),
+      switch_delay_(switch_delay) {
   std::vector<ChannelId> bundles;
   if (sprays) {
-    const auto& routing = dynamic_cast<const NamedRouting&>(*routing_);
+    const auto& routing = dynamic_cast<const NamedRouting&>(servers_ != nullptr ? servers_->between_nics() : *routing_);
     bundles = routing.topology().bundles();
+    if (servers_ != nullptr && !bundles.empty()) bundles = bundles_of_planes(bundles, servers_->servers());
     if (bundles.empty()) {
       tracer_.emplace(routing);
       weights_.resize(fabric.channels.size());
@@ -23,8 +41,8 @@ PathFinder::PathFinder(const Fabric& fabric, Seconds switch_delay, bool sprays)
   }
 }
 
-const MessagePath& PathFinder::path_of(const Header& header) {
-  if (tracer_) return spread(header);
+const MessagePath& PathFinder::path_in_plane(const Header& header) {
+  if (tracer_ && (servers_ == nullptr || !servers_->stays_inside(header))) return spread(header);
   route_.clear();
   routing_->extend_by_chance(route_, header);
   return along(route_);
@@ -48,17 +66,31 @@ const MessagePath& PathFinder::along(const Route& route) {
 }
 
 const MessagePath& PathFinder::spread(const Header& header) {
-  const ChannelId first = routing_->ways_on(header).front().channel;
-  along({first});
-  tracer_->trace({{tracer_->lane_of({first, any_class}), 1}}, header.to, no_detour,
+  const Header inner = servers_ != nullptr ? servers_->in_plane(header) : header;
+  const ChannelId plane = servers_ != nullptr ? servers_->plane_of(header) : 0;
+  const ChannelId first = (servers_ != nullptr ? servers_->between_nics() : *routing_).ways_on(inner).front().channel;
+  along(servers_ != nullptr ? Route{Servers::out_of(header.from), plane + first, Servers::into(header.to)}
+                            : Route{first});
+  tracer_->trace({{tracer_->lane_of({first, any_class}), 1}}, inner.to, no_detour,
                  [&](FlowTracer::Lane /*from*/, FlowTracer::Lane to, double weight) {
-                   const ChannelId id = tracer_->way_of(to).channel;
+                   const ChannelId id = plane + tracer_->way_of(to).channel;
                    if (weights_[id] == 0) path_.shares.push_back({id, 0});
                    weights_[id] += weight;
                    path_.latency += weight * (switch_delay_ + hops_[id].delay);
                  });
   for (Share& share : path_.shares) share.weight += std::exchange(weights_[share.bundle], 0);
   return path_;
+}
+
+void PathFinder::add_stripe(const MessagePath& path, bool is_first) {
+  if (is_first) stripes_ = {};
+  stripes_.latency += path.latency / planes_;
+  for (const Share& share : path.shares) {
+    if (!servers_->servers().is_inside(share.bundle))
+      stripes_.shares.push_back({share.bundle, share.weight / planes_});
+    else if (is_first)
+      stripes_.shares.push_back(share);
+  }
 }
 
 BytesPerSecond PathFinder::lone_rate(const MessagePath& path) const {

@@ -7,6 +7,8 @@
 
 namespace weft {
 
+class ServerRouting;
+
 /// The part of a message that crosses a bundle of channels, which is known by the one that stands for it.
 struct Share {
   ChannelId bundle;
@@ -26,9 +28,18 @@ class PathFinder {
   PathFinder(const Fabric& fabric, Seconds switch_delay, bool sprays);
 
   // Each result is valid until the next call.
-  /// Sprayed, or else on the one route that the header takes by chance.
-  const MessagePath& path_of(const Header& header);
+  /// In each plane sprayed, or else on the one route that the header takes by chance.
+  const MessagePath& path_of(const Header& header) {
+    return over_planes(header, [this](const Header& own) -> const MessagePath& { return path_in_plane(own); });
+  }
   const MessagePath& along(const Route& route);
+  /// A message is shared evenly among the planes.
+  template <class PathInPlane>
+  const MessagePath& over_planes(Header header, const PathInPlane& path_in) {
+    if (planes_ == 1) return path_in(header);
+    for (std::uint32_t plane = 0; plane < planes_; ++plane, ++header.draw) add_stripe(path_in(header), plane == 0);
+    return stripes_;
+  }
 
   [[nodiscard]] ChannelId bundle_of(ChannelId channel) const { return hops_[channel].bundle; }
   [[nodiscard]] BytesPerSecond capacity(ChannelId bundle) const { return hops_[bundle].capacity; }
@@ -45,15 +56,20 @@ class PathFinder {
     bool is_fat_pipe;
   };
 
+  const MessagePath& path_in_plane(const Header& header);
   const MessagePath& spread(const Header& header);
+  void add_stripe(const MessagePath& path, bool is_first);
 
   std::shared_ptr<const Routing> routing_;
+  const ServerRouting* servers_;  ///< Null if there are none.
+  std::uint32_t planes_;
   Seconds switch_delay_;
   std::vector<Hop> hops_;             ///< By channel.
   std::optional<FlowTracer> tracer_;  ///< For spraying where there are no bundles.
   std::vector<double> weights_;       ///< By channel, and 0 between calls.
   Route route_;
   MessagePath path_;
+  MessagePath stripes_;
 };
 
 }  // namespace weft

@@ -53,8 +53,9 @@ struct Header {
   Way arrived_by{};                  ///< No channel at the sender.
   std::uint32_t detour = no_detour;  ///< The intermediate host of Valiant routing.
   std::uint64_t draw = 0;            ///< A random number, from which all its choices by chance follow.
+  Rail rail = own_nic;
 
-  [[nodiscard]] Header after(Way way) const { return {from, to, hops + 1, way, detour, draw}; }
+  [[nodiscard]] Header after(Way way) const { return {from, to, hops + 1, way, detour, draw, rail}; }
   /// One of `count` ways at this hop.
   [[nodiscard]] std::size_t pick(std::size_t count) const { return count == 1 ? 0 : mixed(draw, hops + 1) % count; }
 };
@@ -87,7 +88,16 @@ class Routing {
   [[nodiscard]] virtual Header header_for(NodeId from, NodeId to, std::uint64_t draw) const {
     return {.from = from, .to = to, .draw = draw};
   }
-  /// At the first switch, gives up the header's detour unless the queues make it worth while.
+  [[nodiscard]] Header header_of(const Message& message, std::uint64_t draw) const {
+    Header header = header_for(message.from, message.to, draw);
+    header.rail = message.rail;
+    return header;
+  }
+  /// The copies of the fabric. Draws that follow each other take them in turn.
+  [[nodiscard]] virtual std::uint32_t planes() const { return 1; }
+  /// The hops that bring a packet to the topology's first switch.
+  [[nodiscard]] virtual std::uint32_t hops_to_topology() const { return 1; }
+  /// At that switch, gives up the header's detour unless the queues make it worth while.
   virtual void choose_minimal_or_valiant(Header& /*header*/, const QueueLength& /*queue*/) const {}
 
   /// The fewest virtual channels with which it cannot deadlock.

@@ -132,8 +132,8 @@ class Answer {
     if (!bracket.has_an_end()) return "";
     if (!bracket.low) return text(*bracket.high) + " or less";
     if (!bracket.high) return "more than " + text(*bracket.low);
-    return bracket.low == bracket.high ? text(*bracket.low)
-                                       : fmt::format("{} to {}", text(*bracket.low), text(*bracket.high));
+    return text(*bracket.low) == text(*bracket.high) ? text(*bracket.low)
+                                                     : fmt::format("{} to {}", text(*bracket.low), text(*bracket.high));
   }
 
   /// For a key with two values: which of them saturates first, where the other keys are alike.
@@ -273,6 +273,14 @@ class Answer {
                        with_ties(best, [&](const PointResult& point) { return short_name(*results_, point); }));
   }
 
+  /// A limit need not lie in the middle of its bracket.
+  [[nodiscard]] std::string with_bracket(const Estimate& limit) const {
+    if (limit.is_counted || limit.status == Status::exact) return format_estimate(limit, metric_.unit);
+    const auto text = [&](double value) { return format_quantity(value, metric_.unit); };
+    return fmt::format("{} ({} to {}{})", text(limit.interval->value), text(limit.interval->low),
+                       text(limit.interval->high), limit.status == Status::imprecise ? ", imprecise" : "");
+  }
+
   [[nodiscard]] Table table_of_limits() const {
     if (results_->points.size() < 2) return {};
     Table table{{""}};
@@ -280,9 +288,9 @@ class Answer {
     for (const PointResult& point : results_->points | std::views::take(most_answer_rows)) {
       const Estimate* found = point.estimate(limit_metric);
       const bool has_value = found != nullptr && found->interval;
-      Words& row = table.rows.emplace_back(Words{
-          short_name(*results_, point), has_value ? format_estimate(*found, metric_.unit)
-                                                  : Bracket::among(point.simulated.details).in_words(metric_.unit)});
+      Words& row = table.rows.emplace_back(
+          Words{short_name(*results_, point),
+                has_value ? with_bracket(*found) : Bracket::among(point.simulated.details).in_words(metric_.unit)});
       for (const ModelSummary& model : results_->models) {
         const auto limit = point.predicted(model.name, limit_metric);
         row.push_back(limit ? format_quantity(*limit, metric_.unit) : "");

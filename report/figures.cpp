@@ -9,6 +9,7 @@
 #include "report/findings.hpp"
 #include "report/ranking.hpp"
 #include "validate/comparison.hpp"
+#include "validate/measured.hpp"
 #include "validate/validity.hpp"
 
 namespace weft {
@@ -135,11 +136,13 @@ void Figures::mark_crossovers(Plot& plot, const Panel& part, const Metric& metri
   constexpr std::size_t most_leads = 4;
   const std::string source = ranking_source(*results_, metric);
   const std::vector<Lead> leads = leads_in(*results_, part, source, metric);
-  if (!metric.headline || metric.name == limit_metric || !limits_.empty() || leads.size() > most_leads) return;
+  if (!metric.headline || metric.name == limit_metric || !limits_.empty() || leads.size() > most_leads ||
+      results_->has_measurements())
+    return;
   for (std::size_t i = 1; i < leads.size(); ++i) {
     const auto x = crossover(*results_, leads[i - 1], leads[i], source, metric);
     if (!x) continue;
-    const std::string label = fmt::format("{} wins below {}, {} above", leads[i - 1].curve->name_in_panel,
+    const std::string label = fmt::format("{} wins below about {}, {} above", leads[i - 1].curve->name_in_panel,
                                           format_quantity(*x, x_.unit, 3), leads[i].curve->name_in_panel);
     plot.traces.emplace_back(Trace{.style = Style::bound, .pattern = i == 1 ? 0 : i + 1, .label = label}).add(*x, 0);
   }
@@ -184,6 +187,38 @@ Trace Figures::predicted(const NamedCurve& curve, const std::string& metric, con
   return trace;
 }
 
+Trace Figures::measured(const NamedCurve& curve, const std::string& metric) const {
+  Trace trace{Style::markers};
+  for (const PointResult* point : curve.points)
+    for (const Measured& each : point->measured)
+      if (each.metric == metric)
+        trace.points.push_back({x_of(*point), Interval::around(each.value, 0), each.is_calibrated ? "calibrated" : ""});
+  return trace;
+}
+
+Trace Figures::tentative(const NamedCurve& curve, const std::string& metric) const {
+  Trace trace{Style::highlight};
+  for (const PointResult* point : curve.points)
+    if (const auto interval = point->interval(metric); interval && point->estimate(metric)->is_tentative)
+      trace.add(x_of(*point), interval->value);
+  return trace;
+}
+
+std::string Figures::caption_of(const Metric& metric, bool has_model) const {
+  std::string caption = metric.help + '.';
+  const auto has_width = [&](const PointResult& point) {
+    return point.interval(metric.name).value_or(Interval{}).half_width() > 0;
+  };
+  if (results_->has_measurements() && !has_one_curve())
+    return caption + " The markers are the machine, and the solid lines the simulation.";
+  if (std::ranges::any_of(results_->points, has_width))
+    caption += fmt::format(" Simulated values have their {:g}% confidence intervals.", 100 * results_->confidence);
+  if (has_model)
+    caption +=
+        x_.categories.empty() ? " The lines without large markers are models." : " The hollow markers are models.";
+  return caption;
+}
+
 Trace Figures::stuck(const NamedCurve& curve, const std::string& metric, Status status) const {
   Trace trace{status == Status::saturated ? Style::saturated : Style::deadlocked};
   for (const PointResult* point : curve.points)
@@ -195,11 +230,10 @@ Trace Figures::stuck(const NamedCurve& curve, const std::string& metric, Status 
 std::vector<Plot> Figures::values(const Metric& metric) const {
   const bool has_model =
       std::ranges::any_of(results_->models, [&](const ModelSummary& model) { return draws(model.name, metric.name); });
-  const Style style = has_model && has_one_curve() ? Style::markers : Style::joined_markers;
-  const char* models =
-      x_.categories.empty() ? " The lines without markers are models." : " The hollow markers are models.";
-  const std::string caption = fmt::format("{}. Simulated values have their {:g}% confidence intervals.{}", metric.help,
-                                          100 * results_->confidence, has_model ? models : "");
+  Style style = has_model && has_one_curve() ? Style::markers : Style::joined_markers;
+  // Among several curves, the markers are left to the machine.
+  if (results_->has_measurements() && !has_one_curve()) style = Style::line;
+  const std::string caption = caption_of(metric, has_model);
   std::vector<Plot> plots;
   for (const Panel& part : parts_) {
     Plot& plot = plots.emplace_back(blank(metric.name, part, axis_of(metric), caption));
@@ -213,6 +247,8 @@ std::vector<Plot> Figures::values(const Metric& metric) const {
       }
       for (const Status status : {Status::saturated, Status::deadlocked})
         legend.add(stuck(curve, metric.name, status), curve, 0, std::string(name_of(status)));
+      legend.add(measured(curve, metric.name), curve, has_one_curve() ? results_->models.size() + 1 : 0, "measured");
+      legend.add(tentative(curve, metric.name), curve, 0, "too short a run");
       Trace best{Style::highlight};
       if (const PointResult* peak = peak_of(*results_, {"", curve.points});
           peak != nullptr && peak->interval(metric.name) && stands_out(*results_, {"", curve.points}, *peak))
@@ -234,9 +270,18 @@ std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
   const auto limit = limit_of(*results_, curves.front());
   const bool by_share = limit && curves[0].points.back()->load != curves[1].points.back()->load;
   if (by_share) columns.label += ", as a share of the limit";
-  for (const PointResult* point : curves.front().points)
-    columns.categories.push_back(by_share ? fmt::format("{:.2g}%", 100 * point->load / limit->load)
-                                          : format_value(point->coordinates[*axis_], along.unit));
+  // Otherwise the columns are the values that any curve has.
+  std::vector<const PointResult*> places = curves.front().points;
+  for (std::size_t row = 1; row < curves.size() && !by_share; ++row)
+    std::ranges::copy(curves[row].points, std::back_inserter(places));
+  if (!by_share && has_numeric_x(*results_))
+    std::ranges::stable_sort(places, {}, [&](const PointResult* point) { return point->coordinates[*axis_]; });
+  std::map<std::string, std::size_t> by_text;
+  for (const PointResult* point : places) {
+    const std::string text =
+        by_share ? fmt::format("{:.2g}%", 100 * point->load / limit->load) : x_text(*results_, point);
+    if (by_text.emplace(text, columns.categories.size()).second || by_share) columns.categories.push_back(text);
+  }
   for (const PointCurve& curve : curves)
     rows.categories.push_back(short_name(*results_, *curve.points.front(), {axis_}));
 
@@ -254,8 +299,11 @@ std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
                                     "means that only one of model and simulation saturates.",
                                     model, metric.name)});
     for (std::size_t row = 0; row < curves.size(); ++row) {
-      for (std::size_t column = 0; column < std::min(curves[row].points.size(), columns.categories.size()); ++column) {
-        if (const auto error = error_at(*results_, *curves[row].points[column], model, metric.name))
+      for (std::size_t place = 0; place < curves[row].points.size(); ++place) {
+        const PointResult& point = *curves[row].points[place];
+        const std::size_t column = by_share ? place : by_text.at(x_text(*results_, &point));
+        if (const auto error = error_at(*results_, point, model, metric.name);
+            error && column < columns.categories.size())
           plot.cells.push_back({column, row, *error});
       }
     }
@@ -342,6 +390,33 @@ std::vector<Plot> Figures::percentiles() const {
         legend.add(simulated(curve, mean + "_p50", Style::joined_markers), curve, 3, "median");
         for (const Status status : {Status::saturated, Status::deadlocked})
           legend.add(stuck(curve, tail.name, status), curve, 0, std::string(name_of(status)));
+      }
+    }
+  }
+  return without_empty(plots);
+}
+
+std::vector<Plot> Figures::errors_against_measured(const Metric& metric) const {
+  const std::vector<std::string> sources =
+      has_one_curve() ? results_->sources() : std::vector{ranking_source(*results_, metric)};
+  std::vector<Plot> plots;
+  for (const Panel& part : parts_) {
+    Plot& plot = plots.emplace_back(blank(
+        metric.name + "-against-measured", part, {"error of " + metric.name, Unit::ratio},
+        fmt::format("Each value less the measured one, over the measured one. The band is the tolerance of {:g}%.",
+                    100 * results_->validation.tolerance)));
+    plot.band = results_->validation.tolerance;
+    Legend legend(plot, part, has_one_curve());
+    for (const NamedCurve& curve : part.curves) {
+      for (std::size_t source = 0; source < sources.size(); ++source) {
+        if (sources[source] != simulation && !draws(sources[source], metric.name)) continue;
+        Trace errors{Style::joined_markers};
+        for (const PointResult* point : curve.points)
+          for (const Measured& each : point->measured)
+            if (const auto error = against_measured(*results_, *point, each, sources[source]).error;
+                each.metric == metric.name && error && std::isfinite(error->value))
+              errors.points.push_back({x_of(*point), *error, each.is_calibrated ? "calibrated" : ""});
+        legend.add(errors, curve, source, sources[source] == simulation ? "simulated" : sources[source]);
       }
     }
   }

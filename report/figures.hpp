@@ -17,8 +17,10 @@ class Figures {
   [[nodiscard]] std::vector<Plot> values(const Metric& metric) const;
   /// Each model's error, and the tolerance.
   [[nodiscard]] std::vector<Plot> errors(const Metric& metric) const;
+  /// The error of the simulation, or if there is none of a model, against the measurements.
+  [[nodiscard]] std::vector<Plot> errors_against_measured(const Metric& metric) const;
 
-  /// The same as a map of two swept keys, one per model. None unless there are several curves.
+  /// The models' errors as a map of two swept keys, one per model. None unless there are several curves.
   [[nodiscard]] std::vector<Plot> heat_maps(const Metric& metric) const;
   /// The share of a model's error that each term makes, along one curve. Small terms are put together.
   [[nodiscard]] std::vector<Plot> term_errors(const NamedCurve& curve, const std::string& model) const;
@@ -37,7 +39,10 @@ class Figures {
   [[nodiscard]] double x_of(const PointResult& point) const;
   [[nodiscard]] Trace simulated(const NamedCurve& curve, const std::string& metric, Trace::Style style) const;
   [[nodiscard]] Trace predicted(const NamedCurve& curve, const std::string& metric, const std::string& model) const;
+  [[nodiscard]] Trace measured(const NamedCurve& curve, const std::string& metric) const;
+  [[nodiscard]] Trace tentative(const NamedCurve& curve, const std::string& metric) const;
   [[nodiscard]] Trace stuck(const NamedCurve& curve, const std::string& metric, Status status) const;
+  [[nodiscard]] std::string caption_of(const Metric& metric, bool has_model) const;
   [[nodiscard]] bool draws(const std::string& model, const std::string& metric) const;
   [[nodiscard]] Plot blank(const std::string& name, const Panel& part, PlotAxis y, std::string caption) const;
 

@@ -111,7 +111,8 @@ std::pair<std::string, std::string> limit_cells(const PointResult& point, const 
     return {is_open(*found) ? "open" : "none", Bracket::among(point.simulated.details).in_words(unit)};
   const auto [value, low, high] = *found->interval;
   return {format_quantity(value, unit) + (found->is_counted ? " (counted)" : ""),
-          fmt::format("{} to {}", format_quantity(low, unit), format_quantity(high, unit))};
+          fmt::format("{} to {}{}", format_quantity(low, unit), format_quantity(high, unit),
+                      found->status == Status::imprecise ? " (imprecise)" : "")};
 }
 
 /// The terms that together make up most of a model's error: two thirds of it, and any that are about as large.

@@ -39,17 +39,6 @@ std::string ranking_source(const Results& results, const Metric& metric) {
   return std::ranges::find(models, "refined") != models.end() ? "refined" : models.front();
 }
 
-std::optional<Interval> value_at(const PointResult& point, const std::string& source, const std::string& metric) {
-  if (source != simulation) {
-    const auto value = point.predicted(source, metric);
-    return value ? std::optional(Interval{*value, *value, *value}) : std::nullopt;
-  }
-  const Estimate* estimate = point.estimate(metric);
-  if (estimate == nullptr) return {};
-  return !estimate->interval && is_stuck(estimate->status) ? Interval{infinity, infinity, infinity}
-                                                           : estimate->interval;
-}
-
 std::vector<const PointResult*> best_of(std::span<const PointResult* const> points, const std::string& source,
                                         const Metric& metric) {
   std::vector<std::pair<Interval, const PointResult*>> costs;
@@ -70,10 +59,12 @@ std::vector<Lead> leads_in(const Results& results, const Panel& panel, const std
   if (panel.curves.size() < 2 || !has_numeric_x(results)) return {};
   std::vector<Lead> leads;
   const NamedCurve* last_leader = nullptr;
+  std::size_t shared_places = 0;
   for (const PointResult* place : panel.curves.front().points) {
     std::vector<const PointResult*> rivals;
     for (const NamedCurve& curve : panel.curves)
       rivals.push_back(point_at(results, curve, number_on_x(results, place)));
+    if (std::ranges::count(rivals, nullptr) == 0) ++shared_places;
     const auto best = best_of(rivals, source, metric);
     const NamedCurve* leader = nullptr;
     if (best.size() == 1) {
@@ -83,7 +74,9 @@ std::vector<Lead> leads_in(const Results& results, const Panel& panel, const std
     }
     last_leader = leader;
   }
-  return leads;
+  // Curves that `auto` has placed share a load or two by chance.
+  const bool were_placed = !panel.curves.front().points.front()->table(simulation, tables::saturation).empty();
+  return were_placed && 2 * shared_places < panel.curves.front().points.size() ? std::vector<Lead>{} : leads;
 }
 
 std::optional<double> crossover(const Results& results, const Lead& before, const Lead& after,
@@ -106,13 +99,14 @@ std::optional<double> crossover(const Results& results, const Lead& before, cons
 }
 
 Bracket saturation_of(const Results& results, const NamedCurve& curve, const std::string& source) {
-  // `auto` searches for its limits to this precision.
+  // Folders of formats 1 and 2 do not have the bracket that `auto` found, which was about this wide.
   constexpr Ratio searched_to = 0.02;
   const auto axis = results.x_axis();
   if (!axis || results.axes[*axis].key != results.system.load || results.system.limit.kind != Limit::Kind::saturation)
     return {};
   const PointResult& first = *curve.points.front();
   if (const auto limit = first.table(source, tables::saturation); !limit.empty()) {
+    if (limit.size() == 3) return {limit[1].value, limit[2].value};
     const Ratio margin = source == simulation ? searched_to : 0;
     return {limit.front().value * (1 - margin), limit.front().value * (1 + margin)};
   }

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "report/curves.hpp"
+#include "validate/comparison.hpp"
 #include "validate/found_limit.hpp"
 
 // Which curve or design comes out ahead. None does unless its interval lies clear of the others'.
@@ -11,10 +12,6 @@ namespace weft {
 
 /// The simulation, or if nothing was simulated `refined`, or else the first model that gives the metric.
 [[nodiscard]] std::string ranking_source(const Results& results, const Metric& metric);
-
-/// Infinite where the source is saturated.
-[[nodiscard]] std::optional<Interval> value_at(const PointResult& point, const std::string& source,
-                                               const std::string& metric);
 
 /// The point that is best on the metric, and then those that cannot be told from it. Empty if none has a finite value,
 /// or if one has no value at all.

@@ -9,6 +9,7 @@
 #include "report/curve_details.hpp"
 #include "report/figures.hpp"
 #include "report/findings.hpp"
+#include "report/measured_report.hpp"
 #include "report/overlay.hpp"
 #include "report/ranking.hpp"
 #include "report/summary.hpp"
@@ -23,12 +24,16 @@ void append(std::vector<Plot>& plots, const std::vector<Plot>& more) {
   plots.insert(plots.end(), more.begin(), more.end());
 }
 
-/// Those under `plots.metrics`, or else the headline metrics.
+/// Those under `plots.metrics`, or else those that were measured and the headline metrics.
 std::vector<Metric> main_metrics(const Results& results) {
   std::vector<Metric> metrics;
   for (const std::string& name : results.plots.list("metrics").value_or(std::vector<std::string>()))
     if (const Metric* metric = results.metric(name)) metrics.push_back(*metric);
-  return metrics.empty() ? results.headlines() : metrics;
+  if (!metrics.empty()) return metrics;
+  metrics = measured_metrics(results);
+  for (const Metric& metric : results.headlines())
+    if (std::ranges::count(metrics, metric.name, &Metric::name) == 0) metrics.push_back(metric);
+  return metrics;
 }
 
 void add_table(Page& page, const std::string& summary, const Table& table) {
@@ -38,15 +43,17 @@ void add_table(Page& page, const std::string& summary, const Table& table) {
 
 /// The first screen. Returns whether it compares several curves or designs.
 bool add_answer(Page& page, const Results& results, const Metric& metric) {
-  const std::vector<std::string> sentences = answer_sentences(results, metric);
-  const Table table = answer_table(results, metric);
+  const bool is_measured = results.has_measurements();
+  const std::vector<std::string> sentences =
+      is_measured ? measured_findings(results) : answer_sentences(results, metric);
+  const Table table = is_measured ? measured_by_curve(results) : answer_table(results, metric);
   const bool compares = !sentences.empty() || !table.rows.empty();
   if (compares) {
     page.side_by_side([&] {
       page.list(sentences);
-      add_table(page, "Each in a row", table);
+      add_table(page, is_measured ? "The median error on each curve" : "Each in a row", table);
     });
-    page.list(model_summaries(results, metric));
+    if (!is_measured) page.list(model_summaries(results, metric));
   } else {
     page.paragraph(summary_of(results));
   }
@@ -62,11 +69,15 @@ bool add_answer(Page& page, const Results& results, const Metric& metric) {
 void add_metric(Page& page, const Results& results, const Metric& metric, bool is_first, bool compares) {
   const Figures figures(results);
   page.section(metric.name);
-  std::vector<Plot> plots;
-  if (!is_first) {
-    plots = figures.values(metric);
-    if (compares) page.list(model_summaries(results, metric));
+  std::vector<Plot> plots = is_first ? std::vector<Plot>{} : figures.values(metric);
+  if (const Table measured = measured_table(results, metric); !measured.rows.empty()) {
+    page.subheading("Against the machine");
+    append(plots, figures.errors_against_measured(metric));
+    page.plots(std::exchange(plots, {}));
+    add_table(page, "Each measurement", measured);
+    page.subheading("The models against the simulation");
   }
+  if (compares && (!is_first || results.has_measurements())) page.list(model_summaries(results, metric));
   append(plots, figures.errors(metric));
   page.plots(plots);
   if (const std::vector<Plot> maps = figures.heat_maps(metric);

@@ -28,6 +28,19 @@ void add_model_cells(std::vector<std::string>& row, const Results& results, cons
   row.emplace_back(comparison.verdict ? name_of(*comparison.verdict) : "");
 }
 
+/// The algorithm and the protocol that a library has chosen, if any.
+std::string chosen_at(const PointResult& point) {
+  std::vector<Detail> rows = point.table(simulation, tables::algorithm);
+  for (const auto& [model, prediction] : point.predictions)
+    if (rows.empty()) rows = point.table(model, tables::algorithm);
+  return rows.empty() ? "" : rows.front().item;
+}
+
+/// The table of values has that already.
+bool only_names_choice(const PointResult& point, const Estimate& estimate) {
+  return !estimate.is_tentative && estimate.interval && !chosen_at(point).empty();
+}
+
 }  // namespace
 
 Table Table::without_empty_columns() const {
@@ -100,6 +113,8 @@ Table comparison_table(const Results& results, const Metric& metric) {
     table.header.push_back(model);
     if (simulated) table.header.insert(table.header.end(), {"error", "verdict"});
   }
+  if (std::ranges::any_of(results.points, [](const PointResult& point) { return !chosen_at(point).empty(); }))
+    table.header.emplace_back(tables::algorithm);
   for (const PointResult& point : results.points) {
     auto& row = table.rows.emplace_back();
     if (table.rows.size() > most_table_rows) {
@@ -111,6 +126,7 @@ Table comparison_table(const Results& results, const Metric& metric) {
     const Estimate* estimate = point.estimate(metric.name);
     if (simulated) row.push_back(estimate != nullptr ? format_estimate(*estimate, metric.unit) : "");
     for (const std::string& model : models) add_model_cells(row, results, point, model, metric, simulated);
+    if (row.size() < table.header.size()) row.push_back(chosen_at(point));
   }
   return table;
 }
@@ -131,8 +147,9 @@ std::vector<std::string> remarks(const Results& results) {
   for (const PointResult& point : results.points) {
     const bool is_told = first_saturated != results.points.end() && &point > &*first_saturated;
     for (const Metric& metric : headlines)
-      if (const Estimate* estimate = point.estimate(metric.name);
-          estimate != nullptr && !(is_told && estimate->status == Status::saturated))
+      if (const Estimate* estimate = point.estimate(metric.name); estimate != nullptr &&
+                                                                  !only_names_choice(point, *estimate) &&
+                                                                  !(is_told && estimate->status == Status::saturated))
         add(simulation, estimate->note);
     for (const auto& [model, prediction] : point.predictions) {
       add(model, prediction.refusal);

@@ -66,19 +66,24 @@ std::vector<std::vector<Prediction>> predict_on(const Scenario& scenario,
 
 Predictor::Predictor(const Scenario& scenario, const LoadedPlatform* file) : scenario_(&scenario), file_(file) {}
 
-Prediction Predictor::predict(std::size_t model, const PredictionRequest& request) {
+const Curve& Predictor::curve_of(std::size_t model, const Values& values) {
   const System& system = *scenario_->system;
-  if (std::string key = platform_fingerprint(system, request.values); key != fabric_key_) {
+  if (std::string key = platform_fingerprint(system, values); key != fabric_key_) {
     prepared_.assign(scenario_->models.size(), {});
-    fabric_ = scenario_->fabric(request.values, file_);
+    fabric_ = scenario_->fabric(values, file_);
     fabric_key_ = std::move(key);
   }
+  if (std::string key = curve_fingerprint(system, values); key != prepared_[model].key)
+    prepared_[model] = {std::move(key), scenario_->models[model].prepare(values, *fabric_), {}};
+  return prepared_[model].curve;
+}
+
+Prediction Predictor::predict(std::size_t model, const PredictionRequest& request) {
   Values values = request.values;
   if (const auto missing = take_measured(scenario_->models[model], request.measured, values))
     return {.refusal = fmt::format("it needs the simulated {}, which `weft run` measures", *missing)};
-  if (std::string key = curve_fingerprint(system, values); key != prepared_[model].key)
-    prepared_[model] = {std::move(key), scenario_->models[model].prepare(values, *fabric_), {}};
-  Prediction prediction = prepared_[model].curve(std::get<double>(values.at(system.load_among(values).key)));
+  Prediction prediction =
+      curve_of(model, values)(std::get<double>(values.at(scenario_->system->load_among(values).key)));
   if (const auto finish = std::exchange(prediction.finish, {}); finish && !request.only_stability) finish(prediction);
   std::erase_if(prediction.details, [](const Detail& detail) { return !std::isfinite(detail.value); });
   return prediction;

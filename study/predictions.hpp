@@ -17,6 +17,8 @@ class Predictor {
   /// `file` is the scenario's platform, if it names one.
   Predictor(const Scenario& scenario, const LoadedPlatform* file);
 
+  /// Along the load, with these other values. It is valid until the next call.
+  [[nodiscard]] const Curve& curve_of(std::size_t model, const Values& values);
   [[nodiscard]] Prediction predict(std::size_t model, const PredictionRequest& request);
   /// The same with the table `saturation`.
   [[nodiscard]] Prediction predict_with_limit(std::size_t model, const PredictionRequest& request);

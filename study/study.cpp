@@ -12,6 +12,7 @@
 #include "platforms/fabric_outline.hpp"
 #include "study/cautions.hpp"
 #include "study/fingerprint.hpp"
+#include "study/measured/join.hpp"
 #include "study/predictions.hpp"
 #include "study/scenario/error_list.hpp"
 #include "study/search/parallel_search.hpp"
@@ -44,7 +45,10 @@ std::optional<double> load_to_go_by(const Limits& found, std::size_t own_models)
 std::vector<Detail> limit_details(const Estimates& searched, const Parameter& load) {
   const auto limit = limit_in(searched);
   if (!limit) return Bracket::among(searched.details).details(load.key, load.unit);
-  std::vector<Detail> rows{{tables::saturation, load.key, "limit", load.unit, *limit}};
+  const Interval bracket = searched.metrics.at(limit_metric).interval.value();
+  std::vector<Detail> rows{{tables::saturation, load.key, "limit", load.unit, *limit},
+                           {tables::saturation, load.key, "low", load.unit, bracket.low},
+                           {tables::saturation, load.key, "high", load.unit, bracket.high}};
   if (searched.metrics.at(limit_metric).is_counted)
     rows.push_back({counted_table, load.key, "limit", load.unit, *limit});
   return rows;
@@ -105,6 +109,7 @@ Study::Study(Scenario scenario, BadPoints bad_points)
   results_.system.load = load.key;
   results_.plots = scenario_.plots;
   results_.explanations = scenario_.explanations;
+  cautions_.insert(scenario_.measured.cautions.begin(), scenario_.measured.cautions.end());
   list_points();
 }
 
@@ -190,6 +195,9 @@ void Study::list_points() {
     results_.points.push_back({.coordinates = point.coordinates,
                                .seed = seed_of(scenario_, point.values),
                                .load = std::get<double>(point.values.at(results_.system.load))});
+  const std::string unjoined = join_measurements(scenario_, points_, results_);
+  // Points that `auto` places have no loads to go by.
+  if (!unjoined.empty() && std::ranges::none_of(scenario_.sweeps, &Sweep::automatic)) cautions_.insert(unjoined);
 }
 
 void Study::place_points(Simulator* simulator, std::size_t workers, Observer& observer) {

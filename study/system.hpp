@@ -26,6 +26,8 @@ struct Parts {
   Part<Description> description_at{};  ///< Where the metrics and the load depend on a key.
   Part<KeyErrors> errors{};
   Part<IdleKeys> idle_keys{};
+  /// Those that `calibrate` sets unless it is told which. If it is empty, they are the latencies.
+  Part<std::vector<std::string>> machine_keys{};
   Part<Values> defaults_in_files{};  ///< What a file gives for keys that the user has left out.
   Part<void> check_files{};          ///< Refuses a bad file that a key names.
   Part<std::string> files_read{};    ///< What has been made of such a file, for the user to check.

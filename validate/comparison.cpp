@@ -42,6 +42,17 @@ std::string_view name_of(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
+std::optional<Interval> value_at(const PointResult& point, const std::string& source, const std::string& metric) {
+  if (source != simulation) {
+    const auto value = point.predicted(source, metric);
+    return value ? std::optional(Interval{*value, *value, *value}) : std::nullopt;
+  }
+  const Estimate* estimate = point.estimate(metric);
+  if (estimate == nullptr) return {};
+  return !estimate->interval && is_stuck(estimate->status) ? Interval{infinity, infinity, infinity}
+                                                           : estimate->interval;
+}
+
 Comparison compare(const Estimate* simulated, std::optional<double> predicted, Ratio tolerance) {
   if (!predicted) return {.note = "no prediction"};
   if (simulated == nullptr) return {.note = "not simulated"};

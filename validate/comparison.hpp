@@ -19,6 +19,10 @@ struct Comparison {
   std::string note{};
 };
 
+/// Infinite where the source is saturated.
+[[nodiscard]] std::optional<Interval> value_at(const PointResult& point, const std::string& source,
+                                               const std::string& metric);
+
 /// `holds` if the error is within tolerance for every value in the interval, `fails` if for none. A tentative
 /// estimate leaves it `unclear`, unless both say 0. A counted one gives no error and no verdict.
 [[nodiscard]] Comparison compare(const Estimate* simulated, std::optional<double> predicted, Ratio tolerance);

@@ -70,6 +70,10 @@ std::vector<Metric> Results::headlines() const {
   return found;
 }
 
+bool Results::has_measurements() const {
+  return std::ranges::any_of(points, [](const PointResult& point) { return !point.measured.empty(); });
+}
+
 bool Results::deadlocks_at(const PointResult& point) const {
   const Estimate* headline = point.estimate(headlines().front().name);
   return headline != nullptr && headline->status == Status::deadlocked;

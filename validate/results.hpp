@@ -29,6 +29,14 @@ struct ModelSummary {
 /// Refuses a name that a new model cannot have.
 void check_model_name(const std::string& name, const std::vector<ModelSummary>& taken);
 
+/// A value from a real machine.
+struct Measured {
+  std::string metric;
+  double value;
+  bool is_derived = false;     ///< From another of its row, so that it is not counted again.
+  bool is_calibrated = false;  ///< The scenario's keys were set from it.
+};
+
 struct PointResult {
   std::vector<Value> coordinates{};  ///< A number or a text per axis.
   std::uint64_t seed = 0;
@@ -36,6 +44,7 @@ struct PointResult {
   Estimates simulated{};
   std::map<std::string, Prediction, std::less<>> predictions{};  ///< By model.
   std::shared_ptr<const FabricGraph> fabric{};  ///< Of a point that is pictured. Several may share one.
+  std::vector<Measured> measured{};
 
   [[nodiscard]] const Estimate* estimate(std::string_view metric) const;
   [[nodiscard]] std::optional<Interval> interval(std::string_view metric) const;
@@ -87,6 +96,7 @@ struct Results {
   Explanations explanations{};
 
   [[nodiscard]] std::vector<Metric> headlines() const;
+  [[nodiscard]] bool has_measurements() const;
   [[nodiscard]] bool deadlocks_at(const PointResult& point) const;
   /// Null if the system has no such metric.
   [[nodiscard]] const Metric* metric(std::string_view name) const;

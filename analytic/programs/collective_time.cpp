@@ -7,8 +7,6 @@
 namespace weft::network {
 namespace {
 
-CriticalPath longer(const CriticalPath& a, const CriticalPath& b) { return b.length() > a.length() ? b : a; }
-
 /// What the messages of a step ask of one bundle, and when they start.
 struct Crowd {
   Seconds work = 0;
@@ -48,18 +46,20 @@ class Step {
     std::size_t uses;
   };
 
-  Step(const Collective& collective, const std::vector<NodeId>& hosts, MessageCosts& costs, std::uint64_t draw)
-      : collective_(&collective), hosts_(&hosts), costs_(&costs), draw_(draw), crowds_(costs.bundles()) {}
+  Step(const CollectivePlan& plan, const std::vector<NodeId>& hosts, MessageCosts& costs, std::uint64_t draw)
+      : plan_(&plan), hosts_(&hosts), costs_(&costs), draw_(draw), crowds_(costs.bundles()) {}
 
   /// Adds a step's messages to those on the bundles. `starts` are by rank.
   void load(std::uint32_t number, const std::vector<CriticalPath>& starts) {
     transfers.clear();
     uses_.clear();
     for (Rank rank = 0; rank < hosts_->size(); ++rank) {
-      const Rank first = rank - rank % collective_->ranks;
-      const auto [to, from, size] = collective_->step(rank - first, number);
+      const Rank first = rank - rank % plan_->collective.ranks;
+      const auto [to, from, size] = plan_->collective.step(rank - first, number);
       if (to == no_rank) continue;
-      const MessagePath& path = costs_->path((*hosts_)[rank], (*hosts_)[first + to], mixed(draw_++, rank));
+      Message message{.from = (*hosts_)[rank], .to = (*hosts_)[first + to]};
+      message.rail = plan_->rail_between(message.from, message.to);
+      const MessagePath& path = costs_->path(message, mixed(draw_++, rank));
       Transfer transfer{
           rank,         first + to,        starts[rank].length(), costs_->alone(path, size), size / path.ceiling,
           uses_.size(), path.shares.size()};
@@ -96,7 +96,7 @@ class Step {
     Seconds work;
   };
 
-  const Collective* collective_;
+  const CollectivePlan* plan_;
   const std::vector<NodeId>* hosts_;
   MessageCosts* costs_;
   std::uint64_t draw_;
@@ -106,9 +106,10 @@ class Step {
 
 }  // namespace
 
-CriticalPath collective_time(const Collective& collective, const std::vector<NodeId>& hosts, MessageCosts& costs,
+CriticalPath collective_time(const CollectivePlan& plan, const std::vector<NodeId>& hosts, MessageCosts& costs,
                              std::uint64_t draw) {
-  Step step(collective, hosts, costs, draw);
+  const Collective& collective = plan.collective;
+  Step step(plan, hosts, costs, draw);
   std::vector<CriticalPath> ready(hosts.size());  // By rank: when it starts its next step.
   CriticalPath end;
   if (!collective.has_order()) {

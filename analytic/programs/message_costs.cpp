@@ -36,6 +36,7 @@ MessageCosts::MessageCosts(const Parameters& parameters, const Fabric& fabric)
           parameters.topology.ties == Ties::random ||
           (parameters.routing->in_models().chooses != RoutingKind::Choosing::never && !spreads_evenly(parameters))),
       paths_(path_finder(parameters, fabric, spreads_evenly(parameters))),
+      inside_host_{{}, parameters.servers.inside().latency, parameters.servers.inside().bandwidth},
       usable_(fabric.channels.size()) {
   const std::vector<BytesPerSecond> background = background_of(parameters, fabric);
   const auto make_shares = kind_named<RuleModels>(parameters.switching->name)->credit_shares;
@@ -48,9 +49,9 @@ MessageCosts::MessageCosts(const Parameters& parameters, const Fabric& fabric)
   }
 }
 
-const MessagePath& MessageCosts::path(NodeId from, NodeId to, std::uint64_t draw) {
-  if (from == to) return paths_.along({});
-  Header header = routing_->header_for(from, to, draw);
+const MessagePath& MessageCosts::path(const Message& message, std::uint64_t draw) {
+  if (message.from == message.to) return inside_host_;
+  Header header = routing_->header_of(message, draw);
   if (!has_detours_) header.detour = no_detour;
   return paths_.path_of(header);
 }

@@ -12,7 +12,7 @@ class MessageCosts {
   MessageCosts(const Parameters& parameters, const Fabric& fabric);
 
   /// `draw` settles the routing's choices by chance. The result is valid until the next call.
-  const MessagePath& path(NodeId from, NodeId to, std::uint64_t draw);
+  const MessagePath& path(const Message& message, std::uint64_t draw);
   /// In an empty fabric.
   [[nodiscard]] CriticalPath alone(const MessagePath& path, Bytes size) const;
   /// The time for which a message keeps a bundle busy, if it has all that credits and the background leave of it.
@@ -30,6 +30,7 @@ class MessageCosts {
   bool has_detours_;
   bool has_chance_;
   PathFinder paths_;
+  MessagePath inside_host_;
   std::vector<BytesPerSecond> usable_;
   bool is_overloaded_ = false;  ///< By the background alone.
 };

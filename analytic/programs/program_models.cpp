@@ -6,7 +6,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "analytic/programs/alpha_beta.hpp"
 #include "analytic/programs/collective_time.hpp"
+#include "analytic/programs/pipeline_time.hpp"
 #include "analytic/programs/replay_time.hpp"
 #include "analytic/rules/rule_models.hpp"
 #include "core/random.hpp"
@@ -22,12 +24,13 @@ Prediction prediction_of(const std::optional<CriticalPath>& path, const Program&
   if (!path) return {.refusal = "the schedule cannot finish"};
   Prediction prediction{{{"completion_time", path->length()}}, path->terms()};
   if (program.collective() != nullptr && path->length() > 0)
-    prediction.metrics["bus_bandwidth"] = program.collective()->bus_size() / path->length();
+    prediction.metrics["bus_bandwidth"] = program.collective()->each.bus_size() / path->length();
   return prediction;
 }
 
-/// The mean time of a lone empty message between two ranks. Of very many pairs it takes a fixed sample.
-Seconds alpha_of(const std::vector<NodeId>& hosts, MessageCosts& costs) {
+/// The mean time of a lone empty message between ranks in different servers. Of very many pairs it takes a fixed
+/// sample.
+Seconds alpha_of(const std::vector<NodeId>& hosts, const ServerSettings& servers, MessageCosts& costs) {
   constexpr std::size_t most_pairs = 100'000;
   const std::size_t all = hosts.size() * hosts.size();
   Random random(1);
@@ -37,39 +40,76 @@ Seconds alpha_of(const std::vector<NodeId>& hosts, MessageCosts& costs) {
     const std::size_t pair = all <= most_pairs ? i : random.below(all);
     const NodeId from = hosts[pair / hosts.size()];
     const NodeId to = hosts[pair % hosts.size()];
-    if (from == to) continue;
-    sum += costs.path(from, to, i).latency;
+    if (servers.server_of(from) == servers.server_of(to)) continue;
+    sum += costs.path({.from = from, .to = to}, i).latency;
     ++pairs;
   }
   return pairs > 0 ? sum / pairs : 0;
 }
 
-/// Thakur, Rabenseifner and Gropp's costs, with log N rounded up.
-CriticalPath textbook_cost(const Collective& collective, Seconds alpha, BytesPerSecond beta) {
-  const double ranks = collective.ranks;
-  const double log = std::ceil(std::log2(ranks));
-  const Seconds whole = collective.size / beta;
-  const Seconds others = (ranks - 1) / ranks * whole;
-  const double phases = collective.kind == CollectiveKind::all_reduce ? 2 : 1;
-  switch (collective.algorithm) {
-    case Algorithm::ring:
-    case Algorithm::pairwise: return CriticalPath{.sending = others, .wire = (ranks - 1) * alpha} * phases;
-    case Algorithm::halving_doubling: return CriticalPath{.sending = others, .wire = log * alpha} * phases;
-    case Algorithm::all_at_once: return {.sending = others, .wire = alpha};
-    case Algorithm::binomial: break;
-  }
-  return CriticalPath{.sending = whole, .wire = alpha} * log;
+TwoLevels levels_of(const Parameters& parameters, const Fabric& fabric, const std::vector<NodeId>& hosts) {
+  Parameters plain = parameters;
+  plain.load.reset();
+  plain.routing = kind_named<RoutingKind>("minimal");
+  MessageCosts costs(plain, fabric);
+  const ServerSettings& servers = parameters.servers;
+  TwoLevels levels{servers.inside(), {infinity, alpha_of(hosts, servers, costs)}};
+  if (servers.gpus > 1) levels.inside.latency = costs.path({.from = 0, .to = 1}, 0).latency;
+  for (const NodeId host : hosts)
+    levels.between.bandwidth =
+        std::min(levels.between.bandwidth, fabric.host_bandwidth(host) * servers.gpus / servers.nics);
+  return levels;
+}
+
+Prediction prediction_of(const CriticalPath& path, const CollectivePlan& plan, const Program& program) {
+  Prediction prediction = prediction_of(path + CriticalPath{.computing = plan.start}, program);
+  std::ranges::copy(plan.choices(), std::back_inserter(prediction.details));
+  return prediction;
+}
+
+Prediction textbook_prediction(const Parameters& parameters, const Program& program, const TwoLevels& levels) {
+  const CollectivePlan plan = program.collective()->plan(program.placement(0));
+  Prediction prediction = prediction_of(textbook_cost(plan, levels), plan, program);
+  const Seconds least =
+      least_time(plan, plan.servers.link.bandwidth, levels.between.bandwidth / parameters.topology.efficiency);
+  prediction.details.insert(
+      prediction.details.end(),
+      {{tables::bound, "completion_time", "least", Unit::seconds, least},
+       {tables::bound, "bus_bandwidth", "most", Unit::bytes_per_second, plan.collective.bus_size() / least}});
+  return prediction;
+}
+
+/// A NIC sends one message at a time, and so does a GPU inside its server.
+std::optional<CriticalPath> replay_on_two_levels(Application& application, const ServerSettings& servers,
+                                                 const TwoLevels& levels) {
+  const auto is_inside = [&](const Message& message) {
+    return servers.server_of(message.from) == servers.server_of(message.to);
+  };
+  application.lone_time = [&](const Message& message) {
+    const LinkSpeed level = is_inside(message) ? levels.inside : levels.between;
+    return LoneTime{message.size / level.bandwidth, message.size / level.bandwidth, level.latency};
+  };
+  std::unordered_map<NodeId, Seconds> gpus_free_at;
+  std::unordered_map<NodeId, Seconds> nics_free_at;
+  return longest_chain(application, [&](const Message& message, Seconds now) {
+    const NodeId nic = servers.server_of(message.from) * servers.nics +
+                       (message.rail == own_nic ? servers.rail_of(message.from) : message.rail);
+    Seconds& free_at = is_inside(message) ? gpus_free_at[message.from] : nics_free_at[nic];
+    const LoneTime alone = application.lone_time(message);
+    free_at = std::max(now, free_at) + alone.sending;
+    return MessageTimes{free_at, free_at + alone.wire};
+  });
 }
 
 /// Each channel carries the messages' work one after another, in the order of their births.
 std::optional<CriticalPath> replay_along_paths(Application& application, MessageCosts& costs, std::uint64_t draw) {
   std::vector<Seconds> free_at(costs.bundles());
   application.lone_time = [&](const Message& message) {
-    const CriticalPath alone = costs.alone(costs.path(message.from, message.to, mixed(draw, message.id)), message.size);
+    const CriticalPath alone = costs.alone(costs.path(message, mixed(draw, message.id)), message.size);
     return LoneTime{alone.sending, alone.sending, alone.wire};
   };
   return longest_chain(application, [&](const Message& message, Seconds now) {
-    const MessagePath& path = costs.path(message.from, message.to, mixed(draw, message.id));
+    const MessagePath& path = costs.path(message, mixed(draw, message.id));
     Seconds slowest = message.size / path.ceiling;
     Seconds departure = now + slowest;
     for (const Share& share : path.shares) {
@@ -81,6 +121,14 @@ std::optional<CriticalPath> replay_along_paths(Application& application, Message
     const CriticalPath alone = costs.alone(path, message.size);
     return MessageTimes{departure, departure + std::max(0.0, alone.sending - slowest) + alone.wire};
   });
+}
+
+std::optional<CriticalPath> time_on(const std::vector<NodeId>& hosts, const Program& program, MessageCosts& costs,
+                                    std::uint64_t draw) {
+  if (program.collective() == nullptr) return replay_along_paths(*program.run_on(hosts), costs, draw);
+  const CollectivePlan plan = program.collective()->plan(hosts);
+  return plan.is_pipelined ? pipeline_time(pipeline_of(plan, hosts), hosts, costs, mixed(draw, 1))
+                           : collective_time(plan, hosts, costs, mixed(draw, 1));
 }
 
 std::string assumptions_of(const Parameters& parameters, const Collective* collective, const CriticalPath& path) {
@@ -101,48 +149,33 @@ std::string assumptions_of(const Parameters& parameters, const Collective* colle
 }  // namespace
 
 Prediction alpha_beta(const Parameters& parameters, const Fabric& fabric, const Program& program) {
-  Parameters plain = parameters;
-  plain.load.reset();
-  plain.routing = kind_named<RoutingKind>("minimal");
-  MessageCosts costs(plain, fabric);
-  const std::vector<NodeId> candidates = program.possible_hosts();
-  const Seconds alpha = alpha_of(candidates, costs);
-  BytesPerSecond beta = infinity;
-  for (const NodeId host : candidates) beta = std::min(beta, fabric.host_bandwidth(host));
-  if (program.collective() != nullptr) return prediction_of(textbook_cost(*program.collective(), alpha, beta), program);
-
-  std::vector<Seconds> free_at(fabric.nodes.size());
-  const auto application = program.start(program.placement(0));
-  application->lone_time = [&](const Message& message) {
-    return LoneTime{message.size / beta, message.size / beta, alpha};
-  };
-  // A host sends one message at a time.
-  const auto times_of = [&](const Message& message, Seconds now) {
-    free_at[message.from] = std::max(now, free_at[message.from]) + message.size / beta;
-    return MessageTimes{free_at[message.from], free_at[message.from] + alpha};
-  };
-  return prediction_of(longest_chain(*application, times_of), program);
+  const TwoLevels levels = levels_of(parameters, fabric, program.possible_hosts());
+  if (program.collective() != nullptr) return textbook_prediction(parameters, program, levels);
+  return prediction_of(replay_on_two_levels(*program.run_on(program.placement(0)), parameters.servers, levels),
+                       program);
 }
 
 Prediction along_paths(const Parameters& parameters, const Fabric& fabric, const Program& program) {
   MessageCosts costs(parameters, fabric);
   if (costs.is_overloaded()) return {{{"completion_time", infinity}}};
-  const bool has_chance = parameters.workload.is_placed_at_random() || costs.has_chance();
-  const Collective* collective = program.collective();
-  const bool is_ring = collective != nullptr && collective->algorithm == Algorithm::ring;
-  // A ring's paths are found once, and each further step is quick.
-  const double effort = std::max(1.0, program.totals().messages) / (is_ring && !costs.has_chance() ? 20 : 1);
-  const auto draws =
-      static_cast<std::uint64_t>(has_chance ? std::clamp(messages_for_mean / effort, 1.0, most_draws) : 1);
+  const CollectivePlanner* planner = program.collective();
+  const Collective* collective = planner != nullptr ? &planner->each : nullptr;
+  std::uint64_t draws = 1;
+  if (parameters.workload.is_placed_at_random() || costs.has_chance()) {
+    // A ring's paths are found once, and each further step is quick.
+    const bool is_quick = collective != nullptr && collective->algorithm == Algorithm::ring && !costs.has_chance();
+    const double effort = std::max(1.0, program.totals().messages) / (is_quick ? 20 : 1);
+    draws = static_cast<std::uint64_t>(std::clamp(messages_for_mean / effort, 1.0, most_draws));
+  }
   CriticalPath sum;
   for (std::uint64_t draw = 0; draw < draws; ++draw) {
-    const std::vector<NodeId> hosts = program.placement(draw);
-    const auto time = collective != nullptr ? collective_time(*collective, hosts, costs, mixed(draw, 1))
-                                            : replay_along_paths(*program.start(hosts), costs, draw);
+    const auto time = time_on(program.placement(draw), program, costs, draw);
     if (!time) return prediction_of({}, program);
     sum = sum + *time;
   }
-  Prediction prediction = prediction_of(sum * (1 / static_cast<double>(draws)), program);
+  const CriticalPath mean = sum * (1 / static_cast<double>(draws));
+  Prediction prediction = planner != nullptr ? prediction_of(mean, planner->plan(program.placement(0)), program)
+                                             : prediction_of(mean, program);
   if (const std::string notes = assumptions_of(parameters, collective, sum); !notes.empty())
     prediction.notes["completion_time"] = notes;
   return prediction;

@@ -137,7 +137,7 @@ Curve along_load(TrafficModel model, const Parameters& parameters, const Fabric&
 
 Curve along_size(ProgramModel model, const Parameters& parameters, const Fabric& fabric) {
   return [model, parameters, &fabric,
-          program = std::shared_ptr(parameters.workload.kind->make(parameters, fabric.nodes))](double size) {
+          program = std::shared_ptr(parameters.workload.kind->make(parameters, fabric.hosts()))](double size) {
     program->resize(size);
     return model(parameters, fabric, *program);
   };
@@ -180,7 +180,7 @@ void check_routes(const Parameters& parameters, const Fabric& fabric) {
       if (flow.total() > 0) require_route(fabric, from, to);
     });
   if (!parameters.workload.has_end()) return;
-  const std::vector<NodeId> hosts = parameters.workload.kind->make(parameters, fabric.nodes)->possible_hosts();
+  const std::vector<NodeId> hosts = parameters.workload.kind->make(parameters, fabric.hosts())->possible_hosts();
   for (const NodeId from : hosts)
     for (const NodeId to : hosts) require_route(fabric, from, to);
 }

@@ -16,7 +16,7 @@ Description with_fabric(Description workload) {
   workload.name = "network";
   workload.summary = "A named topology or your own SimGrid platform, with a choice of routing, switching and workload";
   workload.metrics.insert(workload.metrics.end(),
-                          {gain({"hosts", Unit::none, "Hosts that take part"}),
+                          {gain({"hosts", Unit::none, "Hosts that take part, or the GPUs of all servers"}),
                            {"switches", Unit::none, "Switches of a named topology"},
                            {"cables", Unit::none, "Links of a named topology, including those of the hosts"},
                            {"diameter", Unit::none, "The most links between switches on any minimal route"}});
@@ -57,7 +57,7 @@ Description of_work(const WorkloadKind& kind) {
   }
   return with_fabric({.assumptions = {"A send is done when its last byte has left the host, and a receive when it has "
                                       "been posted and the last byte has come. Neither costs the processor any time.",
-                                      "A message between two ranks of one host takes no time."},
+                                      "Reducing takes no time."},
                       .metrics = metrics,
                       .load = kind.load,
                       .limit = {Limit::Kind::none}});
@@ -75,6 +75,7 @@ Parameters Parameters::declare(ParameterReader& read) {
                           .role = Role::shape,
                           .help = "The hosts of that file that take part, as shell patterns: node-* login?"}),
       .topology = TopologySettings::declare(read),
+      .servers = ServerSettings::declare(read),
       .routing = choose<RoutingKind>(
           read,
           {.preset = "minimal", .role = Role::shape, .help = "How messages find their way through a named topology"}),
@@ -122,11 +123,12 @@ Parameters Parameters::declare(ParameterReader& read) {
            .role = Role::checked,
            .help =
                "The buffer at the end of each channel or virtual channel. `enough` covers the longest credit loop"})),
-      .switch_delay = read.quantity(shared_among<SwitchingKind>(
-          {.key = "switch_delay",
-           .unit = Unit::seconds,
-           .preset = "100 ns",
-           .help = "Time from a packet's arrival at a switch to its earliest start on the next link"})),
+      .switch_delay = read.quantity(
+          shared_among<SwitchingKind>({.key = "switch_delay",
+                                       .unit = Unit::seconds,
+                                       .preset = "100 ns",
+                                       .help = "Under `cut-through` and `flow` alone: the time from an arrival at a "
+                                               "switch to the earliest start on the next link"})),
       .detail = read.choice<Method>(
           shared_among<SwitchingKind>({.key = "detail",
                                        .preset = "fast",
@@ -156,7 +158,19 @@ Parameters Parameters::declare(ParameterReader& read) {
   };
 }
 
+KeyErrors Parameters::server_errors() const {
+  if (!servers.are_built()) return {};
+  if (topology.kind == nullptr) return {{"topology.kind", "is missing; servers and planes need one, such as `rails`"}};
+  if (servers.planes > 1 && !switching->splits_messages())
+    return {{"topology.planes", "needs a rule that spreads a message over them: `switching` " +
+                                    listed(names_of_kinds<SwitchingKind>(&SwitchingKind::splits_messages))}};
+  if (servers.planes > 1 && topology.failed_links > 0)
+    return {{"failures.links", "cannot go with topology.planes, as all planes are alike"}};
+  return servers.errors();
+}
+
 KeyErrors Parameters::errors() const {
+  if (KeyErrors found = server_errors(); !found.empty()) return found;
   if (topology.kind == nullptr && platform.empty())
     return {{"platform", "is missing; this system needs a SimGrid platform file, or topology.kind"}};
   if (topology.kind == nullptr && !routing->follows_platform_files)
@@ -203,7 +217,23 @@ IdleKeys idle_keys(const Parameters& parameters) {
     idle.unless(false, "routing is " + listed({ties.only_under.begin() + 1, ties.only_under.end()}), {"topology.ties"});
   if (topology.kind != nullptr && topology.kind->add_idle_keys != nullptr)
     topology.kind->add_idle_keys(parameters, idle);
+  idle.unless(parameters.servers.are_built() || parameters.workload.has_end(), "there are servers",
+              {"server.bandwidth", "server.latency", "server.efficiency"});
+  if (const auto add = parameters.workload.kind->add_idle_keys)
+    add(parameters, idle);
+  else
+    idle.unless(false, "workload is collective", {"server.reduces", "server.reduce_efficiency"});
   return idle;
+}
+
+std::vector<std::string> machine_keys(const Parameters& parameters) {
+  const auto has_protocols = parameters.workload.kind->has_protocols;
+  std::vector<std::string> keys{"link.efficiency", "server.efficiency", "server.reduce_efficiency"};
+  // What a library spends on a hop between servers does not grow with the links that the hop crosses.
+  if (has_protocols != nullptr && has_protocols(parameters))
+    keys.insert(keys.end(), {"host_link.latency", "collective.launch_time"});
+  keys.insert(keys.end(), {"link.latency", "server.latency"});
+  return keys;
 }
 
 Description description() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/server_settings.hpp"
 #include "core/topology_settings.hpp"
 #include "core/traffic_settings.hpp"
 #include "core/workload_settings.hpp"
@@ -17,6 +18,7 @@ struct Parameters {
   std::string platform;
   std::string hosts;
   TopologySettings topology;
+  ServerSettings servers;
   const RoutingKind* routing;
   const SwitchingKind* switching;
   std::optional<std::size_t> virtual_channels;
@@ -43,6 +45,7 @@ struct Parameters {
     return filled_in<Keys>(values);
   }
   [[nodiscard]] KeyErrors errors() const;
+  [[nodiscard]] KeyErrors server_errors() const;
   /// Why the switching rule cannot carry a message of this size.
   [[nodiscard]] KeyErrors size_errors(Bytes size) const;
 
@@ -66,6 +69,8 @@ struct Parameters {
 };
 
 [[nodiscard]] IdleKeys idle_keys(const Parameters& parameters);
+/// The efficiencies and latencies that `calibrate` sets. Of two that the rows cannot tell apart, it sets the first.
+[[nodiscard]] std::vector<std::string> machine_keys(const Parameters& parameters);
 
 /// With the metrics of all workloads.
 [[nodiscard]] Description description();

@@ -16,6 +16,7 @@ class Program;
 class Routing;
 struct ClockRange;
 struct Fabric;
+struct Hosts;
 struct TimedRule;
 
 namespace network {
@@ -36,6 +37,8 @@ struct TopologyKind {
   Hook<Values> derived_values = nullptr;     ///< Of its keys that may be left out.
   Hook<Values> defaults_in_files = nullptr;  ///< What its file gives for other keys.
   Hook<std::string> files_read = nullptr;
+  /// Only a topology of rails has this. Its host ports are then taken rail by rail, and not server by server.
+  Hook<std::size_t> hosts_per_rail = nullptr;
   Hook<std::unique_ptr<NamedTopology>> make;
 };
 
@@ -98,8 +101,11 @@ struct WorkloadKind {
   std::vector<Metric> metrics{};  ///< Beside those of all workloads that end.
   Hook<KeyErrors> errors = nullptr;
   Hook<Values, std::size_t> derived_values = nullptr;  ///< From the number of hosts.
-  /// From the hosts' names. Endless traffic has none.
-  Hook<std::unique_ptr<Program>, const std::vector<std::string>&> make = nullptr;
+  Hook<void, IdleKeys&> add_idle_keys = nullptr;
+  /// Whether it has a library's software in each hop, whose time `calibrate` then looks for at the hosts.
+  Hook<bool> has_protocols = nullptr;
+  /// Endless traffic has none.
+  Hook<std::unique_ptr<Program>, const Hosts&> make = nullptr;
 };
 
 }  // namespace weft

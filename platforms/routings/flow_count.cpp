@@ -7,6 +7,8 @@
 
 #include "platforms/routings/flow_tracer.hpp"
 #include "platforms/routings/named_routing.hpp"
+#include "platforms/routings/server_flows.hpp"
+#include "platforms/routings/server_routing.hpp"
 
 namespace weft {
 namespace {
@@ -333,20 +335,11 @@ Flows by_orbit(Count& count, const SwitchGraph& graph, const Symmetry& symmetry)
 
 }  // namespace
 
-std::vector<double> Flows::by_channel(std::size_t channels) const {
-  std::vector<double> sums(channels);
-  for (const Step& step : steps)
-    if (step.to.channel != no_channel) sums[step.to.channel] += step.flow;
-  if (stand_ins.empty()) return sums;
-  std::vector<double> alike(channels);
-  for (const ChannelId channel : stand_ins)
-    if (channel != no_channel) ++alike[channel];
-  std::vector<double> each;
-  for (const ChannelId channel : stand_ins) each.push_back(channel == no_channel ? 0 : sums[channel] / alike[channel]);
-  return each;
-}
-
 std::optional<Flows> count_flows(const Routing& any_routing, const Demand& demand, Effort effort) {
+  if (const auto* outer = dynamic_cast<const ServerRouting*>(&any_routing))
+    return flows_among(outer->servers(), demand, [&](const Demand& among_nics) {
+      return count_flows(outer->between_nics(), among_nics, effort);
+    });
   const auto* named = dynamic_cast<const NamedRouting*>(&any_routing);
   if (named == nullptr) return {};
   const NamedRouting& routing = *named;

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/routings/route_table.hpp"
+#include "platforms/routings/server_routing.hpp"
 #include "platforms/topologies/failures.hpp"
 
 namespace weft::network {
@@ -41,9 +42,21 @@ std::shared_ptr<const NamedTopology> named_topology(const Parameters& parameters
   return with_failures(parameters.topology.kind->make(parameters), parameters.topology);
 }
 
+/// Null unless the keys ask for them.
+std::shared_ptr<const Servers> servers_on(const NamedTopology& topology, const Parameters& parameters) {
+  if (!parameters.servers.are_built()) return nullptr;
+  const auto rail = parameters.topology.kind->hosts_per_rail;
+  return std::make_shared<Servers>(parameters.servers, *topology.graph,
+                                   rail != nullptr ? std::optional(rail(parameters)) : std::nullopt);
+}
+
 }  // namespace
 
-Platform platform(const Parameters& parameters) { return named_topology(parameters)->graph->platform(); }
+Platform platform(const Parameters& parameters) {
+  const auto topology = named_topology(parameters);
+  const auto servers = servers_on(*topology, parameters);
+  return servers ? servers->graph().platform() : topology->graph->platform();
+}
 
 Values defaults_in_files(const Parameters& parameters) {
   const TopologyKind* kind = parameters.topology.kind;
@@ -52,9 +65,15 @@ Values defaults_in_files(const Parameters& parameters) {
 
 Fabric named_fabric(const Parameters& parameters) {
   const auto topology = named_topology(parameters);
-  Fabric fabric = topology->graph->fabric();
+  const auto servers = servers_on(*topology, parameters);
+  Fabric fabric = servers ? servers->graph().fabric() : topology->graph->fabric();
+  for (ChannelId id = 0; id < fabric.channels.size(); ++id)
+    fabric.channels[id].bandwidth *=
+        servers && servers->is_inside(id) ? servers->efficiency : parameters.topology.efficiency;
   fabric.routing = parameters.routing->make(parameters, topology);
-  fabric.layout = topology->layout();
+  if (servers) fabric.routing = std::make_shared<ServerRouting>(servers, fabric.routing);
+  fabric.layout = servers ? HostLayout{.has_switches = true} : topology->layout();
+  fabric.servers = servers;
   fabric.topology = topology;
   return fabric;
 }
@@ -104,6 +123,8 @@ Values derived_values(const Parameters& parameters, const Fabric& fabric) {
                 {"virtual_channels",
                  static_cast<double>(virtual_channels(parameters, with_virtual_channels(parameters, fabric)))},
                 {"buffer_flits", static_cast<double>(buffer_flits(parameters, fabric))},
+                {"servers", static_cast<double>(fabric.nodes.size()) / parameters.servers.gpus},
+                {"server.nics", static_cast<double>(parameters.servers.nics)},
                 {"load", parameters.load.value_or(0)},
                 {"traffic.share", parameters.traffic.share()}};
   if (const auto own = topology.kind != nullptr ? topology.kind->derived_values : nullptr)
@@ -115,9 +136,13 @@ Values derived_values(const Parameters& parameters, const Fabric& fabric) {
 
 std::map<std::string, double> exact_metrics(const Fabric& fabric) {
   std::map<std::string, double> metrics{{"hosts", fabric.nodes.size()}};
-  if (const auto& named = fabric.topology)
-    metrics.insert(
-        {{"switches", named->graph->switches()}, {"cables", named->graph->cables()}, {"diameter", named->diameter()}});
+  if (const auto& named = fabric.topology) {
+    const std::size_t planes = fabric.routing->planes();
+    const std::size_t free_ports = fabric.servers ? named->graph->hosts() - fabric.servers->all_nics() : 0;
+    metrics.insert({{"switches", planes * named->graph->switches()},
+                    {"cables", planes * (named->graph->cables() - free_ports)},
+                    {"diameter", named->diameter()}});
+  }
   return metrics;
 }
 

@@ -9,19 +9,12 @@
 namespace weft {
 namespace {
 
-struct TreeShape {
-  std::size_t ports;
+struct TreeHeight {
   std::size_t levels;
   std::optional<std::size_t> given_pods;
-  double taper;
 
-  static TreeShape declare(ParameterReader& read) {
+  static TreeHeight declare(ParameterReader& read) {
     return {
-        .ports = read.integer({.key = "topology.ports",
-                               .preset = "8",
-                               .range = {2, 4096},
-                               .role = Role::shape,
-                               .help = "Ports of each switch of a fat tree"}),
         .levels = read.integer({.key = "topology.levels",
                                 .preset = "2",
                                 .range = {1, 18},
@@ -31,14 +24,11 @@ struct TreeShape {
                                              .range = {2, 4096},
                                              .role = Role::shape,
                                              .help = "Subtrees that the top level joins. `ports` if absent"}),
-        .taper = read.quantity({.key = "topology.taper",
-                                .preset = "1",
-                                .range = positive,
-                                .role = Role::shape,
-                                .help = "Oversubscription of a fat tree: a leaf's hosts per link up"}),
     };
   }
+};
 
+struct TreeSettings : TopologySettings, TreeHeight {
   [[nodiscard]] std::size_t pods() const { return given_pods.value_or(ports); }
   /// Of a leaf: the most that leave it ports for `taper` times as many hosts. 0 if no number does.
   [[nodiscard]] std::size_t links_up() const {
@@ -49,8 +39,10 @@ struct TreeShape {
     }
     return 0;
   }
+  [[nodiscard]] std::size_t links_down() const {
+    return static_cast<std::size_t>(std::round(static_cast<double>(links_up()) * taper));
+  }
 };
-using TreeSettings = Joined<TopologySettings, TreeShape>;
 
 /// Switches are numbered level by level from the leaves, and within a level subtree by subtree. A path climbs and then
 /// descends, so one class of virtual channel is enough.
@@ -63,7 +55,7 @@ class FatTree final : public NamedTopology {
       levels_[0].down = static_cast<std::uint32_t>(settings.ports);
     } else {
       levels_[0].up = static_cast<std::uint32_t>(settings.links_up());
-      levels_[0].down = static_cast<std::uint32_t>(std::round(levels_[0].up * settings.taper));
+      levels_[0].down = static_cast<std::uint32_t>(settings.links_down());
       levels_.back().down = static_cast<std::uint32_t>(settings.pods());
     }
     levels_.back().up = 0;
@@ -223,8 +215,12 @@ class FatTree final : public NamedTopology {
   std::vector<Ancestor> ancestors_;  ///< By host, and then by level.
 };
 
-KeyErrors tree_errors(const network::Parameters& parameters) {
-  const auto tree = parameters.read<TreeShape>();
+TreeSettings tree_of(const network::Parameters& parameters) {
+  return {parameters.topology, parameters.read<TreeHeight>()};
+}
+
+/// `key` is what sets the tree's size.
+KeyErrors errors_of(const TreeSettings& tree, const char* key) {
   if (tree.levels == 1) return {};
   if (tree.ports % 2 != 0) return {{"topology.ports", fmt::format("expected an even number, got {}", tree.ports)}};
   if (tree.pods() > tree.ports)
@@ -235,25 +231,58 @@ KeyErrors tree_errors(const network::Parameters& parameters) {
   const auto levels = static_cast<double>(tree.levels);
   const double links_up =
       static_cast<double>(tree.links_up() * tree.pods()) * std::pow(static_cast<double>(tree.ports) / 2, levels - 2);
-  return count_errors("topology.levels", std::round(links_up * tree.taper), links_up * (levels - 1));
+  return count_errors(key, std::round(links_up * tree.taper), links_up * (levels - 1));
 }
 
 void add_idle_tree_keys(const network::Parameters& parameters, IdleKeys& idle) {
-  if (parameters.read<TreeShape>().levels > 1) return;
+  if (tree_of(parameters).levels > 1) return;
   idle.unless(false, "topology.levels is above 1", {"topology.taper", "topology.pods"});
   parameters.topology.add_idle_links(idle);
 }
 
 const Registration<TopologyKind> fat_tree({
     .name = "fat-tree",
-    .own_keys = declarations_of<TreeShape>(),
-    .errors = tree_errors,
+    .own_keys = declarations_of<TreeHeight>(),
+    .shared_keys = {"topology.ports", "topology.taper"},
+    .errors = [](const network::Parameters& parameters) { return errors_of(tree_of(parameters), "topology.levels"); },
     .add_idle_keys = add_idle_tree_keys,
     .derived_values =
         [](const network::Parameters& parameters) {
-          return Values{{"topology.pods", static_cast<double>(parameters.read<TreeShape>().pods())}};
+          return Values{{"topology.pods", static_cast<double>(tree_of(parameters).pods())}};
         },
-    .make = made_from<FatTree, TreeSettings>,
+    .make = [](const network::Parameters& parameters) -> std::unique_ptr<NamedTopology> {
+      return std::make_unique<FatTree>(tree_of(parameters));
+    },
+});
+
+/// The lowest tree in which each rail has whole leaves of its own, unless one switch takes all NICs.
+struct Rails {
+  explicit Rails(const network::Parameters& parameters) : tree{parameters.topology, {1, {}}} {
+    const std::size_t nics = parameters.servers.nics;
+    const std::size_t per_leaf = std::max<std::size_t>(1, tree.links_down());
+    const std::size_t servers = parameters.servers.count.value_or(per_leaf);
+    hosts_per_rail = tree.ports / nics;
+    if (servers <= hosts_per_rail) return;
+    const std::size_t leaves = (servers + per_leaf - 1) / per_leaf;
+    hosts_per_rail = leaves * per_leaf;
+    std::size_t pods = leaves * nics;
+    const std::size_t half = tree.ports / 2;
+    for (tree.levels = 2; pods > tree.ports && half > 1; ++tree.levels) pods = (pods + half - 1) / half;
+    tree.given_pods = pods;
+  }
+
+  TreeSettings tree;
+  std::size_t hosts_per_rail;
+};
+
+const Registration<TopologyKind> rails({
+    .name = "rails",
+    .shared_keys = {"topology.ports", "topology.taper"},
+    .errors = [](const network::Parameters& parameters) { return errors_of(Rails(parameters).tree, "servers"); },
+    .hosts_per_rail = [](const network::Parameters& parameters) { return Rails(parameters).hosts_per_rail; },
+    .make = [](const network::Parameters& parameters) -> std::unique_ptr<NamedTopology> {
+      return std::make_unique<FatTree>(Rails(parameters).tree);
+    },
 });
 
 }  // namespace

@@ -55,6 +55,9 @@ class SwitchGraph {
   [[nodiscard]] bool is_removed(ChannelId channel) const { return is_removed_[channel / 2]; }
   [[nodiscard]] BytesPerSecond bandwidth(ChannelId channel) const { return ways_[channel].speed.bandwidth; }
   [[nodiscard]] Seconds latency(ChannelId channel) const { return ways_[channel].speed.latency; }
+  [[nodiscard]] Direction direction(ChannelId channel) const {
+    return {ways_[channel].name, groups_[group_of(channel)], ways_[channel].speed};
+  }
   /// Classes are numbered in the order in which they first appear.
   [[nodiscard]] std::uint32_t group_of(ChannelId channel) const { return ways_[channel].group; }
 

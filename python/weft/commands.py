@@ -102,6 +102,12 @@ def optimise(scenario: Scenario, *, set: Settings = None,
     return _command("optimise", scenario, set, folder, seed=seed, jobs=jobs)
 
 
+def calibrate(scenario: Scenario, *, set: Settings = None, where: str | None = None,
+              seed: int | None = None, jobs: int | None = None, folder: Location | None = None) -> Result:
+    """Sets a machine's keys from the measured rows that meet `where`. See the result's `values` and `measured`."""
+    return _command("calibrate", scenario, set, folder, where=where, seed=seed, jobs=jobs)
+
+
 def load(folder: Location) -> Result:
     """Reads a results folder of this release or an earlier one."""
     with tempfile.TemporaryDirectory() as scratch:

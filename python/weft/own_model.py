@@ -20,7 +20,8 @@ def dotted(keys: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 def predictions_csv(model: Model, result: Result) -> str:
     scenario = result.scenario
-    swept = (["case"] if scenario.get("cases") else []) + list(scenario.get("sweep", {}))
+    columns = list(result.rows[0])
+    swept = columns[1:columns.index("metric")]
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow([*swept, "metric", "predicted"])

@@ -32,6 +32,9 @@ class Result:
         self.designs: list[Row] = found.get("designs", [])
         self.best: Row | None = found.get("best")
         self.nearest: Row | None = found.get("nearest")
+        self.measured: list[Row] = found.get("measured", [])
+        self.values: dict[str, float] = found.get("values", {})
+        self.undetermined: list[str] = found.get("undetermined", [])
 
     def frame(self) -> Any:
         """The rows as a pandas DataFrame."""

@@ -21,7 +21,8 @@ std::string framed_table(std::string_view kind, const std::vector<std::string>& 
 
 std::string error_cell(Ratio error, Ratio full_colour) {
   const char* saturated = error > 0 ? "only the model is saturated" : "only the simulation is saturated or deadlocked";
-  const std::string number = fmt::format("{:+.{}f}", 100 * error, std::abs(error) < 0.0995 ? 1 : 0);
+  const std::string number =
+      std::abs(error) < 5e-4 ? "0.0" : fmt::format("{:+.{}f}", 100 * error, std::abs(error) < 0.0995 ? 1 : 0);
   return fmt::format(R"html(<td style="background: rgb({} / {:.2f})"{}>{}</td>)html",
                      error > 0 ? "230 159 0" : "86 180 233", 0.6 * std::min(1.0, std::abs(error) / full_colour),
                      std::isinf(error) ? fmt::format(R"( title="{}")", saturated) : "",

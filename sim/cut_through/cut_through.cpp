@@ -248,10 +248,9 @@ class CutThrough final : public Switching {
     if (choice_ == Routing::Choice::by_room) {
       header = header.after(ways[0] = roomiest_way(header, packet.room));
     } else {
-      const bool weighs_detour = choice_ == Routing::Choice::by_detour;
-      if (weighs_detour && header.hops == 1) choose_minimal_or_valiant(header);
-      count = routing_->follow_by_chance(header,
-                                         std::span(ways).first(weighs_detour && header.hops == 0 ? 1 : ways.size()));
+      const std::uint32_t weighs_at = choice_ == Routing::Choice::by_detour ? routing_->hops_to_topology() : 0;
+      if (weighs_at > 0 && header.hops == weighs_at) choose_minimal_or_valiant(header);
+      count = routing_->follow_by_chance(header, std::span(ways).first(header.hops < weighs_at ? 1 : ways.size()));
     }
     for (std::size_t i = 0; i < count; ++i) packet.route[i] = buffer_of(ways[i]);
     packet.place = 0;

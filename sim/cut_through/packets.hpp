@@ -33,9 +33,11 @@ class PacketRules {
   [[nodiscard]] static ByteCount room_for(Bytes size) { return static_cast<ByteCount>(std::ceil(size * (1 - 1e-12))); }
 
   [[nodiscard]] Header header_of(const Message& message, std::uint32_t packet) const {
-    const std::uint64_t draw = mixed(timing_->seed, message.id);
-    return timing_->fabric->routing->header_for(message.from, message.to,
-                                                design_.routes_each_packet ? mixed(draw, packet) : draw);
+    const Routing& routing = *timing_->fabric->routing;
+    if (design_.routes_each_packet) return routing.header_of(message, mixed(mixed(timing_->seed, message.id), packet));
+    // Packets take the planes in turn, and so do messages of one packet.
+    return routing.header_of(message,
+                             timing_->draw_for(message) + (planes_ == 1 ? 0 : (message.id + packet) % planes_));
   }
   /// Orders the packets that are ready at one instant.
   [[nodiscard]] static MessageId number_of(const Message& message, std::uint32_t packet) {
@@ -73,6 +75,7 @@ class PacketRules {
   CutThroughDesign design_;
   Ticks switch_delay_;
   std::uint32_t classes_;
+  std::uint32_t planes_ = timing_->fabric->routing->planes();
 };
 
 /// How a way ranks for `roomiest`. Beside an escape, a way is open only if the packet is sure of room on it, so that

@@ -83,15 +83,19 @@ class FlowSwitching final : public Switching {
   }
 
  private:
+  const MessagePath& path_of(const Header& header) {
+    if (timing_->fabric->routing->is_oblivious()) return paths_.path_of(header);
+    chosen_.clear();
+    return paths_.over_planes(header, [this](const Header& own) -> const MessagePath& { return path_by_load(own); });
+  }
+
   /// A routing that looks at the load goes by the flows on each channel, once, at the message's birth.
-  const MessagePath& path_of(Header header) {
+  const MessagePath& path_by_load(Header header) {
     const Routing& routing = *timing_->fabric->routing;
-    if (routing.is_oblivious()) return paths_.path_of(header);
     const auto crowd = [&](ChannelId id) { return static_cast<std::int64_t>(shares_.flows_on(id)); };
     Route route;
-    chosen_.clear();
     while (!routing.has_arrived(header)) {
-      if (header.hops == 1)
+      if (header.hops == routing.hops_to_topology())
         routing.choose_minimal_or_valiant(header, [&](Way way) { return static_cast<double>(flows_[way]); });
       const Ways ways = routing.ways_on(header);
       header = header.after(routing.choice() == Routing::Choice::by_room

@@ -215,6 +215,7 @@ class Count {
   /// A few large messages carry much of the load, so a run must see many of them.
   void allow_for_sizes(OfferedLoad& offered, const MessageSizes& sizes, Seconds mean_holding) const {
     const Bytes mean = sizes.mean();
+    offered.largest_over_mean = sizes.largest() / mean;
     offered.dispersion += sizes.mean_of([&](Bytes size) { return size / mean * size / mean; }) - 1;
     offered.filling =
         longer(offered.filling, {"the time for the largest message", mean_holding * sizes.largest() / mean});
@@ -363,8 +364,8 @@ Census take_census(const Fabric& fabric, const Timing& timing, const Switching& 
                    PerSecond rate, const RunSettings& settings) {
   Census census = Count(fabric, timing, traffic, rate, settings).result();
   census.offered.can_block = census.offered.can_block || switching.can_block();
-  census.offered.has_like_senders =
-      fabric.topology && fabric.topology->has_like_hosts() && traffic.streams.empty() && traffic.speeds.size() == 1;
+  census.offered.has_like_senders = fabric.topology && !fabric.servers && fabric.topology->has_like_hosts() &&
+                                    traffic.streams.empty() && traffic.speeds.size() == 1;
   census.offered.can_divert = !fabric.routing->is_oblivious();
   census.offered.slows_with_backlog = switching.slows_with_backlog();
   return census;

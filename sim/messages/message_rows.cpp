@@ -5,9 +5,9 @@
 namespace weft {
 
 void MessageRows::add(const Arrival& arrival, const std::string& source, const std::string& destination) {
-  // A message between two ranks of one host takes no time, and has no slowdown.
+  // A message between two ranks of one host does not enter the fabric, and has no slowdown.
   const std::string slowdown =
-      arrival.latency == 0
+      arrival.latency == 0 || arrival.is_inside_host
           ? ""
           : fmt::format("{:.6g}", arrival.latency / scale_.seconds(empty_.latency_of(arrival.message)));
   *out_ << csv_line({std::to_string(arrival.number), source, destination, format_exact(arrival.message.size),

@@ -43,6 +43,8 @@ class ApplicationMeter final : public MessageObserver {
   [[nodiscard]] std::uint64_t under_way() const override { return switching_->travelling(); }
   [[nodiscard]] bool done() const override { return application_->is_at_rest(); }
 
+  void count_until(Ticks end) { end_ = std::max(end_, end); }
+
   /// By channel, up to the last delivery. Empty if no message was sent.
   [[nodiscard]] std::vector<Ratio> utilisations() const {
     std::vector<Ratio> shares;
@@ -132,7 +134,7 @@ class Runs {
     Timing timing = run_->timing;
     timing.seed = mixed(settings_->seed, runs_++);
     Scheduler scheduler(timing, run_->rule);
-    const auto application = run_->program->start(run_->program->placement(timing.seed));
+    const auto application = run_->program->run_on(run_->program->placement(timing.seed));
     application->lone_time = [&](const Message& message) {
       return run_->lone_time(message, timing.header_for(message));
     };
@@ -154,6 +156,7 @@ class Runs {
     }
     if (!application->is_at_rest()) return "its messages are stuck in the fabric";
 
+    if (application->is_pipelined()) meter.count_until(scheduler.tick());
     const std::vector<Ratio> shares = meter.utilisations();
     row_ = {application->completion_time(), meter.latency_sum, static_cast<double>(meter.count),
             shares.empty() ? 0 : std::ranges::max(shares)};
@@ -161,7 +164,9 @@ class Runs {
     if (runs_ == 1) {
       details_ = meter.details(shares, run_->lists_channels);
       std::ranges::copy(application->timeline().details(), std::back_inserter(details_));
+      std::ranges::copy(application->choices, std::back_inserter(details_));
       remark_ = application->remark();
+      is_pipelined_ = application->is_pipelined();
     }
     return application->deadlock();
   }
@@ -172,6 +177,8 @@ class Runs {
                       {"latency_p99", percentile_of(histogram_, 0.99, histogram_.size(), *settings_)},
                       {"max_utilisation", estimate({.of = utilisation, .is_share = true})}},
                      (paths_ * (1 / static_cast<double>(runs_))).terms()};
+    if (is_pipelined_)
+      std::erase_if(result.metrics, [](const auto& entry) { return entry.first.starts_with("latency"); });
     std::string& note = result.metrics["completion_time"].note;
     note += (note.empty() || remark_.empty() ? "" : "; ") + remark_;
     std::ranges::copy(details_, std::back_inserter(result.details));
@@ -191,6 +198,7 @@ class Runs {
   // Of the first run.
   std::vector<Detail> details_;
   std::string remark_;
+  bool is_pipelined_ = false;
 };
 
 /// The time in which the background's queues forget that they started empty.

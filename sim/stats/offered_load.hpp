@@ -45,6 +45,7 @@ struct OfferedLoad {
   bool has_like_senders = false;    ///< Then an overload anywhere is one everywhere.
   bool can_divert = false;          ///< Whether messages go another way when a queue grows.
   bool slows_with_backlog = false;  ///< The simulation does, so a saturated run must end early.
+  Ratio largest_over_mean = 1;      ///< Of the messages' sizes.
   double dispersion = 1;            ///< How much the work in a long time varies. Bursts and mixed sizes raise it.
   TimeScale filling{};              ///< The longest trip, delay line or burst cycle.
   TimeScale rare_hop{};             ///< The time between those slow hops without which the mean latency would be off.

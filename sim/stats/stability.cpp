@@ -15,6 +15,9 @@ constexpr double least_holdings = 100;
 /// At its very limit, a queue's wait wanders by the root of the time run times the holding time. Among thousands of
 /// such queues, none strays this many times as far.
 constexpr double beyond_chance = 10;
+/// Bursts and large messages fill a stable fabric slowly, and so steadily that it looks like growth. The backlog must
+/// then also pass this many times what a queue at its limit wanders by.
+constexpr double beyond_filling = 4;
 /// A backlog wanders by the root of the births, so an overload of ε shows after this many times 1/ε² of them.
 constexpr double births_to_show_overload = 100;
 /// In a run of 20 relaxation times, a queue's longest wait is about this many holding times over its idle share.
@@ -60,15 +63,19 @@ bool Stability::has_filled() const {
 
 bool Stability::shows_overload() const {
   if ((offered_.is_within_capacity() && !offered_.can_block) || !has_filled()) return false;
-  const bool backlog_grows = backlog_.keeps_growing();
+  const Backlog::Snapshot& now = backlog_.latest();
+  const double least_backlog =
+      offered_.dispersion > 1 ? beyond_filling * std::sqrt(offered_.dispersion * static_cast<double>(now.born)) : 0;
+  const bool backlog_grows = static_cast<double>(now.born - now.gone) >= least_backlog && backlog_.keeps_growing();
   if (!measure_) return backlog_grows;
   if (!backlog_grows && !backlog_.stays_keep_growing()) return false;
 
-  const Backlog::Snapshot& now = backlog_.latest();
   const Seconds holding = measure_().holding;
   if (now.time < least_holdings * holding) return false;
   // One queue's growth can drown in the total, but the wait of its messages shows it.
-  const Seconds wandering = std::sqrt(offered_.dispersion * now.time) * std::sqrt(holding);
+  // Where messages take turns, the largest waits for all the others again and again.
+  const Seconds wandering = std::sqrt(offered_.dispersion * now.time) * std::sqrt(holding) *
+                            std::max(1.0, offered_.largest_over_mean / offered_.dispersion);
   return backlog_grows || now.longest_stay - offered_.filling.length > beyond_chance * wandering;
 }
 

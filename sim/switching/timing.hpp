@@ -52,10 +52,12 @@ struct Timing {
   /// The channel as a bottleneck: itself, or its buffers if credits keep it from being busy.
   [[nodiscard]] std::string bottleneck_name(ChannelId channel) const;
 
+  /// The random number from which the message's choices by chance follow.
+  [[nodiscard]] std::uint64_t draw_for(const Message& message) const {
+    return mixed(seed, message.connection == no_connection ? message.id : mixed(message.job, message.connection));
+  }
   [[nodiscard]] Header header_for(const Message& message) const {
-    const std::uint64_t chooser =
-        message.connection == no_connection ? message.id : mixed(message.job, message.connection);
-    return fabric->routing->header_for(message.from, message.to, mixed(seed, chooser));
+    return fabric->routing->header_of(message, draw_for(message));
   }
 
   /// One state per channel, for a switching rule.

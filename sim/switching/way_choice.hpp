@@ -9,7 +9,8 @@ namespace weft {
 /// Sets `ways` to those that are left for the packet at this switch: one, unless the routing goes by room.
 template <class Queue>
 void find_ways(const Routing& routing, Routing::Choice choice, Header& header, const Queue& queue, Ways& ways) {
-  if (choice == Routing::Choice::by_detour && header.hops == 1) routing.choose_minimal_or_valiant(header, queue);
+  if (choice == Routing::Choice::by_detour && header.hops == routing.hops_to_topology())
+    routing.choose_minimal_or_valiant(header, queue);
   ways.clear();
   routing.add_ways(header, ways);
   if (choice == Routing::Choice::by_room || ways.size() == 1) return;

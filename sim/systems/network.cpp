@@ -3,7 +3,7 @@
 #include "platforms/systems/network.hpp"
 #include "sim/messages/program_run.hpp"
 #include "sim/stats/estimate.hpp"
-#include "workloads/ranks/collective.hpp"
+#include "workloads/collectives/plan.hpp"
 #include "workloads/systems/network.hpp"
 
 namespace weft::network {
@@ -52,8 +52,8 @@ Estimates run_traffic(const Parameters& parameters, const Fabric& fabric, const 
   const Fabric ready = with_virtual_channels(parameters, fabric);
   Estimates result = weft::simulate(traffic_run(parameters, fabric, ready, settings.seed), settings, engine);
   Estimate accepted = scaled(result.metrics.at("throughput"), 1 / rate_at_full_load(parameters, fabric.hosts()));
-  // Only a host of a platform file can have several links.
-  if (auto& share = accepted.interval; share && fabric.topology)
+  // A host of a platform file can have several links, and a GPU has one beside its NIC.
+  if (auto& share = accepted.interval; share && fabric.topology && !fabric.servers)
     share = {std::min(share->value, 1.0), std::min(share->low, 1.0), std::min(share->high, 1.0)};
   result.metrics["accepted_load"] = accepted;
   return result;
@@ -84,7 +84,7 @@ Estimate bus_bandwidth(Estimate time, const Collective& collective) {
 }
 
 Estimates run_program(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
-  const auto program = parameters.workload.kind->make(parameters, fabric.nodes);
+  const auto program = parameters.workload.kind->make(parameters, fabric.hosts());
   const Fabric ready = with_virtual_channels(parameters, fabric);
   // A sweep of sizes is checked at its first point alone.
   const Program::Totals totals = program->totals();
@@ -99,8 +99,8 @@ Estimates run_program(const Parameters& parameters, const Fabric& fabric, const 
   ProgramRun run{program.get(), std::move(timing), rule, alone, has_chance(parameters), {}, parameters.lists_channels};
   if (parameters.has_traffic()) run.background = traffic_run(parameters, fabric, ready, settings.seed);
   Estimates result = weft::simulate(run, settings, engine);
-  if (const Collective* collective = program->collective())
-    result.metrics["bus_bandwidth"] = bus_bandwidth(result.metrics.at("completion_time"), *collective);
+  if (const CollectivePlanner* collective = program->collective())
+    result.metrics["bus_bandwidth"] = bus_bandwidth(result.metrics.at("completion_time"), collective->each);
   return result;
 }
 

@@ -264,6 +264,7 @@ DesignSearch optimise(Scenario scenario, const Folder& folder, SimulatorOptions 
   if (const auto sweep = std::ranges::find_if(scenario.sweeps, &Sweep::automatic); sweep != scenario.sweeps.end())
     refuse("{}: {}: designs need a load of their own, and not `auto`; list the values", sweep->place, sweep->key);
   prefer_common_random_numbers(scenario);
+  scenario.forget_measurements();
   Study study(std::move(scenario), BadPoints::keep);
   check_goal(study.scenario(), study.points());
   study.introduce_to(observer);

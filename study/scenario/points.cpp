@@ -46,7 +46,7 @@ class Grid {
         dependent_.push_back(&parameter);
     first_.values.merge(defaults_of(declarations));
     if (!scenario.cases.empty()) first_.coordinates.emplace_back(active.name);
-    for (const Sweep& sweep : scenario.sweeps) size_ *= sweep.values.size();
+    for (const Sweep& sweep : scenario.sweeps) size_ = sweep.values.size() * (scenario.sweeps_are_rows ? 1 : size_);
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -55,9 +55,11 @@ class Grid {
     Point point = first_;
     std::size_t stride = size_;
     for (const Sweep& sweep : scenario_->sweeps) {
-      stride /= sweep.values.size();
-      const Value& value = sweep.values[index / stride % sweep.values.size()];
-      point.values[sweep.key] = value;
+      stride = scenario_->sweeps_are_rows ? 1 : stride / sweep.values.size();
+      Value& value = point.values[sweep.key];
+      if (const Value& own = sweep.values[index / stride % sweep.values.size()];
+          own != Value{} || !scenario_->sweeps_are_rows)
+        value = own;
       point.coordinates.push_back(
           coordinate_of(scenario_->system->parameter(sweep.key), value, scenario_->file.parent_path()));
     }

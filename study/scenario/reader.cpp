@@ -1,5 +1,6 @@
 #include "study/scenario/reader.hpp"
 
+#include "study/measured/measurements.hpp"
 #include "study/scenario/error_list.hpp"
 #include "study/scenario/plots.hpp"
 #include "study/scenario/user_models.hpp"
@@ -11,14 +12,21 @@ namespace {
 constexpr std::size_t largest_scenario = 1'000'000;
 
 const std::vector<std::string>& section_names() {
-  static const std::vector<std::string> names{"weft",     "title",    "system", "parameters", "cases", "sweep",  "run",
-                                              "validate", "platform", "models", "optimise",   "plots", "explain"};
+  static const std::vector<std::string> names{"weft",    "title",    "system",    "parameters",   "cases",    "sweep",
+                                              "run",     "validate", "platform",  "models",       "optimise", "plots",
+                                              "explain", "measured", "calibrate", "calibrated_on"};
   return names;
 }
 
 const std::string& text_of(const Node& node) {
   if (node.type != Node::Type::scalar || node.text.empty()) refuse("expected one line of text");
   return node.text;
+}
+
+/// One, or a list.
+std::vector<Node> items_of(const Node& node) {
+  if (node.is_blank()) return {};
+  return node.type == Node::Type::list ? node.children : std::vector{node};
 }
 
 std::vector<std::string> models_in(const Node& node, const std::vector<std::string>& known) {
@@ -65,6 +73,7 @@ class Reader {
       for (const Node& node : plots_) read_plots(node, names, scenario_.plots, errors_);
     }
     errors_.refuse_if_any();
+    take_measurements(scenario_);
     return std::move(scenario_);
   }
 
@@ -112,6 +121,15 @@ class Reader {
       plots_.push_back(node);
     } else if (name == "explain") {
       explained_ = node;
+    } else if (name == "measured") {
+      scenario_.measured_files.clear();
+      for (const Node& item : items_of(node))
+        if (!same_name(text_of(item), "none"))
+          scenario_.measured_files.push_back({(folder_ / item.text).string(), item.place});
+    } else if (name == "calibrate") {
+      read_keys_to_calibrate(node);
+    } else if (name == "calibrated_on") {
+      scenario_.calibrated_on = {text_of(node), node.place + ": calibrated_on"};
     } else if (name == "cases") {
       read_cases(node);
     } else if (name == "sweep") {
@@ -207,6 +225,18 @@ class Reader {
     }
   }
 
+  void read_keys_to_calibrate(const Node& node) {
+    scenario_.keys_to_calibrate.clear();
+    for (const Node& item : items_of(node)) {
+      const Parameter* key = find_parameter(scenario_.system->parameters, text_of(item));
+      if (key == nullptr)
+        refuse("{} is no key; {}", excerpt(item.text), suggestion(item.text, keys_of(scenario_.system->parameters)));
+      if (key->kind != Kind::quantity) refuse("{} is no quantity, such as a time or an efficiency", key->key);
+      if (std::ranges::count(scenario_.keys_to_calibrate, Value(key->key), &Setting::value) == 0)
+        scenario_.keys_to_calibrate.push_back({key->key, item.place});
+    }
+  }
+
   void read_explanations(const Node& node) {
     const std::vector<std::string> names = scenario_.swept_names();
     for (const Node& entry : entries_of(node)) {
@@ -239,9 +269,11 @@ class Reader {
       const std::string text(trimmed(setting.substr(equals + 1)));
       const bool nested = key != "title" && (text.starts_with('[') || text.starts_with('{'));
       Node node = nested ? parse_yaml(text, "value") : Node{.text = text};
-      set_place(node, "--set");
+      set_place(node, command_line_place);
       node.key = key;
-      if (key == "title" || (key == platform_key && !scenario_.system->survey)) return read_section(key, node);
+      if (key == "title" || key == "measured" || key == "calibrate" ||
+          (key == platform_key && !scenario_.system->survey))
+        return read_section(key, node);
       if (key == "validate.require") {
         required_ = node;
         return;
@@ -280,6 +312,7 @@ class Reader {
     if (std::ranges::find(names, name) == names.end())
       refuse("there is no case {}; {}", excerpt(name), suggestion(name, names));
     std::erase_if(scenario_.cases, [&](const Case& each) { return each.name != name; });
+    scenario_.has_pinned_case = true;
   }
 
   /// Of two keys that stand for each other, a case or the sweep may override one under `parameters`.

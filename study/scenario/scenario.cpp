@@ -102,6 +102,12 @@ void Scenario::forget(const std::string& key) {
   std::erase_if(sweeps, [&](const Sweep& sweep) { return sweep.key == key; });
 }
 
+void Scenario::forget_measurements() {
+  if (std::exchange(sweeps_are_rows, false)) sweeps.clear();
+  measured_files.clear();
+  measured = {};
+}
+
 bool Scenario::has_common_random_numbers() const { return filled_in<Seeding>(values_of(controls)).is_common; }
 
 Validation Scenario::validation() const {
@@ -141,7 +147,8 @@ std::set<Path> Scenario::parameter_files() const {
 std::string Scenario::resolved_json() const {
   Json json{{"weft", 1}, {"title", title}, {"system", system->description.name}, {"parameters", Json::object()}};
   Values fixed = with_defaults(parameters, system->parameters);
-  for (const Sweep& sweep : sweeps) fixed.erase(sweep.key);
+  const std::vector<Sweep> typed_sweeps = sweeps_are_rows ? std::vector<Sweep>{} : sweeps;
+  for (const Sweep& sweep : typed_sweeps) fixed.erase(sweep.key);
   // Written out, these defaults would change the scenario's meaning.
   for (const Parameter& parameter : system->parameters)
     if (!parameters.contains(parameter.key) && (gives(rival_of(system->parameters, parameter.key)) ||
@@ -150,7 +157,7 @@ std::string Scenario::resolved_json() const {
   put(json["parameters"], system->parameters, fixed);
   for (const auto& [name, settings] : cases)
     put(json["cases"][name] = Json::object(), system->parameters, values_of(settings));
-  for (const Sweep& sweep : sweeps) {
+  for (const Sweep& sweep : typed_sweeps) {
     for (const Value& value : sweep.values)
       json["sweep"][sweep.key].push_back(json_of(system->parameter(sweep.key), value));
     if (sweep.automatic) json["sweep"][sweep.key] = "auto";
@@ -161,6 +168,9 @@ std::string Scenario::resolved_json() const {
   json["validate"]["require"] = required_models;
   for (const auto& [key, items] : plots.given) json["plots"][key] = items;
   for (const auto& [name, text] : explanations) json["explain"][name] = text;
+  for (const Setting& pattern : measured_files) json["measured"].push_back(full_path(format_exact(pattern.value)));
+  for (const Setting& key : keys_to_calibrate) json["calibrate"].push_back(format_exact(key.value));
+  if (calibrated_on) json["calibrated_on"] = format_exact(calibrated_on->value);
   if (goal)
     json["optimise"] = {{goal->maximises ? "maximise" : "minimise", goal->objective.text()},
                         {"subject_to", goal->constraints_as_typed}};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/files.hpp"
+#include "study/measured/measured_rows.hpp"
 #include "study/scenario/design_goal.hpp"
 #include "study/snapshots.hpp"
 #include "study/system.hpp"
@@ -19,6 +20,8 @@ struct Setting {
   Value value;
   std::string place;
 };
+
+inline constexpr const char* command_line_place = "--set";
 
 using Settings = std::map<std::string, Setting, std::less<>>;
 
@@ -58,7 +61,14 @@ struct Scenario {
   std::optional<DesignGoal> goal{};
   PlotSettings plots{};
   Explanations explanations{};
-  Snapshots snapshots{};  ///< Read in place of the files that the scenario names.
+  std::vector<Setting> measured_files{};  ///< Each may have a `*`.
+  MeasuredRows measured{};
+  /// The sweeps are then the columns of the measured rows, and move together. No value leaves a key as it is.
+  bool sweeps_are_rows = false;
+  bool has_pinned_case = false;
+  std::vector<Setting> keys_to_calibrate{};
+  std::optional<Setting> calibrated_on{};  ///< The formula that the rows meet from which its keys were set.
+  Snapshots snapshots{};                   ///< Read in place of the files that the scenario names.
 
   /// The named fabric that was made last, and its fingerprint. Workers inherit it.
   mutable std::pair<std::string, std::shared_ptr<const Fabric>> last_named{};
@@ -79,6 +89,7 @@ struct Scenario {
   [[nodiscard]] std::vector<std::string> swept_names() const;
   /// Takes a key out of `parameters`, the cases and the sweep.
   void forget(const std::string& key);
+  void forget_measurements();
   [[nodiscard]] RunSettings run_settings() const { return filled_in<RunSettings>(values_of(controls)); }
   [[nodiscard]] bool has_common_random_numbers() const;
   [[nodiscard]] Validation validation() const;

@@ -71,17 +71,6 @@ std::vector<Value> values_in(SweepRange range, const Parameter& parameter) {
   return values;
 }
 
-/// A list that spans two orders of magnitude reads best on a logarithmic axis.
-bool spans_widely(const std::vector<Value>& values) {
-  std::vector<double> numbers;
-  for (const Value& value : values)
-    if (const auto* number = std::get_if<double>(&value)) numbers.push_back(*number);
-  if (numbers.size() < 3) return false;
-  std::ranges::sort(numbers);
-  return numbers.front() > 0 && numbers.back() >= 100 * numbers.front() &&
-         numbers.back() >= 8 * numbers[(numbers.size() - 1) / 2];
-}
-
 }  // namespace
 
 Value value_from(const Node& node, const Parameter& parameter, const Path& folder) {
@@ -103,6 +92,16 @@ Value value_from(const Node& node, const Parameter& parameter, const Path& folde
   if (path == nullptr || (parameter.key == platform_key && path->starts_with(shipped_prefix))) return value;
   const bool is_folder = !parameter.in_folder.empty() && is_directory(folder / *path);
   return (is_folder ? folder / *path / parameter.in_folder : folder / *path).string();
+}
+
+bool spans_widely(const std::vector<Value>& values) {
+  std::vector<double> numbers;
+  for (const Value& value : values)
+    if (const auto* number = std::get_if<double>(&value)) numbers.push_back(*number);
+  if (numbers.size() < 3) return false;
+  std::ranges::sort(numbers);
+  return numbers.front() > 0 && numbers.back() >= 100 * numbers.front() &&
+         numbers.back() >= 8 * numbers[(numbers.size() - 1) / 2];
 }
 
 Sweep automatic_sweep(const Node& node, const Parameter& load, Limit::Kind limit) {

@@ -102,6 +102,7 @@ void note_if_outside(Estimate& limit, const Range& swept, const Goal& goal) {
 
 Results saturate(Scenario scenario, const SearchRequest& request, const Folder& folder, SimulatorOptions options,
                  Observer& observer) {
+  scenario.forget_measurements();
   const Description about = scenario.system->description_among(points_of(scenario).front().values);
   Goal goal = goal_of(scenario, about, request);
   std::optional<Parameter> count;

@@ -141,8 +141,8 @@ class Echo final : public Application {
 
 class EchoProgram final : public Program {
  public:
-  EchoProgram(const network::Parameters& parameters, const std::vector<std::string>& names)
-      : Program(parameters.workload, names), echoes_(parameters.read<EchoKeys>().echoes) {
+  EchoProgram(const network::Parameters& parameters, const Hosts& hosts)
+      : Program(parameters, hosts), echoes_(parameters.read<EchoKeys>().echoes) {
     ranks = 2;
   }
 

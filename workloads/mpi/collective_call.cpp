@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "workloads/ranks/collective.hpp"
+#include "workloads/collectives/collective.hpp"
 
 namespace weft {
 namespace {
@@ -40,7 +40,7 @@ class Part {
       case gather: return exchange([&](Rank /*from*/, Rank to) { return to == root; });
       case scatter: return exchange([&](Rank from, Rank /*to*/) { return from == root; });
       case broadcast: return follow({CollectiveKind::broadcast, Algorithm::binomial, ranks_, size});
-      case reduce: return follow_backwards({CollectiveKind::broadcast, Algorithm::binomial, ranks_, size});
+      case reduce: return follow({CollectiveKind::reduce, Algorithm::binomial, ranks_, size});
       case all_reduce:
         if (size > 0 && size <= longest_short_all_reduce) return double_recursively(size);
         return follow({CollectiveKind::all_reduce, Algorithm::halving_doubling, ranks_, size});
@@ -74,13 +74,6 @@ class Part {
   void follow(const Collective& collective) {
     for (std::uint32_t number = 0; number < collective.steps() && collective.size > 0; ++number) {
       const auto [to, from, size] = step(collective, number);
-      send_and_receive(to, from, size);
-    }
-  }
-
-  void follow_backwards(const Collective& collective) {
-    for (std::uint32_t number = collective.steps(); number-- > 0 && collective.size > 0;) {
-      const auto [from, to, size] = step(collective, number);
       send_and_receive(to, from, size);
     }
   }

@@ -7,9 +7,8 @@ namespace weft {
 namespace {
 
 /// MPI's non-blocking sends all make progress together.
-std::unique_ptr<Program> mpi_program(const network::Parameters& parameters, const std::vector<std::string>& names) {
-  return std::make_unique<ScheduleProgram>(parameters.workload, names, read_mpi_program(parameters.read<MpiSettings>()),
-                                           false);
+std::unique_ptr<Program> mpi_program(const network::Parameters& parameters, const Hosts& hosts) {
+  return std::make_unique<ScheduleProgram>(parameters, hosts, read_mpi_program(parameters.read<MpiSettings>()), false);
 }
 
 const Registration<WorkloadKind> mpi_kind({.name = "mpi-trace",

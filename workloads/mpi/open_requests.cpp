@@ -107,9 +107,12 @@ void OpenRequests::wait_for_any(std::size_t count) {
     Request& request = entry->second;
     if (!request.operation) continue;
     const Rank rank = chain_->rank();
-    schedule_->order(
-        *request.operation,
-        {schedule_->add({Operation::Kind::signal, 0, rank, rank, 0, signal_context, chain_->line}), false});
+    schedule_->order(*request.operation, {schedule_->add({.kind = Operation::Kind::signal,
+                                                          .rank = rank,
+                                                          .peer = rank,
+                                                          .context = signal_context,
+                                                          .line = chain_->line}),
+                                          false});
     request.signals = true;
   }
   first_without_signal_ = added_;

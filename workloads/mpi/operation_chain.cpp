@@ -6,7 +6,13 @@
 namespace weft {
 
 OperationId OperationChain::issue(Operation::Kind kind, Envelope envelope, Bytes size) {
-  const OperationId id = schedule_->add({kind, 0, rank_, envelope.peer, envelope.tag, envelope.context, line, size},
+  const OperationId id = schedule_->add({.kind = kind,
+                                         .rank = rank_,
+                                         .peer = envelope.peer,
+                                         .tag = envelope.tag,
+                                         .context = envelope.context,
+                                         .line = line,
+                                         .amount = size},
                                         std::exchange(computing_, 0));
   if (last_ && std::ranges::find(awaited_, *last_) == awaited_.end()) schedule_->order(*last_, {id, true});
   for (const OperationId earlier : awaited_) schedule_->order(earlier, {id, false});

@@ -34,10 +34,25 @@ void Application::start(Network& network, JobId job) {
   });
 }
 
-void Application::send(Rank from, Rank to, Bytes size, Token token, const CriticalPath& path) {
+void Application::call_at(Seconds time, std::uint64_t order, std::function<void()> action) {
+  ++timers_;
+  network_->set_timer(delay + time, order, [this, action = std::move(action)] {
+    --timers_;
+    read_clock();
+    action();
+  });
+}
+
+void Application::send(Rank from, Rank to, Bytes size, Token token, const CriticalPath& path, Via via) {
   if (outbox_.size() + under_way_.size() == most_under_way)
     refuse("the messages that are under way at once pass the limit of {}", most_under_way);
-  outbox_.push_back({from, to, size, token, path, sent_++});
+  const Message message{.from = hosts_[from],
+                        .to = hosts_[to],
+                        .size = size,
+                        .connection = via.connection,
+                        .job = job_,
+                        .rail = via.rail};
+  outbox_.push_back({from, to, message, token, path, sent_++});
   network_->soon([this] { send_next(); });
 }
 
@@ -63,14 +78,21 @@ void Application::send_next() {
   outbox_.pop_front();
   transfer.birth = now_;
   timeline_.note(transfer.from, origin_ + now_, 0, 1);
-  Message message{.from = hosts_[transfer.from], .to = hosts_[transfer.to], .size = transfer.size, .job = job_};
-  if (message.from == message.to) {
+  if (transfer.message.from == transfer.message.to) return send_inside_host(transfer);
+  transfer.message.id = network_->send(transfer.message);
+  transfer.alone = lone_time(transfer.message);
+  under_way_.emplace(transfer.message.id, transfer);
+}
+
+void Application::send_inside_host(Transfer transfer) {
+  const Seconds sending = transfer.message.size / inside_host.bandwidth;
+  transfer.alone = {sending, sending, inside_host.latency};
+  Seconds& free_at = copying_until_[transfer.from];
+  free_at = std::max(free_at, now_) + sending;
+  call_at(free_at, transfer.number, [this, transfer] {
     leave(transfer);
-    return arrive(transfer);
-  }
-  transfer.id = message.id = network_->send(message);
-  transfer.alone = lone_time(message);
-  under_way_.emplace(message.id, transfer);
+    call_at(now_ + inside_host.latency, transfer.number, [this, transfer] { arrive(transfer); });
+  });
 }
 
 void Application::departed(const Message& message) {
@@ -94,12 +116,8 @@ void Application::arrive(const Transfer& transfer) {
   timeline_.note(transfer.to, origin_ + now_);
   note_progress(path);
   if (on_arrival)
-    on_arrival({number_of(transfer.token).value_or(transfer.number),
-                transfer.from,
-                transfer.to,
-                {transfer.id, hosts_[transfer.from], hosts_[transfer.to], transfer.size},
-                origin_ + transfer.birth,
-                now_ - transfer.birth});
+    on_arrival({number_of(transfer.token).value_or(transfer.number), transfer.from, transfer.to, transfer.message,
+                origin_ + transfer.birth, now_ - transfer.birth, transfer.message.from == transfer.message.to});
   has_arrived(transfer.token, path);
 }
 

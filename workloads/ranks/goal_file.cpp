@@ -74,7 +74,6 @@ class GoalReader {
     if (schedule_.ranks == 0)
       refuse("{}: has no line `num_ranks N`, with which a GOAL schedule starts", file_.string());
     if (schedule_.size() == 0) refuse("{}: has no operation", file_.string());
-    if (has_nics_) schedule_.remarks.emplace_back("every `nic` is the host's one link");
     schedule_.close();
     return std::move(schedule_);
   }
@@ -169,7 +168,8 @@ class GoalReader {
       if (cpus_.size() > std::numeric_limits<std::uint16_t>::max()) refuse("the rank passes the limit of 65535 cpus");
       operation.cpu = cpus_.try_emplace(words.index("a cpu", any_tag), cpus_.size()).first->second;
     } else if (words.skip("nic")) {
-      has_nics_ = words.index("a nic", any_tag) > 0 || has_nics_;
+      operation.nic = static_cast<std::uint8_t>(words.index("a nic", 256));
+      if (operation.is_send()) schedule_.nics = std::max(schedule_.nics, operation.nic + 1U);
     } else {
       refuse("expected tag, cpu or nic, got {}", excerpt(words.word("")));
     }
@@ -205,7 +205,6 @@ class GoalReader {
   Scanner scanner_;
   Schedule schedule_;
   std::vector<bool> is_read_;  ///< By rank.
-  bool has_nics_ = false;
   std::unordered_map<std::uint64_t, Tag> large_tags_;
   // Of the rank that is open.
   std::unordered_map<std::uint32_t, std::uint16_t> cpus_{{0, 0}};
@@ -226,10 +225,9 @@ struct GoalKeys {
   }
 };
 
-std::unique_ptr<Program> goal_program(const network::Parameters& parameters, const std::vector<std::string>& names) {
+std::unique_ptr<Program> goal_program(const network::Parameters& parameters, const Hosts& hosts) {
   const bool sends_in_order = parameters.read<GoalKeys>().send_order == GoalKeys::SendOrder::in_order;
-  return std::make_unique<ScheduleProgram>(parameters.workload, names, read_goal(parameters.workload.file),
-                                           sends_in_order);
+  return std::make_unique<ScheduleProgram>(parameters, hosts, read_goal(parameters.workload.file), sends_in_order);
 }
 
 const Registration<WorkloadKind> schedule_kind({.name = "schedule",

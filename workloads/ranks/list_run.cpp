@@ -58,9 +58,9 @@ class ListRun final : public Application {
 class ListProgram final : public Program {
  public:
   /// Only where ranks are hosts can a name stand for one.
-  ListProgram(const network::Parameters& parameters, const std::vector<std::string>& names)
-      : Program(parameters.workload, names),
-        names_(settings.is_packed() ? names : std::vector<std::string>{}),
+  ListProgram(const network::Parameters& parameters, const Hosts& hosts)
+      : Program(parameters, hosts),
+        names_(settings.is_packed() ? hosts.names : std::vector<std::string>{}),
         list_(read_message_list(parameters.read<ListSettings>(), names_)) {
     ranks = list_.ranks;
     remarks = fmt::format(", {} from {} to {}", list_.triggers.empty() ? "sent" : "with start times",

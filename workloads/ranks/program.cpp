@@ -12,10 +12,16 @@
 
 namespace weft {
 
-Program::Program(const WorkloadSettings& given, const std::vector<std::string>& names)
-    : settings(given), hosts_(names.size()) {
-  if (!given.is_packed() && !given.is_placed_at_random())
-    listed_hosts_ = read_placement(given.placement, names, given.ignored_columns);
+Program::Program(const network::Parameters& parameters, const Hosts& hosts)
+    : settings(parameters.workload), servers(parameters.servers), hosts_(hosts.names.size()) {
+  if (!settings.is_packed() && !settings.is_spread() && !settings.is_placed_at_random())
+    listed_hosts_ = read_placement(settings.placement, hosts.names, settings.ignored_columns);
+}
+
+std::unique_ptr<Application> Program::run_on(std::vector<NodeId> hosts) const {
+  auto application = start(std::move(hosts));
+  application->inside_host = servers.inside();
+  return application;
 }
 
 KeyErrors Program::placement_errors(const char* key) const {
@@ -41,7 +47,18 @@ std::vector<std::string> Program::files_read() const {
   return lines;
 }
 
+std::vector<NodeId> Program::spread_over_servers() const {
+  std::vector<NodeId> taken(std::min<std::size_t>(hosts_ / servers.gpus, ranks));
+  std::vector<NodeId> hosts;
+  for (std::size_t rank = 0; rank < ranks; ++rank) {
+    const auto server = static_cast<NodeId>(rank * taken.size() / ranks);
+    hosts.push_back(server * servers.gpus + taken[server]++);
+  }
+  return hosts;
+}
+
 std::vector<NodeId> Program::placement(std::uint64_t seed) const {
+  if (settings.is_spread()) return spread_over_servers();
   std::vector<NodeId> hosts = listed_hosts_;
   if (hosts.empty()) {
     hosts.resize(hosts_);

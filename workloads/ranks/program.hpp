@@ -7,13 +7,13 @@
 
 namespace weft {
 
-struct Collective;
+struct CollectivePlanner;
 
 /// A workload that ends, read and ready to be run any number of times.
 class Program {
  public:
-  /// Refuses a bad placement. `names` are those of the hosts.
-  Program(const WorkloadSettings& given, const std::vector<std::string>& names);
+  /// Refuses a bad placement.
+  Program(const network::Parameters& parameters, const Hosts& hosts);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   virtual ~Program() = default;
@@ -32,11 +32,11 @@ class Program {
   };
   [[nodiscard]] virtual Totals totals() const = 0;
   /// This must outlive the result.
-  [[nodiscard]] virtual std::unique_ptr<Application> start(std::vector<NodeId> hosts) const = 0;
+  [[nodiscard]] std::unique_ptr<Application> run_on(std::vector<NodeId> hosts) const;
   /// Sets its kind's load.
   virtual void resize(double size) { settings.size_scale = size; }
   /// Null unless it is one.
-  [[nodiscard]] virtual const Collective* collective() const { return nullptr; }
+  [[nodiscard]] virtual const CollectivePlanner* collective() const { return nullptr; }
   /// For `messages.csv`.
   [[nodiscard]] virtual std::string name_of(Rank rank) const { return std::to_string(rank); }
 
@@ -54,19 +54,22 @@ class Program {
   [[nodiscard]] KeyErrors placement_errors(const char* key) const;
 
   WorkloadSettings settings;
+  ServerSettings servers;
   Rank ranks = 0;
   std::string remarks;  ///< On its file. Each starts with a comma or a semicolon.
 
  private:
+  [[nodiscard]] virtual std::unique_ptr<Application> start(std::vector<NodeId> hosts) const = 0;
+  [[nodiscard]] std::vector<NodeId> spread_over_servers() const;
+
   std::size_t hosts_;
   std::vector<NodeId> listed_hosts_;
 };
 
 /// For `WorkloadKind::make`.
 template <class Made>
-[[nodiscard]] std::unique_ptr<Program> program_of(const network::Parameters& parameters,
-                                                  const std::vector<std::string>& names) {
-  return std::make_unique<Made>(parameters, names);
+[[nodiscard]] std::unique_ptr<Program> program_of(const network::Parameters& parameters, const Hosts& hosts) {
+  return std::make_unique<Made>(parameters, hosts);
 }
 
 }  // namespace weft

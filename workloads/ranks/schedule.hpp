@@ -31,6 +31,7 @@ struct Operation {
   };
 
   Kind kind = Kind::compute;
+  std::uint8_t nic = 0;
   std::uint16_t cpu = 0;
   Rank rank = 0;
   Rank peer = 0;
@@ -78,6 +79,7 @@ class Schedule {
   [[nodiscard]] std::string place(OperationId id) const;
 
   Rank ranks = 0;
+  std::uint32_t nics = 1;            ///< One more than the highest that a send names.
   std::vector<Path> files;           ///< One for all ranks, or one for each.
   std::vector<std::string> remarks;  ///< On what the file has and weft leaves out.
 

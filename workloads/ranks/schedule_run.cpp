@@ -18,12 +18,13 @@ constexpr std::size_t most_ranks_named = 6;
 class ScheduleRun final : public Application {
  public:
   ScheduleRun(const Schedule& schedule, std::vector<NodeId> hosts, const WorkloadSettings& settings,
-              bool sends_in_order)
+              bool sends_in_order, std::uint32_t nics)
       : Application(std::move(hosts)),
         schedule_(&schedule),
         size_scale_(settings.size_scale),
         eager_limit_(settings.eager_limit.value_or(infinity)),
-        senders_(sends_in_order ? schedule.ranks : 0),
+        nics_(nics),
+        senders_(sends_in_order ? std::size_t{schedule.ranks} * nics : 0),
         unmet_(schedule.size()),
         unfinished_(schedule.size()) {
     for (OperationId id = 0; id < schedule.size(); ++id)
@@ -72,7 +73,7 @@ class ScheduleRun final : public Application {
   /// In the token of a timer for the computing that leads up to an operation.
   static constexpr Token is_lead = Token{1} << 32U;
 
-  /// A rank whose sends leave one after another.
+  /// A rank's sends by one NIC, which leave one after another.
   struct Sender {
     struct Waiting {
       OperationId send;
@@ -83,6 +84,12 @@ class ScheduleRun final : public Application {
   };
 
   [[nodiscard]] const Operation& at(OperationId id) const { return (*schedule_)[id]; }
+  [[nodiscard]] Rail rail_of(OperationId id) const {
+    return nics_ > 1 ? static_cast<Rail>(at(id).nic % nics_) : own_nic;
+  }
+  [[nodiscard]] Sender& sender_of(OperationId id) {
+    return senders_[std::size_t{at(id).rank} * nics_ + at(id).nic % nics_];
+  }
   [[nodiscard]] ProcessorId processor_of(OperationId id) const { return {at(id).rank, at(id).cpu}; }
   [[nodiscard]] Bytes size_of(OperationId id) const { return at(id).amount * size_scale_; }
   [[nodiscard]] bool waits_for_receive(OperationId id) const {
@@ -97,7 +104,7 @@ class ScheduleRun final : public Application {
 
   void has_left(Token token, const CriticalPath& path) override {
     const auto id = static_cast<OperationId>(token);
-    if (!senders_.empty()) send_next(senders_[at(id).rank], path);
+    if (!senders_.empty()) send_next(sender_of(id), path);
     finish(id);
     go_on(path);
   }
@@ -160,8 +167,8 @@ class ScheduleRun final : public Application {
 
   /// Returns whether the send has to wait for the rank's earlier ones.
   bool joins_line(OperationId id, OperationId receiver) {
-    if (senders_.empty() || !senders_[at(id).rank].is_busy) return false;
-    senders_[at(id).rank].line.push_back({id, receiver});
+    if (senders_.empty() || !sender_of(id).is_busy) return false;
+    sender_of(id).line.push_back({id, receiver});
     return true;
   }
 
@@ -194,9 +201,9 @@ class ScheduleRun final : public Application {
 
   void transmit(OperationId id, OperationId receiver, const CriticalPath& path) {
     if (joins_line(id, receiver)) return;
-    if (!senders_.empty()) senders_[at(id).rank].is_busy = true;
+    if (!senders_.empty()) sender_of(id).is_busy = true;
     receivers_[id] = receiver;
-    send(at(id).rank, at(id).peer, size_of(id), id, path);
+    send(at(id).rank, at(id).peer, size_of(id), id, path, {rail_of(id)});
   }
 
   void compute_next(ProcessorId wanted, const CriticalPath& path) {
@@ -246,7 +253,8 @@ class ScheduleRun final : public Application {
   const Schedule* schedule_;
   double size_scale_;
   Bytes eager_limit_;
-  std::vector<Sender> senders_;       ///< By rank. Empty if a rank's sends leave together.
+  std::uint32_t nics_;                ///< Those that sends choose among. If it is 1, each takes its own.
+  std::vector<Sender> senders_;       ///< By rank and NIC. Empty if a rank's sends leave together.
   std::vector<std::uint32_t> unmet_;  ///< By operation: the dependencies that it still waits for.
   OperationId unfinished_;
   std::deque<OperationId> ready_;
@@ -258,11 +266,14 @@ class ScheduleRun final : public Application {
 
 }  // namespace
 
-ScheduleProgram::ScheduleProgram(const WorkloadSettings& given, const std::vector<std::string>& names,
-                                 Schedule schedule, bool sends_in_order)
-    : Program(given, names), schedule_(std::move(schedule)), sends_in_order_(sends_in_order) {
+ScheduleProgram::ScheduleProgram(const network::Parameters& parameters, const Hosts& hosts, Schedule schedule,
+                                 bool sends_in_order)
+    : Program(parameters, hosts), schedule_(std::move(schedule)), sends_in_order_(sends_in_order) {
   ranks = schedule_.ranks;
   for (const std::string& remark : schedule_.remarks) remarks += "; " + remark;
+  if (schedule_.nics > servers.nics)
+    remarks += servers.nics == 1 ? "; every `nic` is the host's one link"
+                                 : fmt::format("; each `nic` is taken modulo the server's {}", servers.nics);
 }
 
 Program::Totals ScheduleProgram::totals() const {
@@ -276,7 +287,8 @@ Program::Totals ScheduleProgram::totals() const {
 }
 
 std::unique_ptr<Application> ScheduleProgram::start(std::vector<NodeId> hosts) const {
-  return std::make_unique<ScheduleRun>(schedule_, std::move(hosts), settings, sends_in_order_);
+  return std::make_unique<ScheduleRun>(schedule_, std::move(hosts), settings, sends_in_order_,
+                                       std::min(schedule_.nics, servers.nics));
 }
 
 }  // namespace weft

@@ -8,8 +8,7 @@ namespace weft {
 class ScheduleProgram final : public Program {
  public:
   /// Unless its `sends_in_order`, a rank's ready sends share its link.
-  ScheduleProgram(const WorkloadSettings& given, const std::vector<std::string>& names, Schedule schedule,
-                  bool sends_in_order);
+  ScheduleProgram(const network::Parameters& parameters, const Hosts& hosts, Schedule schedule, bool sends_in_order);
 
   [[nodiscard]] Totals totals() const override;
   [[nodiscard]] std::unique_ptr<Application> start(std::vector<NodeId> hosts) const override;

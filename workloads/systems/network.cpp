@@ -120,7 +120,7 @@ Values implied_values(const Parameters& parameters, const Hosts& hosts) {
 Fit fit(const Parameters& parameters, const Hosts& hosts) {
   Fit found{parameters.has_traffic() ? traffic_errors(parameters, hosts) : KeyErrors{}};
   if (!parameters.workload.has_end() || !found.errors.empty()) return found;
-  const auto program = parameters.workload.kind->make(parameters, hosts.names);
+  const auto program = parameters.workload.kind->make(parameters, hosts);
   found.errors = program->errors();
   if (!found.errors.empty()) return found;
   const Program::Totals totals = program->totals();

@@ -1,6 +1,6 @@
 // The algorithms of Thakur, Rabenseifner and Gropp, "Optimization of Collective Communication Operations in MPICH".
 
-#include "workloads/ranks/collective.hpp"
+#include "workloads/collectives/collective.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,18 +10,23 @@ namespace weft {
 std::uint32_t Collective::doublings() const { return static_cast<std::uint32_t>(std::bit_width(ranks - 1)); }
 
 std::uint32_t Collective::steps() const {
+  if (kind == CollectiveKind::send_receive) return 1;
   const bool doubles = algorithm == Algorithm::halving_doubling || algorithm == Algorithm::binomial;
   return (kind == CollectiveKind::all_reduce ? 2 : 1) * (doubles ? doublings() : ranks - 1);
 }
 
 Collective::Step Collective::step(Rank rank, std::uint32_t number) const {
-  switch (algorithm) {
-    case Algorithm::ring: return shifted(rank, 1, size / ranks);
-    case Algorithm::pairwise:
-    case Algorithm::all_at_once: return shifted(rank, number + 1, size / ranks);
-    case Algorithm::halving_doubling: return halving_or_doubling(rank, number);
-    case Algorithm::binomial: break;
+  if (kind == CollectiveKind::send_receive) return shifted(rank, 1, size);
+  if (kind == CollectiveKind::all_to_all) return shifted(rank, number + 1, size / ranks);
+  if (kind == CollectiveKind::broadcast) return from_root(rank, number);
+  if (kind == CollectiveKind::reduce) {
+    const Step backwards = from_root(rank, doublings() - 1 - number);
+    return {backwards.from, backwards.to, size};
   }
+  return algorithm == Algorithm::ring ? shifted(rank, 1, size / ranks) : halving_or_doubling(rank, number);
+}
+
+Collective::Step Collective::from_root(Rank rank, std::uint32_t number) const {
   const Rank distance = Rank{1} << (doublings() - 1 - number);
   const Rank offset = rank % (2 * distance);
   return {offset == 0 && rank + distance < ranks ? rank + distance : no_rank,
@@ -45,7 +50,7 @@ double Collective::messages() const {
 }
 
 Bytes Collective::bus_size() const {
-  if (kind == CollectiveKind::broadcast) return size;
+  if (has_root() || kind == CollectiveKind::send_receive) return size;
   return (kind == CollectiveKind::all_reduce ? 2 : 1) * size * (ranks - 1) / ranks;
 }
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "analytic/fitting/least_squares.hpp"
+#include "core/parameter.hpp"
+
+namespace weft {
+
+struct FittedKey {
+  const Parameter* declared;
+  double before;
+  double typical;  ///< A value of some effect, for a key that may be 0.
+  double value = before;
+  bool is_determined = true;
+  double standard_error = 0;
+};
+
+using LogRatios = std::function<Numbers(const Values& changed)>;
+
+/// Of those that are determined.
+[[nodiscard]] Values values_of(const std::vector<FittedKey>& keys);
+
+/// Sets the keys, each within its range, so that the log ratios are small but for a few outliers. A key that they
+/// cannot tell from those before it gets its old value back.
+void fit_robustly(std::vector<FittedKey>& keys, const LogRatios& log_ratios);
+
+}  // namespace weft
