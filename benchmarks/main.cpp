@@ -216,6 +216,20 @@ void collectives() {
   }
 }
 
+/// Whole commands, by wall time.
+void servers() {
+  const auto curve = [](int count) {
+    return command_cost("run",
+                        fmt::format("system: network\nparameters: {{servers: {}, server.gpus: 8, topology.kind: rails, "
+                                    "link.latency: 500 ns, workload: collective, collective.algorithm: nccl}}\n"
+                                    "sweep: {{collective.size: {{from: 16 B, to: 16 GiB, points: 31, scale: log}}}}",
+                                    count),
+                        31);
+  };
+  const Cost few = show("sizes, all-reduce by nccl on 1,024 GPUs", curve(128));
+  show_ratio("its time on 16,384", show("sizes, on 16,384 GPUs", curve(2048)).time / few.time);
+}
+
 void flows() {
   const ScratchFolder scratch;
   write_file(scratch / "tree.xml", stock_fat_tree());
@@ -339,6 +353,7 @@ constexpr std::array benchmarks{Benchmark{"wormhole", wormhole},
                                 Benchmark{"router", router},
                                 Benchmark{"cut-through", cut_through},
                                 Benchmark{"collectives", collectives},
+                                Benchmark{"servers", servers},
                                 Benchmark{"flows", flows},
                                 Benchmark{"schedule", schedule},
                                 Benchmark{"recording", recording},

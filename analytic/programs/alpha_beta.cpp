@@ -32,7 +32,8 @@ class Textbook {
                CriticalPath{.sending = on_one_nic_, .wire = b_} * depth(servers_);
       case Algorithm::tree: return trees(2 * (gpus_ - 1) * a_, 2 * (ranks_ - 1) / ranks_ * on_gpu_link_);
       case Algorithm::in_network:
-      case Algorithm::nccl: break;
+      case Algorithm::nccl:
+      case Algorithm::mpi: break;
     }
     return gpus_ > 1 ? trees(a_, (1 + 1 / gpus_) * in_server_ / plan_->servers.reduce_efficiency) : trees(0, 0);
   }

@@ -139,7 +139,7 @@ std::map<std::string, double> exact_metrics(const Fabric& fabric) {
   if (const auto& named = fabric.topology) {
     const std::size_t planes = fabric.routing->planes();
     const std::size_t free_ports = fabric.servers ? named->graph->hosts() - fabric.servers->all_nics() : 0;
-    metrics.insert({{"switches", planes * named->graph->switches()},
+    metrics.insert({{"switches", planes * named->switches()},
                     {"cables", planes * (named->graph->cables() - free_ports)},
                     {"diameter", named->diameter()}});
   }

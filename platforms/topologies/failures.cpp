@@ -23,6 +23,7 @@ class Damaged final : public IrregularTopology {
         has_even_flows_(has_even_flows) {}
 
   [[nodiscard]] SwitchId switches_per_group() const override { return whole_->switches_per_group(); }
+  [[nodiscard]] std::size_t switches() const override { return whole_->switches(); }
   [[nodiscard]] HostLayout layout() const override { return whole_->layout(); }
   [[nodiscard]] std::optional<Symmetry> symmetry(Paths /*paths*/) const override {
     if (!has_even_flows_) return {};

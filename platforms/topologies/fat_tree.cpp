@@ -48,7 +48,8 @@ struct TreeSettings : TopologySettings, TreeHeight {
 /// descends, so one class of virtual channel is enough.
 class FatTree final : public NamedTopology {
  public:
-  explicit FatTree(const TreeSettings& settings) {
+  /// So many switches of the top level share the ports of one that is bought.
+  explicit FatTree(const TreeSettings& settings, std::size_t tops_per_switch = 1) : tops_per_switch_(tops_per_switch) {
     const auto half = static_cast<std::uint32_t>(settings.ports / 2);
     levels_.assign(settings.levels, {.down = half, .up = half});
     if (settings.levels == 1) {
@@ -112,6 +113,9 @@ class FatTree final : public NamedTopology {
     return last + 1;
   }
 
+  [[nodiscard]] std::size_t switches() const override {
+    return levels_.back().first + (levels_.back().width + tops_per_switch_ - 1) / tops_per_switch_;
+  }
   [[nodiscard]] bool has_like_hosts() const override { return true; }
   [[nodiscard]] VcClass classes(Paths /*paths*/) const override { return 1; }
   [[nodiscard]] std::uint32_t diameter() const override { return 2 * static_cast<std::uint32_t>(levels_.size() - 1); }
@@ -210,6 +214,7 @@ class FatTree final : public NamedTopology {
     return SwitchGraph::reverse(child.first_up + 2 * (seat.position / width));
   }
 
+  std::size_t tops_per_switch_;
   std::vector<Level> levels_;
   std::vector<Seat> seats_;          ///< By switch.
   std::vector<Ancestor> ancestors_;  ///< By host, and then by level.
@@ -281,7 +286,8 @@ const Registration<TopologyKind> rails({
     .errors = [](const network::Parameters& parameters) { return errors_of(Rails(parameters).tree, "servers"); },
     .hosts_per_rail = [](const network::Parameters& parameters) { return Rails(parameters).hosts_per_rail; },
     .make = [](const network::Parameters& parameters) -> std::unique_ptr<NamedTopology> {
-      return std::make_unique<FatTree>(Rails(parameters).tree);
+      const TreeSettings tree = Rails(parameters).tree;
+      return std::make_unique<FatTree>(tree, tree.ports / tree.pods());
     },
 });
 

@@ -46,6 +46,8 @@ class NamedTopology {
                                                 std::span<Way> /*ways*/) const {
     return 0;
   }
+  /// Those that one would buy. One of them may stand for several of the graph's.
+  [[nodiscard]] virtual std::size_t switches() const { return graph->switches(); }
   /// Whether each host sees the same fabric, so that under uniform traffic all are overloaded or none is.
   [[nodiscard]] virtual bool has_like_hosts() const { return false; }
   /// Whether the paths to two hosts of one switch may differ.

@@ -30,6 +30,17 @@ class PackageTest(unittest.TestCase):
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(folder.name)
 
+    def test_calibrate_gives_the_values_and_the_errors(self):
+        Path("times.csv").write_text("collective.size (MB),completion_time (ms)\n" +
+                                     "".join(f"{size},{size / 40}\n" for size in (100, 200, 400, 800)))
+        fabric = {"servers": 2, "topology.kind": "rails", "workload": "collective"}
+        scenario = {"system": "network", "parameters": fabric, "measured": "times.csv", "calibrate": "link.efficiency"}
+        result = weft.calibrate(scenario, where="collective.size < 500 MB")
+        self.assertAlmostEqual(result.values["link.efficiency"], 0.8, places=3)
+        kept_back = [row for row in result.measured if row["calibrated"] == "no"]
+        self.assertEqual([row["source"] for row in kept_back], ["simulation", "published", "refined"])
+        self.assertLess(max(abs(row["error"]) for row in kept_back), 1e-3)
+
     def test_rows_are_those_of_the_file(self):
         result = weft.run(queue(500, 2000, cases={'1, "a"': {}, "2": {}}))
         with (result.folder / "results.csv").open() as file:

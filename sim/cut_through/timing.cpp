@@ -7,6 +7,7 @@ Timing cut_through_timing(const Fabric& fabric, Bytes message_size, const CutThr
   const Bytes packet = std::min(settings.packet_size, message_size);
   Timing timing = Timing::of(fabric, packet, static_cast<std::size_t>(std::ceil(message_size / packet)), 1, range);
   timing.mean_size = message_size;
+  timing.pieces = timing.flits;
   const auto hops = static_cast<double>(fabric.routing->most_hops());
   timing.slowest_trip = 0;
   for (ChannelId id = 0; id < fabric.channels.size(); ++id) {

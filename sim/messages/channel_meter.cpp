@@ -65,7 +65,7 @@ Station ChannelMeter::slowest(Moment moment) const {
     if (fabric_->channels[channel].role == ChannelRole::injection) injected += static_cast<double>(usage.messages);
     const Seconds taken = scale_.seconds(usage.held + usage.stalled);
     const Ratio load = taken / (moment.elapsed - older_.elapsed);
-    const Seconds holding = taken / static_cast<double>(usage.messages);
+    const Seconds holding = taken / static_cast<double>(usage.messages) * timing_->pieces;
     if (relaxation_time(load, holding) > relaxation_time(found.load, found.holding))
       std::tie(slowest, found.load, found.holding) = std::tuple(channel, load, holding);
   }

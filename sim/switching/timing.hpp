@@ -73,7 +73,8 @@ struct Timing {
   std::vector<ChannelTimes> channels;
   std::int32_t flits;
   Bytes flit_size;
-  double slowest_trip = 0;         ///< In ticks. No lone message of the usual size takes longer.
+  double pieces = 1;        ///< Those into which the rule cuts the usual message, if `Usage` counts each as a message.
+  double slowest_trip = 0;  ///< In ticks. No lone message of the usual size takes longer.
   bool defers_flight = false;      ///< Whether routes go through `take_out_flight`.
   Bytes mean_size = usual_size();  ///< What a message takes of a link on average.
   /// By channel: no more of its bandwidth than this can be used, for want of credits. Empty if that is not known.

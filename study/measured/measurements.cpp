@@ -81,10 +81,11 @@ std::vector<std::string> axes_of(const std::vector<MeasuredRow>& rows, const std
 
 void sweep_rows(Scenario& scenario, const std::string& place) {
   std::vector<MeasuredRow>& rows = scenario.measured.rows;
-  Values values = values_of(scenario.parameters);
-  for (const auto& [key, value] : rows.front().keys) values[key] = value;
-  values.merge(defaults_of(scenario.system->parameters));
-  const std::string load = scenario.system->load_among(values).key;
+  Values usual = values_of(scenario.parameters);
+  usual.merge(defaults_of(scenario.system->parameters));
+  Values first(rows.front().keys.begin(), rows.front().keys.end());
+  first.insert(usual.begin(), usual.end());
+  const std::string load = scenario.system->load_among(first).key;
   std::vector<std::string> keys = axes_of(rows, load);
   const auto is_wanted = [&](const MeasuredRow& row) { return is_picked(row, scenario); };
   if (std::ranges::any_of(rows, is_wanted)) {
@@ -96,11 +97,13 @@ void sweep_rows(Scenario& scenario, const std::string& place) {
     std::erase_if(keys, [&](const std::string& key) { return key != load || is_pinned; });
   }
   std::set<std::vector<Value>> points;
-  for (const MeasuredRow& row : rows) {
+  for (MeasuredRow& row : rows) {
     std::vector<Value> point;
     for (const std::string& key : keys) {
       const auto own = std::ranges::find(row.keys, key, &std::pair<std::string, Value>::first);
-      point.push_back(own == row.keys.end() ? Value{} : own->second);
+      // A row of another file may lack the key, and then has the scenario's value.
+      point.push_back(own != row.keys.end() ? own->second
+                                            : row.keys.emplace(row.keys.begin(), key, usual.at(key))->second);
     }
     points.insert(std::move(point));
   }

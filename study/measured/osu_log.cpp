@@ -37,7 +37,7 @@ class OsuLog {
     for (std::string_view line; lines_.next(line);) read_at(lines_.place(), [&] { take(untagged(line)); });
     if (found_->rows.size() == before)
       refuse("{}: has no table of results, so the benchmark did not get as far as its first size", file_.string());
-    found_->implied.insert({{"workload", "collective"}, {"placement", "spread"}});
+    found_->implied.insert({{"workload", "collective"}, {"collective.algorithm", "mpi"}, {"placement", "spread"}});
   }
 
  private:

@@ -56,10 +56,8 @@ class Grid {
     std::size_t stride = size_;
     for (const Sweep& sweep : scenario_->sweeps) {
       stride = scenario_->sweeps_are_rows ? 1 : stride / sweep.values.size();
-      Value& value = point.values[sweep.key];
-      if (const Value& own = sweep.values[index / stride % sweep.values.size()];
-          own != Value{} || !scenario_->sweeps_are_rows)
-        value = own;
+      const Value& value = sweep.values[index / stride % sweep.values.size()];
+      point.values[sweep.key] = value;
       point.coordinates.push_back(
           coordinate_of(scenario_->system->parameter(sweep.key), value, scenario_->file.parent_path()));
     }

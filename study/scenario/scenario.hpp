@@ -63,7 +63,7 @@ struct Scenario {
   Explanations explanations{};
   std::vector<Setting> measured_files{};  ///< Each may have a `*`.
   MeasuredRows measured{};
-  /// The sweeps are then the columns of the measured rows, and move together. No value leaves a key as it is.
+  /// The sweeps are then the columns of the measured rows, and move together.
   bool sweeps_are_rows = false;
   bool has_pinned_case = false;
   std::vector<Setting> keys_to_calibrate{};

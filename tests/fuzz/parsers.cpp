@@ -122,6 +122,17 @@ const std::vector<Parser>& all_parsers() {
        {"name,start,end\na,2024-02-29T23:59:00Z,2024-03-01T01:00:00+01:00\n", "0,add,a\n30,join,b\n60,remove,a\n",
         "a;3/25/2024 11:59 PM;26 Mar 2024 00:01:30\n", "a\t1\t0 60\nb\t2\t30 50 40 120\n"},
        availability},
+      {"measured",
+       ".log",
+       {"servers;Collective.Size (MiB);completion_time (us)\n2;1;35,5\n",
+        "# OSU MPI Allgather Latency Test v7.3\n# Size  Avg Latency(us)\n1  5.26\n2  5.31\n",
+        "# nThread 1\n#  Rank 0 Pid 1 on a device 0\n#  Rank 1 Pid 2 on b device 0\n"
+        "# size count type redop root time algbw busbw #wrong\n"
+        "1000000 250000 float sum -1 100.0 10.00 10.00 0\n# Avg bus bandwidth : 10\n"},
+       [](const Path& file) {
+         static_cast<void>(parse_scenario(
+             "system: network\nparameters: {topology.kind: rails, servers: 2}\nmeasured: " + file.string(), "s.yaml"));
+       }},
       {"memory-trace",
        ".trace",
        {"# note\n0 w 10000\n3 r 0x1f08\n", "cpu;op;address\r\n1;Read;FF\r\n"},

@@ -114,6 +114,28 @@ TEST_CASE("a time limit ends a point or a search with what is known, and says so
   CHECK_THAT(searched.estimate("limit")->note, has("run.time_limit"));
 }
 
+TEST_CASE("large messages that fill a fabric slowly do not pass for an overload") {
+  const auto sizes = real_data("sizes/web-search.txt");
+  if (!sizes) return;
+  // After 500,000 messages this fabric has no more of them under way than after 37,000.
+  const PointResult point =
+      run("system: network\nparameters: {topology: {kind: fat-tree, ports: 8, levels: 3}, routing: spray, switching: "
+          "cut-through, link.latency: 50 ns, buffer_size: 64 KiB, load: 0.3, message_sizes: " +
+          sizes->string() + "}\nrun: {precision: 5%, max_samples: 3e4}")
+          .points.at(0);
+  CHECK(point.estimate("latency")->status == Status::imprecise);
+}
+
+TEST_CASE("a curve under auto keeps the bracket of its limit") {
+  const Workspace here;
+  const std::string scenario =
+      "system: network\nparameters: {topology: {kind: mesh, size: 3x3}, traffic.pattern: incast}\n"
+      "sweep: {switching: [store-and-forward, cut-through], load: auto}\nrun: {precision: 10%, max_samples: 1e5}";
+  const Ending ending = here.command("run", scenario, {"--no-report"});
+  // Eight hosts send to one.
+  CHECK_THAT(ending.output, has("  0.125") && has(" to 0.125") && !has("has the lowest"));
+}
+
 TEST_CASE("a headline that can only be 0 does not keep a run going") {
   const PointResult point =
       run("system: optical-switch\nparameters: {max_loops: 0}\nrun: {precision: 5%}").points.at(0);

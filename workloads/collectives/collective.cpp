@@ -7,6 +7,16 @@
 
 namespace weft {
 
+Collective Collective::as_in_mpi(CollectiveKind kind, Rank ranks, Bytes size) {
+  constexpr Bytes shortest_long_all_gather = 512 * 1024;
+  Collective collective{kind, Algorithm::halving_doubling, ranks, size};
+  if (collective.has_root()) collective.algorithm = Algorithm::binomial;
+  if (kind == CollectiveKind::all_to_all) collective.algorithm = Algorithm::pairwise;
+  if (kind == CollectiveKind::send_receive) collective.algorithm = Algorithm::all_at_once;
+  if (kind == CollectiveKind::all_gather && size >= shortest_long_all_gather) collective.algorithm = Algorithm::ring;
+  return collective;
+}
+
 std::uint32_t Collective::doublings() const { return static_cast<std::uint32_t>(std::bit_width(ranks - 1)); }
 
 std::uint32_t Collective::steps() const {

@@ -8,10 +8,10 @@
 namespace weft {
 
 enum class CollectiveKind { all_reduce, all_gather, reduce_scatter, all_to_all, broadcast, reduce, send_receive };
-/// The last three have no steps. They run only as pipelines.
-enum class Algorithm { ring, halving_doubling, pairwise, all_at_once, binomial, tree, in_network, nccl };
+/// Trees run only as pipelines, and the last two stand for a library's choice among the others.
+enum class Algorithm { ring, halving_doubling, pairwise, all_at_once, binomial, tree, in_network, nccl, mpi };
 inline constexpr std::array algorithm_names{"ring", "halving-doubling", "pairwise", "all-at-once", "binomial",
-                                            "tree", "in-network",       "nccl"};
+                                            "tree", "in-network",       "nccl",     "mpi"};
 
 /// A collective of one group, as steps in each of which a rank sends at most one message and receives at most one.
 struct Collective {
@@ -25,6 +25,9 @@ struct Collective {
   Algorithm algorithm;
   Rank ranks;
   Bytes size;
+
+  /// With the algorithm that Thakur, Rabenseifner and Gropp take for its kind and size.
+  [[nodiscard]] static Collective as_in_mpi(CollectiveKind kind, Rank ranks, Bytes size);
 
   [[nodiscard]] std::uint32_t steps() const;
   [[nodiscard]] Step step(Rank rank, std::uint32_t number) const;

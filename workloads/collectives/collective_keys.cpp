@@ -11,15 +11,15 @@ namespace {
 std::vector<Algorithm> algorithms_of(CollectiveKind kind) {
   using enum Algorithm;
   switch (kind) {
-    case CollectiveKind::all_reduce: return {ring, halving_doubling, tree, in_network, nccl};
+    case CollectiveKind::all_reduce: return {ring, halving_doubling, tree, in_network, nccl, mpi};
     case CollectiveKind::all_gather:
-    case CollectiveKind::reduce_scatter: return {ring, halving_doubling, nccl};
-    case CollectiveKind::all_to_all: return {pairwise, all_at_once, nccl};
+    case CollectiveKind::reduce_scatter: return {ring, halving_doubling, nccl, mpi};
+    case CollectiveKind::all_to_all: return {pairwise, all_at_once, nccl, mpi};
     case CollectiveKind::broadcast:
-    case CollectiveKind::reduce: return {binomial, ring, nccl};
+    case CollectiveKind::reduce: return {binomial, ring, nccl, mpi};
     case CollectiveKind::send_receive: break;
   }
-  return {all_at_once, nccl};
+  return {all_at_once, nccl, mpi};
 }
 
 Algorithm declare_algorithm(ParameterReader& read, CollectiveKind kind) {
@@ -89,7 +89,8 @@ KeyErrors CollectiveKeys::errors() const {
     return {{"collective.algorithm",
              fmt::format("{} takes {}", collective_names.at(static_cast<std::size_t>(kind)), listed(names))}};
   }
-  if (protocol != Protocol::none && (algorithm == halving_doubling || algorithm == pairwise || algorithm == binomial))
+  if (protocol != Protocol::none &&
+      (algorithm == halving_doubling || algorithm == pairwise || algorithm == binomial || algorithm == mpi))
     return {
         {"collective.protocol", "is for the algorithms that NCCL has: ring, tree, in-network, all-at-once and nccl"}};
   if (algorithm == in_network && (protocol == Protocol::ll || protocol == Protocol::ll128))

@@ -92,12 +92,16 @@ class PipelineBuilder {
         collective_.has_root() ? chunks_of(size / plan_->footprint.nics, collective_.ranks) : collective_.steps();
   }
 
-  /// The second tree is the first moved on by one server, so that its leaves are the other's inner nodes.
+  /// The second tree is the first's mirror image, or among an odd number of servers the first moved on by one. So its
+  /// leaves are the other's inner nodes.
   void add_trees(const std::vector<Team>& teams) {
     std::vector<Branch> branches;
     add_subtree(branches, 0, 0, teams.size() - 1);
-    for (const std::size_t shift : {0U, 1U}) {
-      const auto team = [&](std::size_t place) -> const Team& { return teams[(place + shift) % teams.size()]; };
+    for (const bool is_second : {false, true}) {
+      const auto team = [&](std::size_t place) -> const Team& {
+        const std::size_t other = teams.size() % 2 == 0 ? teams.size() - 1 - place : (place + 1) % teams.size();
+        return teams[is_second ? other : place];
+      };
       std::vector<Stage> sums;
       for (std::size_t place = 0; place < teams.size(); ++place)
         sums.push_back(through_server(team(place), new_stage(), true));

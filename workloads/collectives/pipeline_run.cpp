@@ -134,14 +134,13 @@ class RingRun final : public PipelineRun {
     for (std::uint32_t stream = 0; stream < awaited_; ++stream) send_on(stream, pipeline.chunks, stream, {});
   }
 
-  void has_left(Token stream, const CriticalPath& path) override {
-    departures_[stream] = path.length();
-    hops_[pipeline.streams[stream].source].sending = path * (1.0 / pipeline.chunks);
-  }
+  void has_left(Token /*stream*/, const CriticalPath& /*path*/) override {}
 
   void has_arrived(Token stream, const CriticalPath& path) override {
-    Seconds& latency = hops_[pipeline.streams[stream].source].latency;
-    latency = std::max(latency, path.length() - departures_[stream] + pipeline.streams[stream].overhead);
+    Hop& hop = hops_[pipeline.streams[stream].source];
+    const CriticalPath sending{.sending = path.sending, .contention = path.contention};
+    hop = {longer(hop.sending, sending * (1.0 / pipeline.chunks)),
+           std::max(hop.latency, path.wire + pipeline.streams[stream].overhead)};
     if (--awaited_ > 0) return;
     CriticalPath end;
     for (std::size_t first = 0; first < hops_.size(); first += pipeline.ring_size)
@@ -168,7 +167,6 @@ class RingRun final : public PipelineRun {
   }
 
   std::size_t awaited_ = pipeline.streams.size();
-  std::vector<Seconds> departures_ = std::vector<Seconds>(pipeline.streams.size());
   std::vector<Hop> hops_ = std::vector<Hop>(pipeline.stages);  ///< By the stage that they leave.
 };
 

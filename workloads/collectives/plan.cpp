@@ -29,21 +29,22 @@ Rail CollectivePlan::rail_between(NodeId from, NodeId to) const {
 
 std::vector<Detail> CollectivePlan::choices() const {
   if (!is_chosen) return {};
-  const std::string name = fmt::format("{}, {}", algorithm_names.at(static_cast<std::size_t>(collective.algorithm)),
-                                       protocol_names.at(static_cast<std::size_t>(protocol)));
+  std::string name = algorithm_names.at(static_cast<std::size_t>(collective.algorithm));
+  if (protocol != Protocol::none) name += fmt::format(", {}", protocol_names.at(static_cast<std::size_t>(protocol)));
   return {{tables::algorithm, name, "chosen", Unit::none, 1}};
 }
 
-std::string CollectivePlan::remark() const { return is_chosen ? "nccl chooses " + choices().front().item : ""; }
+std::string CollectivePlan::remark() const { return is_chosen ? "the library chooses " + choices().front().item : ""; }
 
 CollectivePlan CollectivePlanner::plan(const std::vector<NodeId>& hosts) const {
   Footprint footprint{.nics = servers.nics};
   for (const Team& team : teams_of(std::span(hosts).first(each.ranks), 0, servers))
     footprint = {footprint.servers + 1, std::max(footprint.gpus, static_cast<Rank>(team.ranks.size())),
                  std::min(footprint.nics, static_cast<std::uint32_t>(team.nics.size()))};
+  const bool is_mpi = each.algorithm == Algorithm::mpi;
+  Collective collective = is_mpi ? Collective::as_in_mpi(each.kind, each.ranks, each.size) : each;
   const Method method =
-      chosen_by_nccl(each, protocol, footprint, {servers.link.bandwidth, nominal_nic, servers.reduces});
-  Collective collective = each;
+      chosen_by_nccl(collective, protocol, footprint, {servers.link.bandwidth, nominal_nic, servers.reduces});
   collective.algorithm = method.algorithm;
   const Overheads overheads = method.overheads();
   const bool is_ring_of_streams = method.algorithm == Algorithm::ring && (servers.are_built() || each.has_root());
@@ -52,7 +53,7 @@ CollectivePlan CollectivePlanner::plan(const std::vector<NodeId>& hosts) const {
   return {collective,   servers,
           footprint,    method.protocol,
           overheads,    launch_time + overheads.start,
-          is_pipelined, each.algorithm == Algorithm::nccl || !protocol};
+          is_pipelined, is_mpi || each.algorithm == Algorithm::nccl || !protocol};
 }
 
 }  // namespace weft

@@ -24,14 +24,14 @@ struct Team {
 
 /// A collective as it is run on one placement.
 struct CollectivePlan {
-  Collective collective;  ///< Its algorithm is never `nccl`.
+  Collective collective;  ///< Its algorithm is never `nccl` or `mpi`.
   ServerSettings servers;
   Footprint footprint;
   Protocol protocol;
   Overheads overheads;
   Seconds start;  ///< Of the first message.
   bool is_pipelined;
-  bool is_chosen;  ///< By NCCL's estimate.
+  bool is_chosen;  ///< By a library, and not by the user.
 
   /// An all-to-all goes by the destination's rail.
   [[nodiscard]] Rail rail_between(NodeId from, NodeId to) const;

@@ -9,7 +9,11 @@ namespace {
 class StepRun final : public Application {
  public:
   StepRun(const CollectivePlan& plan, const std::vector<NodeId>& hosts)
-      : Application(hosts, plan.start), plan_(plan), hosts_(hosts), steps_(hosts.size()), awaited_(hosts.size()) {}
+      : Application(hosts, plan.start), plan_(plan), hosts_(hosts), steps_(hosts.size()), awaited_(hosts.size()) {
+    choices = plan.choices();
+  }
+
+  [[nodiscard]] std::string remark() const override { return plan_.remark(); }
 
  private:
   // A message is known by its sender and its step.

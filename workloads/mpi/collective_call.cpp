@@ -11,7 +11,6 @@ using enum Operation::Kind;
 
 // Where Thakur, Rabenseifner and Gropp change algorithms.
 constexpr Bytes longest_short_all_reduce = 2048;
-constexpr Bytes shortest_long_all_gather = 512 * 1024;
 
 Bytes size_for(const std::vector<Bytes>& sizes, Rank member) {
   return sizes.empty() ? 0 : sizes[sizes.size() == 1 ? 0 : member];
@@ -39,15 +38,12 @@ class Part {
       case scan: return exchange([](Rank from, Rank to) { return from < to; });
       case gather: return exchange([&](Rank /*from*/, Rank to) { return to == root; });
       case scatter: return exchange([&](Rank from, Rank /*to*/) { return from == root; });
-      case broadcast: return follow({CollectiveKind::broadcast, Algorithm::binomial, ranks_, size});
-      case reduce: return follow({CollectiveKind::reduce, Algorithm::binomial, ranks_, size});
+      case broadcast: return follow(CollectiveKind::broadcast, size);
+      case reduce: return follow(CollectiveKind::reduce, size);
       case all_reduce:
         if (size > 0 && size <= longest_short_all_reduce) return double_recursively(size);
-        return follow({CollectiveKind::all_reduce, Algorithm::halving_doubling, ranks_, size});
-      case all_gather:
-        const bool is_short = size * ranks_ < shortest_long_all_gather;
-        return follow({CollectiveKind::all_gather, is_short ? Algorithm::halving_doubling : Algorithm::ring, ranks_,
-                       size * ranks_});
+        return follow(CollectiveKind::all_reduce, size);
+      case all_gather: return follow(CollectiveKind::all_gather, size * ranks_);
     }
   }
 
@@ -71,7 +67,8 @@ class Part {
     if (received) chain_->wait(*received);
   }
 
-  void follow(const Collective& collective) {
+  void follow(CollectiveKind kind, Bytes whole) {
+    const Collective collective = Collective::as_in_mpi(kind, ranks_, whole);
     for (std::uint32_t number = 0; number < collective.steps() && collective.size > 0; ++number) {
       const auto [to, from, size] = step(collective, number);
       send_and_receive(to, from, size);
