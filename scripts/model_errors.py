@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the error of `refined` on a seeded population of fabrics, and prints the tables of docs/theory/model-errors.md.
+"""Measures the error of `refined` on a seeded population of fabrics, for docs/theory/model-errors.md.
 
 Simulated values are kept in the folder and used again, so after a change to a model only the predictions are made.
 """
