@@ -633,13 +633,13 @@ RECORDED(MPI_Comm_free, (MPI_Comm * comm), (comm), MPI_Comm handle = *comm, forg
   UNSUPPORTED(Neighbor_##name) \
   UNSUPPORTED(Ineighbor_##name) UNSUPPORTED(Neighbor_##name##_init) LARGE_FORMS(Neighbor_##name, Ineighbor_##name)
 #define WITH_LARGE_FORM(name) UNSUPPORTED(name) UNSUPPORTED(name##_c)
-#define FILE_ACCESS(way)                                                                                       \
-  WITH_LARGE_FORM(File_##way##_all)                                                                            \
-  WITH_LARGE_FORM(File_##way##_at_all)                                                                         \
-  WITH_LARGE_FORM(File_##way##_ordered)                                                                        \
-  UNSUPPORTED(File_i##way##_all)                                                                               \
-  UNSUPPORTED(File_i##way##_at_all) UNSUPPORTED(File_##way##_all_begin) UNSUPPORTED(File_##way##_at_all_begin) \
-      UNSUPPORTED(File_##way##_ordered_begin)
+#define FILE_ACCESS(way)                \
+  WITH_LARGE_FORM(File_##way##_all)     \
+  WITH_LARGE_FORM(File_##way##_at_all)  \
+  WITH_LARGE_FORM(File_##way##_ordered) \
+  UNSUPPORTED(File_i##way##_all)        \
+  UNSUPPORTED(File_i##way##_at_all)     \
+  UNSUPPORTED(File_##way##_all_begin) UNSUPPORTED(File_##way##_at_all_begin) UNSUPPORTED(File_##way##_ordered_begin)
 
 NEIGHBOURLY(allgather)
 NEIGHBOURLY(allgatherv)
