@@ -102,6 +102,12 @@ bool runs_as_formula(std::string_view text) {
   return *end != '\0';
 }
 
+/// Those at the end of a row, and those between spaces.
+void drop_empty_cells(Cells& cells, char separator) {
+  if (separator == ' ') std::erase(cells, "");
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
 }  // namespace
 
 CsvReader::CsvReader(const Path& path) : CsvReader(path, separator_of(path)) {}
@@ -155,8 +161,7 @@ bool CsvReader::next(Cells& row) {
       if (opened_at.empty()) opened_at = place();
       continue;
     }
-    if (separator_ == ' ') std::erase(cells_, "");
-    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+    drop_empty_cells(cells_, separator_);
     if (cells_.empty()) continue;
     if (separator_ != ',') watch_numbers();
     width_ = cells_.size();

@@ -45,8 +45,7 @@ std::string simgrid_xml(const Platform& platform) {
   const auto out = std::back_inserter(xml);
   for (const auto& [key, value] : platform.properties)
     fmt::format_to(out, "<prop id=\"{}\" value=\"{}\"/>\n", key, xml_escaped(value));
-  for (VertexId id = 0; id < vertices.size(); ++id) {
-    const auto& [name, cores, edges] = vertices[id];
+  for (const auto& [name, cores, edges] : vertices) {
     if (cores == 0)
       fmt::format_to(out, "<router id=\"{}\"/>\n", xml_escaped(name));
     else

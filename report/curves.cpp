@@ -63,7 +63,7 @@ std::vector<Panel> split_by(const Results& results, const std::vector<PointCurve
 
 std::string short_name(const Results& results, std::size_t axis, const Value& value) {
   const auto& [key, unit, logarithmic] = results.axes[axis];
-  const std::string text = format_value(value, unit);
+  std::string text = format_value(value, unit);
   if (key == "case") return results.plots.label_of(text);
   if (const auto label = results.plots.text("labels." + key)) return fmt::format("{} = {}", *label, text);
   const std::string words = key_in_words(results, key);

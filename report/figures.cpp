@@ -282,8 +282,12 @@ std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
         by_share ? fmt::format("{:.2g}%", 100 * point->load / limit->load) : x_text(*results_, point);
     if (by_text.emplace(text, columns.categories.size()).second || by_share) columns.categories.push_back(text);
   }
-  for (const PointCurve& curve : curves)
+  std::vector<std::tuple<const PointResult*, std::size_t, std::size_t>> squares;
+  for (const PointCurve& curve : curves) {
+    for (std::size_t place = 0; const PointResult* point : curve.points)
+      squares.emplace_back(point, by_share ? place++ : by_text.at(x_text(*results_, point)), rows.categories.size());
     rows.categories.push_back(short_name(*results_, *curve.points.front(), {axis_}));
+  }
 
   std::vector<Plot> plots;
   for (const std::string& model : results_->models_of(metric.name)) {
@@ -298,15 +302,10 @@ std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
              .caption = fmt::format("The error of {} on {}, in percent. Orange is too high and blue too low. \"sat\" "
                                     "means that only one of model and simulation saturates.",
                                     model, metric.name)});
-    for (std::size_t row = 0; row < curves.size(); ++row) {
-      for (std::size_t place = 0; place < curves[row].points.size(); ++place) {
-        const PointResult& point = *curves[row].points[place];
-        const std::size_t column = by_share ? place : by_text.at(x_text(*results_, &point));
-        if (const auto error = error_at(*results_, point, model, metric.name);
-            error && column < columns.categories.size())
-          plot.cells.push_back({column, row, *error});
-      }
-    }
+    for (const auto& [point, column, row] : squares)
+      if (const auto error = error_at(*results_, *point, model, metric.name);
+          error && column < columns.categories.size())
+        plot.cells.push_back({column, row, *error});
   }
   return without_empty(plots);
 }
@@ -396,6 +395,16 @@ std::vector<Plot> Figures::percentiles() const {
   return without_empty(plots);
 }
 
+Trace Figures::errors_against_measured(const NamedCurve& curve, const Metric& metric, const std::string& source) const {
+  Trace errors{Style::joined_markers};
+  for (const PointResult* point : curve.points)
+    for (const Measured& each : point->measured)
+      if (const auto error = against_measured(*results_, *point, each, source).error;
+          each.metric == metric.name && error && std::isfinite(error->value))
+        errors.points.push_back({x_of(*point), *error, each.is_calibrated ? "calibrated" : ""});
+  return errors;
+}
+
 std::vector<Plot> Figures::errors_against_measured(const Metric& metric) const {
   const std::vector<std::string> sources =
       has_one_curve() ? results_->sources() : std::vector{ranking_source(*results_, metric)};
@@ -410,13 +419,8 @@ std::vector<Plot> Figures::errors_against_measured(const Metric& metric) const {
     for (const NamedCurve& curve : part.curves) {
       for (std::size_t source = 0; source < sources.size(); ++source) {
         if (sources[source] != simulation && !draws(sources[source], metric.name)) continue;
-        Trace errors{Style::joined_markers};
-        for (const PointResult* point : curve.points)
-          for (const Measured& each : point->measured)
-            if (const auto error = against_measured(*results_, *point, each, sources[source]).error;
-                each.metric == metric.name && error && std::isfinite(error->value))
-              errors.points.push_back({x_of(*point), *error, each.is_calibrated ? "calibrated" : ""});
-        legend.add(errors, curve, source, sources[source] == simulation ? "simulated" : sources[source]);
+        legend.add(errors_against_measured(curve, metric, sources[source]), curve, source,
+                   sources[source] == simulation ? "simulated" : sources[source]);
       }
     }
   }

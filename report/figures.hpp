@@ -32,6 +32,8 @@ class Figures {
   [[nodiscard]] std::size_t curves_left_out() const { return left_out_; }
 
  private:
+  [[nodiscard]] Trace errors_against_measured(const NamedCurve& curve, const Metric& metric,
+                                              const std::string& source) const;
   void add_panel(const Panel& panel);
   void go_by_share_of_saturation();
   void mark_crossovers(Plot& plot, const Panel& part, const Metric& metric) const;

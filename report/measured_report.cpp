@@ -95,6 +95,24 @@ std::string short_of_links_sentence(const Results& results) {
       names.size(), curves.size(), 100 * short_of_links, first_few(names));
 }
 
+std::vector<std::string> cells_of(const Results& results, const PointResult& point, const Measured& measured,
+                                  const Metric& metric) {
+  std::vector<std::string> row;
+  for (std::size_t axis = 0; axis < results.axes.size(); ++axis)
+    row.push_back(format_value(point.coordinates[axis], results.axes[axis].unit));
+  row.insert(row.end(), {format_quantity(measured.value, metric.unit), measured.is_calibrated ? "yes" : ""});
+  for (const std::string& source : results.sources()) {
+    const auto value = value_at(point, source, metric.name);
+    const auto error = against_measured(results, point, measured, source).error;
+    if (value && std::isinf(value->value))
+      row.insert(row.end(), {"saturated", ""});
+    else
+      row.insert(row.end(),
+                 {value ? format_quantity(value->value, metric.unit) : "", error ? format_error(error->value) : ""});
+  }
+  return row;
+}
+
 }  // namespace
 
 std::vector<Metric> measured_metrics(const Results& results) {
@@ -165,18 +183,7 @@ Table measured_table(const Results& results, const Metric& metric) {
         row.front() = "… more in measured.csv";
         return table.without_empty_columns();
       }
-      for (std::size_t axis = 0; axis < results.axes.size(); ++axis)
-        row.push_back(format_value(point.coordinates[axis], results.axes[axis].unit));
-      row.insert(row.end(), {format_quantity(measured.value, metric.unit), measured.is_calibrated ? "yes" : ""});
-      for (const std::string& source : results.sources()) {
-        const auto value = value_at(point, source, metric.name);
-        const auto error = against_measured(results, point, measured, source).error;
-        if (value && std::isinf(value->value))
-          row.insert(row.end(), {"saturated", ""});
-        else
-          row.insert(row.end(), {value ? format_quantity(value->value, metric.unit) : "",
-                                 error ? format_error(error->value) : ""});
-      }
+      row = cells_of(results, point, measured, metric);
     }
   }
   return table.without_empty_columns();

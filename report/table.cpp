@@ -149,7 +149,7 @@ std::vector<std::string> remarks(const Results& results) {
     for (const Metric& metric : headlines)
       if (const Estimate* estimate = point.estimate(metric.name); estimate != nullptr &&
                                                                   !only_names_choice(point, *estimate) &&
-                                                                  !(is_told && estimate->status == Status::saturated))
+                                                                  (!is_told || estimate->status != Status::saturated))
         add(simulation, estimate->note);
     for (const auto& [model, prediction] : point.predictions) {
       add(model, prediction.refusal);

@@ -88,6 +88,16 @@ class Step {
     return transfer.alone + CriticalPath{.contention = longest - std::min(transfer.least, transfer.alone.sending)};
   }
 
+  /// A leaf of a tree sends at once, whatever its step, so messages of different steps meet on their way to the root.
+  /// Returns when its bundles have carried this one, after those that they were given before.
+  Seconds queue_up(const Transfer& transfer) {
+    busy_until_.resize(crowds_.size());
+    Seconds end = 0;
+    for (const auto& [bundle, work] : std::span(uses_).subspan(transfer.first_use, transfer.uses))
+      end = std::max(end, busy_until_[bundle] = std::max(busy_until_[bundle], transfer.start) + work);
+    return end;
+  }
+
   std::vector<Transfer> transfers;
 
  private:
@@ -100,7 +110,8 @@ class Step {
   const std::vector<NodeId>* hosts_;
   MessageCosts* costs_;
   std::uint64_t draw_;
-  std::vector<Crowd> crowds_;  ///< By bundle.
+  std::vector<Crowd> crowds_;        ///< By bundle.
+  std::vector<Seconds> busy_until_;  ///< By bundle.
   std::vector<Use> uses_;
 };
 
@@ -122,13 +133,19 @@ CriticalPath collective_time(const CollectivePlan& plan, const std::vector<NodeI
 
   // A ring's steps join the same ranks, and are so many that those drift apart.
   const bool is_ring = collective.algorithm == Algorithm::ring;
+  const auto time_of = [&](const Step::Transfer& transfer) {
+    CriticalPath time = step.time_of(transfer, is_ring);
+    if (collective.kind == CollectiveKind::reduce)
+      time.contention = std::max(time.contention, step.queue_up(transfer) - transfer.start - time.sending);
+    return time;
+  };
   std::vector<CriticalPath> times;
   std::vector<CriticalPath> arrivals(hosts.size());
   for (std::uint32_t number = 0; number < collective.steps(); ++number) {
     if (number == 0 || !is_ring || costs.has_chance()) {
       step.load(number, ready);
       times.clear();
-      for (const Step::Transfer& transfer : step.transfers) times.push_back(step.time_of(transfer, is_ring));
+      for (const Step::Transfer& transfer : step.transfers) times.push_back(time_of(transfer));
       step.unload();
     }
     for (std::size_t i = 0; i < times.size(); ++i) {

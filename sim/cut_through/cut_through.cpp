@@ -96,8 +96,7 @@ struct Host {
 class CutThrough final : public Switching {
  public:
   CutThrough(const Timing& timing, const CutThroughDesign& design)
-      : timing_(&timing),
-        routing_(timing.fabric->routing.get()),
+      : routing_(timing.fabric->routing.get()),
         rules_(timing, design),
         ports_(timing.channels.size()),
         stalls_(ports_.size()),
@@ -399,7 +398,6 @@ class CutThrough final : public Switching {
     packets_.remove(slot);
   }
 
-  const Timing* timing_;
   const Routing* routing_;
   Routing::Choice choice_ = routing_->choice();
   PacketRules rules_;

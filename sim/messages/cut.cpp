@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <boost/graph/breadth_first_search.hpp>
+#include <boost/range/algorithm/find_if.hpp>
 #include <boost/range/iterator_range.hpp>
 
 #include "platforms/wiring_graph.hpp"
@@ -23,7 +24,7 @@ std::vector<int> hops_from(SwitchId start, const WiringGraph& graph) {
 Cut cut_at(ChannelId channel, const Fabric& fabric, const Demand& demand) {
   const WiringGraph graph = boost_graph_of(*fabric.wiring);
   const auto all = boost::make_iterator_range(edges(graph));
-  const auto own = *std::find_if(all.begin(), all.end(), [&](auto edge) { return graph[edge].channel == channel; });
+  const auto own = *boost::find_if(all, [&](auto edge) { return graph[edge].channel == channel; });
   const std::vector<int> to_start = hops_from(graph[own].from, graph);
   const std::vector<int> to_end = hops_from(graph[own].to, graph);
   const auto is_inside = [&](SwitchId at) { return to_start[at] < to_end[at]; };

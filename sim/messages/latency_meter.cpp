@@ -54,8 +54,7 @@ Estimates deadlocked(const Fabric& fabric, const Route& cycle, std::uint64_t bor
 
 LatencyMeter::LatencyMeter(const Timing& timing, const Switching& switching, const Traffic& traffic, Census census,
                            const RunSettings& settings)
-    : timing_(&timing),
-      fabric_(timing.fabric),
+    : fabric_(timing.fabric),
       switching_(&switching),
       scale_(timing.scale),
       cluster_size_(traffic.cluster_size),

@@ -27,7 +27,6 @@ class LatencyMeter final : public MessageObserver {
  private:
   [[nodiscard]] ChannelMeter::Moment moment() const { return {now_, loop_.now()}; }
 
-  const Timing* timing_;
   const Fabric* fabric_;
   const Switching* switching_;
   TickScale scale_;

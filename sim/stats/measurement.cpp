@@ -15,8 +15,8 @@ std::uint64_t a_quarter_more(std::uint64_t samples) { return samples + samples /
 
 }  // namespace
 
-Measurement::Measurement(const RunSettings& settings, Plan plan)
-    : settings_(settings),
+Measurement::Measurement(RunSettings settings, Plan plan)
+    : settings_(std::move(settings)),
       plan_(std::move(plan)),
       batches_(plan_.columns, mser_batch),
       next_review_(std::max(shortest_warm_up, plan_.least_warm_up)) {}
@@ -47,7 +47,7 @@ void Measurement::tell_of_progress() const {
   // An interval narrows with the root of the samples.
   const auto samples = static_cast<double>(batches_.samples());
   const double needed = samples * std::pow(interval->half_width() / (settings_.precision * interval->value), 2);
-  const double last = static_cast<double>(settings_.samples.value_or(settings_.max_samples));
+  const auto last = static_cast<double>(settings_.samples.value_or(settings_.max_samples));
   const double end = settings_.samples || needed <= samples ? last : std::min(needed, last);
   const Seconds left = settings_.watch.elapsed() * (end - samples) / (samples + static_cast<double>(dropped_));
   settings_.tell({interval->low, interval->high, std::min(left, settings_.time_left())});

@@ -27,7 +27,7 @@ class Measurement {
     std::function<std::string()> shortfall = [] { return std::string(); };
   };
 
-  Measurement(const RunSettings& settings, Plan plan);
+  Measurement(RunSettings settings, Plan plan);
 
   void add(std::span<const double> sample) {
     if (phase_ == Phase::done) return;

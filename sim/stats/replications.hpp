@@ -11,8 +11,8 @@ namespace weft {
 /// Independent runs of something that has no steady state, each summed up in one row.
 class Replications {
  public:
-  Replications(const RunSettings& settings, std::vector<Mean> headlines)
-      : settings_(settings), headlines_(std::move(headlines)) {}
+  Replications(RunSettings settings, std::vector<Mean> headlines)
+      : settings_(std::move(settings)), headlines_(std::move(headlines)) {}
 
   void add(std::span<const double> totals, std::uint64_t samples);
 

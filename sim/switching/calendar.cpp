@@ -51,7 +51,7 @@ void Calendar::sort_next_bucket() {
 }
 
 void Calendar::tune(Ticks now) {
-  const EventKey* end = std::find<const EventKey*>(next_, &sorted_.back(), no_event);
+  const auto* end = std::find<const EventKey*>(next_, &sorted_.back(), no_event);
   std::size_t waiting = heap_.size() + static_cast<std::size_t>(end - next_);
   for (const auto& bucket : buckets_) waiting += bucket.size();
   const double ticks_per_event = static_cast<double>(now - tuned_at_) / static_cast<double>(between_tunings_);

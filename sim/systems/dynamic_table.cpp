@@ -69,10 +69,10 @@ void doubt_if_seldom_reshuffled(Estimates& estimates, double seen) {
 
 class Run {
  public:
-  Run(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine)
+  Run(const Parameters& parameters, const Fabric& fabric, RunSettings settings, Engine& engine)
       : parameters_(&parameters),
         fabric_(&fabric),
-        settings_(settings),
+        settings_(std::move(settings)),
         machines_(parameters, fabric, engine),
         prices_(parameters, fabric, &machines_),
         span_(parameters.duration) {}

@@ -10,6 +10,8 @@
 namespace weft {
 namespace {
 
+using Resolved = nlohmann::ordered_json;
+
 constexpr std::size_t most_usual_keys = 8;
 constexpr int most_simulations = 3;
 /// The models follow the simulation well enough once no log ratio moves by more.
@@ -61,6 +63,43 @@ std::vector<FittedKey> keys_to_fit(const Study& study, const Misfit& misfit) {
   return keys;
 }
 
+/// Only the keys that were given, so that the others go on following them.
+std::string section_of(const Resolved& resolved, const std::string& section, const Declarations& keys,
+                       const Settings& given) {
+  std::string lines;
+  for (const Parameter& key : keys) {
+    const std::string name = key.key.substr(key.key.starts_with(section + '.') ? section.size() + 1 : 0);
+    const Resolved::json_pointer place('/' + section + '/' + replaced(name, ".", "/"));
+    if (!given.contains(key.key) || !resolved.contains(place)) continue;
+    const bool has_unit = key.kind == Kind::quantity && resolved[place].is_number() && key.unit != Unit::ratio;
+    lines += fmt::format("  {}: {}{}\n", name,
+                         has_unit ? format_quantity(resolved[place], key.unit, 15) : resolved[place].dump(),
+                         given.at(key.key).place == "calibrate" ? "  # calibrated" : "");
+  }
+  return lines.empty() ? "" : fmt::format("{}:\n{}", section, lines);
+}
+
+/// A time without a unit is in seconds, which is seldom meant.
+void check_units(const Scenario& scenario, Misfit& misfit) {
+  constexpr double suspicious_ratio = 100;
+  if (!scenario.measured.bare_number.empty() && std::ranges::all_of(misfit.log_ratios({}), [](double ratio) {
+        return std::abs(ratio) > std::log(suspicious_ratio);
+      }))
+    refuse("{} has no unit, and every row is over {} times from the model; give one, as in `completion_time (us)`",
+           scenario.measured.bare_number, suspicious_ratio);
+}
+
+std::string rival_caution(const std::vector<FittedKey>& keys, const Values& rival) {
+  std::vector<std::string> settings;
+  for (const FittedKey& key : keys)
+    if (const auto found = rival.find(key.declared->key); found != rival.end())
+      settings.push_back(fmt::format("{} = {}", found->first, format_value(found->second, key.declared->unit)));
+  return fmt::format(
+      "the rows fit almost as well with {}; to tell which is right, add runs in which another part is "
+      "the bottleneck, such as on one server",
+      listed(settings, "and"));
+}
+
 }  // namespace
 
 Calibration calibrate(Scenario scenario, const std::string& where, const Folder& folder, SimulatorOptions options,
@@ -77,9 +116,10 @@ Calibration calibrate(Scenario scenario, const std::string& where, const Folder&
   if (misfit.points().empty())
     refuse("{}", study.results().has_measurements() ? "--where: no measured row meets the formula"
                                                     : "no measured row joins a point of the sweep; take the sweep out");
+  check_units(scenario, misfit);
   std::vector<FittedKey> keys = keys_to_fit(study, misfit);
   const LogRatios log_ratios = [&](const Values& changed) { return misfit.log_ratios(changed); };
-  fit_robustly(keys, log_ratios);
+  if (const auto rival = fit_from_several_starts(keys, log_ratios)) observer.cautioned({rival_caution(keys, *rival)});
   for (int round = 0; round < most_simulations; ++round) {
     if (misfit.simulate(values_of(keys), simulator, observer) < settled || observer.wants_to_stop()) break;
     fit_robustly(keys, log_ratios);
@@ -89,32 +129,18 @@ Calibration calibrate(Scenario scenario, const std::string& where, const Folder&
 }
 
 std::string calibrated_yaml(const Calibration& calibration) {
-  using Json = nlohmann::ordered_json;
   const Scenario& scenario = calibration.scenario;
-  const Json resolved = Json::parse(scenario.resolved_json());
-  const auto line_of = [&](const Parameter& key, const Setting& setting, const std::string& section) {
-    const Json::json_pointer place(section + '/' + replaced(key.key, ".", "/"));
-    if (!resolved.contains(place)) return std::string();
-    const bool has_unit = key.kind == Kind::quantity && resolved[place].is_number() && key.unit != Unit::ratio;
-    const std::string name = section.empty() ? key.key.substr(key.key.find('.') + 1) : key.key;
-    return fmt::format("  {}: {}{}\n", name,
-                       has_unit ? format_quantity(resolved[place], key.unit, 15) : resolved[place].dump(),
-                       setting.place == "calibrate" ? "  # calibrated" : "");
-  };
+  const Resolved resolved = Resolved::parse(scenario.resolved_json());
+  Declarations run_keys = control_declarations();
+  std::erase_if(run_keys, [](const Parameter& key) { return !key.key.starts_with("run."); });
   std::string text;
   for (const auto& section : resolved.items()) {
-    const bool is_parameters = section.key() == "parameters";
-    if (!is_parameters && section.key() != "run") {
+    if (section.key() == "parameters")
+      text += section_of(resolved, "parameters", scenario.system->parameters, scenario.parameters);
+    else if (section.key() == "run")
+      text += section_of(resolved, "run", run_keys, scenario.controls);
+    else
       text += fmt::format("{}: {}\n", section.key(), section.value().dump());
-      continue;
-    }
-    // Only the keys that were given, so that the others go on following them.
-    std::string lines;
-    for (const Parameter& key : is_parameters ? scenario.system->parameters : control_declarations())
-      if (const Settings& given = is_parameters ? scenario.parameters : scenario.controls;
-          given.contains(key.key) && (is_parameters || key.key.starts_with("run.")))
-        lines += line_of(key, given.at(key.key), is_parameters ? "/parameters" : "");
-    if (!lines.empty()) text += fmt::format("{}:\n{}", section.key(), lines);
   }
   return text;
 }

@@ -68,20 +68,24 @@ Numbers response_to(const FittedKey& key, const Values& values, const Numbers& r
   return response;
 }
 
+/// The median's size gives a normal scatter's deviation.
+double scatter_of(Numbers ratios) {
+  std::ranges::sort(ratios, {}, [](double ratio) { return std::abs(ratio); });
+  return std::max(least_scatter, 1.4826 * std::abs(ratios[ratios.size() / 2]));
+}
+
 /// Sets the standard errors. Returns whether all keys that were fitted are determined.
 bool judge(std::vector<FittedKey>& keys, const LogRatios& log_ratios) {
   const Values values = values_of(keys);
   const Numbers ratios = log_ratios(values);
-  Numbers sizes = ratios;
-  std::ranges::sort(sizes, {}, [](double ratio) { return std::abs(ratio); });
-  // The median's size gives a normal scatter's deviation.
-  const double scatter = std::max(least_scatter, 1.4826 * std::abs(sizes[sizes.size() / 2]));
+  const double scatter = scatter_of(ratios);
   std::vector<Numbers> responses;
   std::vector<FittedKey*> kept;
   for (FittedKey& key : keys) {
     if (!key.is_determined) continue;
     Numbers response = response_to(key, values, ratios, log_ratios);
-    key.is_determined = scatter < 0.5 * std::max(key.value, key.typical) * length_apart_from(response, responses);
+    const double scale = key.declared->range.contains(0) ? std::max(key.value, key.typical) : key.value;
+    key.is_determined = scatter < 0.5 * scale * length_apart_from(response, responses);
     if (!key.is_determined) continue;
     responses.push_back(std::move(response));
     kept.push_back(&key);
@@ -92,6 +96,19 @@ bool judge(std::vector<FittedKey>& keys, const LogRatios& log_ratios) {
     kept[i]->standard_error = scatter / length_apart_from(responses[i], others);
   }
   return kept.size() == values.size();
+}
+
+struct FittedKeys {
+  std::vector<FittedKey> keys;
+  double loss = 0;
+};
+
+bool has_other_efficiencies(const std::vector<FittedKey>& keys, const std::vector<FittedKey>& others) {
+  constexpr Ratio far = 0.2;
+  return !std::ranges::equal(keys, others, [](const FittedKey& key, const FittedKey& other) {
+    return key.declared->unit != Unit::ratio || !key.is_determined ||
+           std::abs(other.value - key.value) < far * key.value;
+  });
 }
 
 }  // namespace
@@ -115,6 +132,25 @@ void fit_robustly(std::vector<FittedKey>& keys, const LogRatios& log_ratios) {
     if (range.contains(rounded)) key.value = rounded;
     if (!key.is_determined) key.value = key.before;
   }
+}
+
+std::optional<Values> fit_from_several_starts(std::vector<FittedKey>& keys, const LogRatios& log_ratios) {
+  constexpr Ratio low_start = 0.2;
+  constexpr double deviations = 3;
+  std::vector<FittedKeys> fits{{keys}};
+  for (std::size_t i = 0; i < keys.size(); ++i)
+    if (keys[i].declared->unit == Unit::ratio && keys[i].declared->range.contains(low_start * keys[i].value))
+      fits.emplace_back(FittedKeys{keys}).keys[i].value *= low_start;
+  for (FittedKeys& fit : fits) {
+    fit_robustly(fit.keys, log_ratios);
+    for (const double ratio : log_ratios(values_of(fit.keys))) fit.loss += cauchy_loss(ratio / usual_log_ratio);
+  }
+  std::ranges::stable_sort(fits, {}, &FittedKeys::loss);
+  keys = fits.front().keys;
+  const double margin = std::pow(deviations * scatter_of(log_ratios(values_of(keys))) / usual_log_ratio, 2);
+  for (const FittedKeys& fit : fits)
+    if (fit.loss < fits.front().loss + margin && has_other_efficiencies(keys, fit.keys)) return values_of(fit.keys);
+  return {};
 }
 
 }  // namespace weft

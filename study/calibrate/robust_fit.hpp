@@ -23,4 +23,8 @@ using LogRatios = std::function<Numbers(const Values& changed)>;
 /// cannot tell from those before it gets its old value back.
 void fit_robustly(std::vector<FittedKey>& keys, const LogRatios& log_ratios);
 
+/// A time follows the slowest part alone, so each efficiency is tried as that part. Returns the values of another fit
+/// if the rows cannot rule that out.
+[[nodiscard]] std::optional<Values> fit_from_several_starts(std::vector<FittedKey>& keys, const LogRatios& log_ratios);
+
 }  // namespace weft

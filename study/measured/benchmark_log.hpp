@@ -13,7 +13,7 @@ struct LogContext {
 };
 
 /// Without what a launcher puts in, such as `[1,0]<stdout>:`.
-[[nodiscard]] std::string untagged(std::string_view line);
+[[nodiscard]] std::string untagged(std::string_view tagged);
 /// The words between its spaces.
 [[nodiscard]] std::vector<std::string> fields_of(std::string_view line);
 

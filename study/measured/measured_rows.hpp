@@ -22,6 +22,7 @@ struct MeasuredRows {
   std::vector<MeasuredRow> rows{};
   Values implied{};  ///< What they say of keys that no row has, for a scenario that leaves those out.
   std::set<std::string> cautions{};
+  std::string bare_number{};  ///< "file:line: metric" of the first value that could have a unit and has none.
 };
 
 }  // namespace weft

@@ -13,6 +13,10 @@ struct MeasuredColumn {
   bool is_metric;
   std::string unit{};
 
+  [[nodiscard]] bool lacks_unit(const std::string& cell) const {
+    return is_metric && unit.empty() && declared.unit != Unit::none && declared.unit != Unit::ratio &&
+           parse_number(cell);
+  }
   [[nodiscard]] Value value_of(const std::string& cell) const {
     const bool is_bare = !unit.empty() && parse_number(cell);
     const std::string text = is_bare ? cell + ' ' + (unit.starts_with("1/") ? unit.substr(1) : unit) : cell;
@@ -86,6 +90,8 @@ void read_measured_table(const Path& file, const System& system, MeasuredRows& f
     MeasuredRow row{{}, {}, table.place()};
     for (const MeasuredColumn& column : columns) {
       const std::string cell = csv_text(cells[column.index]);
+      if (column.lacks_unit(cell) && found.bare_number.empty())
+        found.bare_number = row.place + ": " + column.declared.key;
       if (!column.is_metric)
         row.keys.emplace_back(column.declared.key, column.value_of(cell));
       else if (!cell.empty() && !is_one_of(cell, {"nan", "na", "n/a", "-"}))

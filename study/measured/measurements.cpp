@@ -1,5 +1,7 @@
 #include "study/measured/measurements.hpp"
 
+#include <cmath>
+
 #include "core/text.hpp"
 #include "study/measured/benchmark_log.hpp"
 #include "study/measured/measured_table.hpp"
@@ -60,13 +62,34 @@ void take_implied(Scenario& scenario, const std::string& place) {
     if (!scenario.gives(key)) scenario.parameters[key] = {value, place};
 }
 
+/// Null unless the command line sets the key.
+const Value* pinned_value(const Scenario& scenario, const std::string& key) {
+  const auto given = scenario.parameters.find(key);
+  return given != scenario.parameters.end() && given->second.place == command_line_place ? &given->second.value
+                                                                                         : nullptr;
+}
+
 /// A key that the command line sets picks the rows that have its value.
 bool is_picked(const MeasuredRow& row, const Scenario& scenario) {
-  return std::ranges::all_of(row.keys, [&](const auto& entry) {
-    const auto given = scenario.parameters.find(entry.first);
-    return given == scenario.parameters.end() || given->second.place != command_line_place ||
-           given->second.value == entry.second;
-  });
+  const auto fits = [&](const auto& entry) {
+    const Value* pinned = pinned_value(scenario, entry.first);
+    return pinned == nullptr || *pinned == entry.second;
+  };
+  return std::ranges::all_of(row.keys, fits) && std::ranges::all_of(scenario.measured.implied, [&](const auto& entry) {
+           return entry.first != "server.gpus" || fits(entry);
+         });
+}
+
+/// For a prediction of what no row has: the keys that still take the measured values.
+void keep_free_axes(Scenario& scenario, std::vector<std::string>& keys) {
+  std::erase_if(keys, [&](const std::string& key) { return pinned_value(scenario, key) != nullptr; });
+  if (pinned_value(scenario, "servers") != nullptr || pinned_value(scenario, "server.gpus") != nullptr)
+    std::erase(keys, "collective.ranks");
+  const double* ranks = std::get_if<double>(pinned_value(scenario, "collective.ranks"));
+  if (ranks == nullptr || std::erase(keys, "servers") == 0) return;
+  const auto gpus = scenario.parameters.find("server.gpus");
+  const double each = gpus == scenario.parameters.end() ? 1 : std::get<double>(gpus->second.value);
+  scenario.parameters["servers"] = {std::ceil(*ranks / each), command_line_place};
 }
 
 /// The keys of the rows in their order, with the load last.
@@ -88,14 +111,11 @@ void sweep_rows(Scenario& scenario, const std::string& place) {
   const std::string load = scenario.system->load_among(first).key;
   std::vector<std::string> keys = axes_of(rows, load);
   const auto is_wanted = [&](const MeasuredRow& row) { return is_picked(row, scenario); };
-  if (std::ranges::any_of(rows, is_wanted)) {
+  const bool has_wanted = std::ranges::any_of(rows, is_wanted);
+  if (has_wanted)
     std::erase_if(rows, std::not_fn(is_wanted));
-  } else {
-    // Something else is to be predicted, at the loads that were measured.
-    const auto pinned = scenario.parameters.find(load);
-    const bool is_pinned = pinned != scenario.parameters.end() && pinned->second.place == command_line_place;
-    std::erase_if(keys, [&](const std::string& key) { return key != load || is_pinned; });
-  }
+  else
+    keep_free_axes(scenario, keys);
   std::set<std::vector<Value>> points;
   for (MeasuredRow& row : rows) {
     std::vector<Value> point;
@@ -115,6 +135,7 @@ void sweep_rows(Scenario& scenario, const std::string& place) {
     sweep.logarithmic = spans_widely(sweep.values);
   }
   scenario.sweeps_are_rows = true;
+  if (!has_wanted) rows.clear();
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <span>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -50,21 +51,36 @@ class NcclLog {
     if (line.starts_with('#')) return take_comment(line, fields_of(line.substr(1)));
     std::vector<std::string> words = fields_of(line);
     if (test_.timing_columns == 0) return take_program(words);
-    if (words.empty() || !parse_number(words.front())) return;
+    const bool starts_as_row =
+        !words.empty() && parse_number(words[0]) && (words.size() == 1 || parse_number(words[1]));
+    if (!starts_as_row && ends_as_row(words)) refuse_damaged_row();
+    if (!starts_as_row) return;
     // Under NCCL_DEBUG, the library's own output can split a row in two.
     if (const std::size_t other = line.find(" NCCL "); other != std::string_view::npos) {
       if (words.size() > 2 && is_whole_number(words[1]))
         broken_row_ = fields_of(line.substr(0, line.rfind(" [", other)));
       return;
     }
-    if (words.size() > 1 && !parse_number(words[1])) return;
     words.insert(words.begin(), broken_row_.begin(), broken_row_.end());
     broken_row_.clear();
     take_row(words);
   }
 
+  [[nodiscard]] bool ends_as_row(const std::vector<std::string>& words) const {
+    return words.size() > test_.timing_columns && test_.timing_columns >= 3 &&
+           std::ranges::all_of(std::span(words).last(test_.timing_columns).subspan(1, 2), [](const std::string& word) {
+             return word.find('.') < word.size() && parse_number(word);
+           });
+  }
+
+  [[noreturn]] static void refuse_damaged_row() {
+    refuse("the row is cut short, or mixed with other output; take it out, or run the test again");
+  }
+
   void take_comment(std::string_view line, const std::vector<std::string>& words) {
     if (words.empty()) return;
+    if (words.back() == "FAILED")
+      refuse("the test has failed its own check of the data, so its times cannot be trusted");
     if (line.find("Avg bus bandwidth") != std::string_view::npos ||
         line.find("Out of bounds") != std::string_view::npos)
       return close(true);
@@ -96,20 +112,17 @@ class NcclLog {
   }
 
   void take_row(const std::vector<std::string>& words) {
-    const auto cut_short = [] {
-      refuse("the row is cut short, or mixed with other output; take it out, or run the test again");
-    };
-    if (words.size() < test_.timing_columns + 2 || test_.timing_columns < 3) cut_short();
+    if (words.size() < test_.timing_columns + 2 || test_.timing_columns < 3) refuse_damaged_row();
     const auto first = words.end() - static_cast<std::ptrdiff_t>(test_.timing_columns);
     const auto size = parse_number(words[0]);
     const auto microseconds = parse_number(first[0]);
     const auto gigabytes_per_second = parse_number(first[1]);
     const auto bus = parse_number(first[2]);
-    if (!size || !microseconds || !gigabytes_per_second || !bus) cut_short();
+    if (!size || !microseconds || !gigabytes_per_second || !bus) refuse_damaged_row();
     // A vector of fewer elements than ranks is rounded down to nothing.
     if (*size == 0) return;
     if (!(std::abs(*size / *microseconds / 1e3 - *gigabytes_per_second) <= 0.02 * *gigabytes_per_second + 0.011))
-      cut_short();
+      refuse_damaged_row();
     test_.rows.push_back({*size, *microseconds / 1e6, lines_.place()});
     test_.reduces = std::any_of(words.begin(), first, [](const std::string& word) {
       return is_one_of(word.substr(0, 3), {"sum", "pro", "min", "max", "avg", "mul"});
@@ -119,17 +132,17 @@ class NcclLog {
   }
 
   /// Older logs do not name their program, but their columns rule out most.
-  [[nodiscard]] bool fits_columns(CollectiveKind kind, std::optional<double> ranks) const {
-    const Collective collective{kind, Algorithm::ring, static_cast<Rank>(ranks.value_or(2)), 1};
+  [[nodiscard]] bool fits_columns(CollectiveKind kind, double ranks) const {
+    const Collective collective{kind, Algorithm::ring, static_cast<Rank>(ranks), 1};
     const bool reduces =
         kind == CollectiveKind::all_reduce || kind == CollectiveKind::reduce_scatter || kind == CollectiveKind::reduce;
     const bool fits_ratio =
-        !ranks || !test_.bus_over_algorithm || std::abs(*test_.bus_over_algorithm - collective.bus_size()) < 0.02;
+        !test_.bus_over_algorithm || std::abs(*test_.bus_over_algorithm - collective.bus_size()) < 0.02;
     return (reduces == test_.reduces || kind == CollectiveKind::send_receive) &&
            collective.has_root() == test_.has_root && fits_ratio;
   }
 
-  [[nodiscard]] CollectiveKind kind(std::optional<double> ranks) const {
+  [[nodiscard]] CollectiveKind kind(double ranks) const {
     if (const auto* named = std::ranges::find(nccl_programs, test_.program); named != nccl_programs.end())
       return static_cast<CollectiveKind>(named - nccl_programs.begin());
     if (!test_.program.empty())
@@ -172,16 +185,15 @@ class NcclLog {
   void add_rows() {
     auto keys = layout();
     const auto ranks = keys.empty() ? context_->ranks : std::get<double>(keys.back().second);
-    const CollectiveKind own = kind(ranks);
+    if (!ranks) refuse("the log does not list its ranks; set collective.ranks, or servers and server.gpus");
+    const CollectiveKind own = kind(*ranks);
     keys.emplace(keys.begin(), "collective.kind", collective_names.at(static_cast<std::size_t>(own)));
     for (const auto& [size, time, place] : test_.rows) {
       MeasuredRow& row = found_->rows.emplace_back(MeasuredRow{keys, {{"completion_time", time}}, place});
       row.keys.emplace_back("collective.size", size);
       // The log's own figure has only two decimals.
-      if (ranks)
-        row.values.push_back({"bus_bandwidth",
-                              Collective{own, Algorithm::ring, static_cast<Rank>(*ranks), size}.bus_size() / time,
-                              true});
+      row.values.push_back(
+          {"bus_bandwidth", Collective{own, Algorithm::ring, static_cast<Rank>(*ranks), size}.bus_size() / time, true});
     }
   }
 

@@ -75,6 +75,17 @@ class Grid {
   std::size_t size_ = 1;
 };
 
+std::map<std::string, Values> defaults_by_files(const System& system, std::span<const Point> points) {
+  std::map<std::string, Values> by_files;
+  for (const Point& point : points) {
+    const std::string files =
+        fingerprint(system, point.values, [](const Parameter& each) { return each.kind == Kind::file; });
+    if (!by_files.contains(files) && system.errors(point.values).empty())
+      by_files[files] = system.defaults_in_files(point.values);
+  }
+  return by_files;
+}
+
 }  // namespace
 
 std::vector<Point> points_of(const Scenario& scenario, BadPoints bad_points) {
@@ -122,13 +133,7 @@ void take_defaults_in_files(Scenario& scenario, std::vector<Point>& points) {
   for (std::size_t first = 0; first < points.size(); first += per_case) {
     const std::span own = std::span(points).subspan(first, per_case);
     Settings& settings = scenario.cases.empty() ? scenario.parameters : scenario.cases[first / per_case].settings;
-    std::map<std::string, Values> by_files;
-    for (const Point& point : own) {
-      const std::string files =
-          fingerprint(system, point.values, [](const Parameter& each) { return each.kind == Kind::file; });
-      if (!by_files.contains(files) && system.errors(point.values).empty())
-        by_files[files] = system.defaults_in_files(point.values);
-    }
+    const std::map<std::string, Values> by_files = defaults_by_files(system, own);
     for (const auto& [files, defaults] : by_files)
       for (const auto& [key, value] : defaults) {
         if (settings.contains(key) || scenario.parameters.contains(key) ||

@@ -108,9 +108,13 @@ class Reader {
       scenario_.platform = (node.text.starts_with(shipped_prefix) ? Path() : folder_) / text_of(node);
     } else if (name == "run" || name == "validate") {
       read_controls(name, node);
-    } else if (scenario_.system == nullptr) {
-      return;
-    } else if (name == "parameters") {
+    } else if (scenario_.system != nullptr) {
+      read_section_of_system(name, node);
+    }
+  }
+
+  void read_section_of_system(const std::string& name, const Node& node) {
+    if (name == "parameters") {
       read_settings(node, "", scenario_.system->parameters, scenario_.parameters);
     } else if (name == "models") {
       for (const Node& entry : entries_of(node))

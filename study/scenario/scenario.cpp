@@ -49,6 +49,19 @@ Values with_defaults(const Settings& settings, const Declarations& declarations)
   return values;
 }
 
+Values unswept_values(const Scenario& scenario, const std::vector<Sweep>& sweeps) {
+  const Declarations& keys = scenario.system->parameters;
+  Values fixed = with_defaults(scenario.parameters, keys);
+  for (const Sweep& sweep : sweeps) fixed.erase(sweep.key);
+  // Written out, these defaults would change the scenario's meaning.
+  for (const Parameter& parameter : keys)
+    if (!scenario.parameters.contains(parameter.key) &&
+        (scenario.gives(rival_of(keys, parameter.key)) ||
+         (parameter.preset_under && scenario.gives(parameter.preset_under->choice))))
+      fixed.erase(parameter.key);
+  return fixed;
+}
+
 }  // namespace
 
 Values values_of(const Settings& settings) {
@@ -146,15 +159,8 @@ std::set<Path> Scenario::parameter_files() const {
 
 std::string Scenario::resolved_json() const {
   Json json{{"weft", 1}, {"title", title}, {"system", system->description.name}, {"parameters", Json::object()}};
-  Values fixed = with_defaults(parameters, system->parameters);
   const std::vector<Sweep> typed_sweeps = sweeps_are_rows ? std::vector<Sweep>{} : sweeps;
-  for (const Sweep& sweep : typed_sweeps) fixed.erase(sweep.key);
-  // Written out, these defaults would change the scenario's meaning.
-  for (const Parameter& parameter : system->parameters)
-    if (!parameters.contains(parameter.key) && (gives(rival_of(system->parameters, parameter.key)) ||
-                                                (parameter.preset_under && gives(parameter.preset_under->choice))))
-      fixed.erase(parameter.key);
-  put(json["parameters"], system->parameters, fixed);
+  put(json["parameters"], system->parameters, unswept_values(*this, typed_sweeps));
   for (const auto& [name, settings] : cases)
     put(json["cases"][name] = Json::object(), system->parameters, values_of(settings));
   for (const Sweep& sweep : typed_sweeps) {

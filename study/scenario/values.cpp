@@ -87,7 +87,7 @@ Value value_from(const Node& node, const Parameter& parameter, const Path& folde
   }
   if (node.type != Node::Type::scalar)
     refuse("expected {}, got several values; those go under `sweep`", parameter.expected());
-  const Value value = parameter.parse(node.text);
+  Value value = parameter.parse(node.text);
   const auto* path = parameter.names_file(value) ? std::get_if<std::string>(&value) : nullptr;
   if (path == nullptr || (parameter.key == platform_key && path->starts_with(shipped_prefix))) return value;
   const bool is_folder = !parameter.in_folder.empty() && is_directory(folder / *path);

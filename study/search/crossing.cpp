@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 namespace weft {
 namespace {
@@ -177,7 +178,7 @@ class CrossingSearch {
     if (!within_ && !past_) return Bracket{};
     const auto is_decided = [](const auto& entry) { return entry.second != Side::undecided; };
     const double first = std::ranges::find_if(sides_, is_decided)->first;
-    const double last = std::find_if(sides_.rbegin(), sides_.rend(), is_decided)->first;
+    const double last = std::ranges::find_if(sides_ | std::views::reverse, is_decided)->first;
     const bool may_be_below = (!has_ended || first != sides_.begin()->first) && !(space_->only_rises && within_);
     const bool may_be_above = (!has_ended || last != sides_.rbegin()->first) && !(space_->only_rises && past_);
     if (may_be_below && may_be_above) return Bracket{};

@@ -283,8 +283,8 @@ class LimitSearch {
       if (!interval) return {};
       // Asking again would only repeat a run that used up its samples.
       if (is_too_short(*goal_->system, estimates)) break;
-      if (interval->low == interval->high || !interval->contains(target))
-        return (more_is_better ? interval->value < target : interval->value > target) ? Side::past : Side::within;
+      const bool is_past = more_is_better ? interval->value < target : interval->value > target;
+      if (interval->low == interval->high || !interval->contains(target)) return is_past ? Side::past : Side::within;
     }
     return Side::undecided;
   }

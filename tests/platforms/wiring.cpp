@@ -75,7 +75,7 @@ topology="FAT_TREE" topo_parameters="2;4,4;1,2;1,1"/></zone></platform>)");
   const Fabric fabric = decode_surveyed(
       in_worker([&] { return encode_surveyed(survey(filled_in<network::Parameters>({}), Engine(file).contents())); }));
   CHECK(fabric.wiring->size() == 16 + 4 + 2);
-  CHECK(fabric.wiring->connections().size() == 2 * (16 + 4 * 2));
+  CHECK(fabric.wiring->connections().size() == std::size_t{2} * (16 + 4 * 2));
   CHECK(broken_routes(fabric, 16) == 0);
 }
 

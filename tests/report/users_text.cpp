@@ -21,7 +21,7 @@ for text in ElementTree.parse('out/plots/wait.svg').findall('.//{*}text'):
 
 std::string read_strictly(const Workspace& here) {
   const Ending ending = run_program({"/usr/bin/python3", "-c", strict_reader}, here.path()).value();
-  CHECK(ending.errors == "");
+  CHECK_THAT(ending.errors, Catch::Matchers::Equals(""));
   return ending.output;
 }
 

@@ -7,6 +7,16 @@ std::string choice_at(const PointResult& point) { return point.table(simulation,
 
 }  // namespace
 
+TEST_CASE("a binomial reduce takes a message's time for each child of the root") {
+  const auto [servers, children] = GENERATE(table<int, double>({{3, 2}, {4, 2}, {5, 3}, {7, 3}, {9, 4}}));
+  const PointResult point =
+      run(on_servers(
+              fmt::format("servers: {}, collective: {{kind: reduce, algorithm: binomial, size: 1 GB}}", servers)))
+          .points.at(0);
+  CHECK_THAT(completion(point), WithinRel(children * 0.02, 1e-3));
+  CHECK_THAT(point.predicted("refined", "completion_time").value(), WithinRel(children * 0.02, 1e-3));
+}
+
 TEST_CASE("rings reach the sum of the NICs in use, and one server its own bandwidth") {
   const auto [keys, expected] = GENERATE(table<std::string, BytesPerSecond>({
       {"servers: 10, server.gpus: 8", 400e9},

@@ -56,6 +56,8 @@ TEST_CASE("a log of nccl-tests gives its own points, however it was printed") {
       replaced(replaced(all_reduce_log, "\n", "\n[1,0]<stdout>:"), "node-1 device 1", "node[1,0]<stdout>:-1 device 1"),
       replaced(all_reduce_log, "-1 200.0", "-1node-0:70:70 [0] NCCL INFO Launch mode Parallel\n 200.0"),
       "Warning: Permanently added 'node-1'\n" + all_reduce_log + "3 more processes have sent help message\n",
+      "2026-03-01T10:15:59.123Z " + replaced(all_reduce_log, "\n", "\n2026-03-01T10:15:59.123Z "),
+      replaced(all_reduce_log, "\n", "\x1b[0m\n\x1b[1;32m"),
       nccl_log("", "sum", 1.5)};
   const std::string log = GENERATE_COPY(from_range(logs));
   CAPTURE(log);
@@ -81,6 +83,10 @@ TEST_CASE("a log that cannot be read says why") {
       {all_reduce_log.substr(0, last_row + 45), 2, "run.log:13: the row is cut short"},
       {all_reduce_log.substr(0, last_row), 0, "run.log:12: a test is cut short here, after 2 rows"},
       {all_reduce_log.substr(0, all_reduce_log.find("  1000000 25")), 2, "run.log: has no table of results"},
+      {replaced(all_reduce_log, "  2000000 5", "  20x0000 5"), 2, "run.log:12: the row is cut short"},
+      {replaced(all_reduce_log, "  2000000 5", "n:7 [0] NCCL INFO 2000000 5"), 2, "run.log:12: the row is cut short"},
+      {replaced(all_reduce_log, "0 OK", "512 FAILED"), 2, "has failed its own check"},
+      {all_reduce_log.substr(all_reduce_log.find("#  size")), 2, "does not list its ranks"},
       {"mpirun was unable to launch the specified application\n", 2, "or a log of nccl-tests or OSU"},
       {nccl_log("", "none", 0.75), 2, "may be all-gather or all-to-all; set collective.kind"},
       {nccl_log("hypercube_perf", "none", 0.75), 2, "no collective for 'hypercube_perf'"},
@@ -149,6 +155,9 @@ TEST_CASE("a key on the command line picks measured rows, or predicts at their s
   CHECK(larger.points[2].predicted("refined", "hosts") == 32);
   CHECK_THAT(larger.provenance.scenario, has("all-gather"));
   CHECK_FALSE(exists(here / "out/measured.csv"));
+  for (const auto& [key, hosts] :
+       {std::pair{"collective.size=3GB", 4}, {"server.gpus=1", 2}, {"collective.ranks=256", 256}})
+    CHECK(here.predict(from_log, {"--set", key}).points.at(0).predicted("refined", "hosts") == hosts);
 }
 
 TEST_CASE("the report names odd measurements, and is legible with them") {
@@ -189,6 +198,28 @@ TEST_CASE("calibrate finds known values again, through noise and outliers") {
   const auto result = calibrated(here, on_servers(keys, "measured: m.csv"));
   CHECK(result.at("undetermined").empty());
   for (const auto& [key, value] : known) CHECK_THAT(result.at("values").at(key).get<double>(), WithinRel(value, 0.05));
+}
+
+TEST_CASE("calibrate finds the slow part of a machine, though another has the lower nominal speed") {
+  const auto [keys, slow] = GENERATE(table<std::string, std::string>(
+      {{"server.gpus: 8", "server.efficiency"}, {"server: {gpus: 8, bandwidth: 300 GB/s}", "link.efficiency"}}));
+  const std::string machine = keys + ", collective.algorithm: nccl";
+  std::string table = "servers,collective.size,completion_time\n";
+  for (const PointResult& point : run(on_servers(machine + ", " + slow + ": 0.55",
+                                                 "sweep: {servers: [2, 4], collective.size: [1 GB, 2 GB, 4 GB, 8 GB]}"))
+                                      .points)
+    table += fmt::format("{},{},{}\n", format_exact(point.coordinates[0]), point.load, completion(point));
+  const Workspace here;
+  here.write("m.csv", table);
+  CHECK_THAT(calibrated(here, on_servers(machine, "measured: m.csv"))["values"][slow].get<double>(),
+             WithinRel(0.55, 0.02));
+}
+
+TEST_CASE("calibrate refuses times whose unit was forgotten") {
+  const Workspace here;
+  here.write("m.csv", "servers,collective.size,completion_time\n2,1 MiB,100\n2,1 GiB,8000\n");
+  CHECK_THAT(here.command("calibrate", on_servers("server.gpus: 8", "measured: m.csv")).errors,
+             has("m.csv:2: completion_time has no unit"));
 }
 
 TEST_CASE("calibrate leaves alone what the rows cannot determine, and keeps the other rows apart") {

@@ -27,9 +27,9 @@ class ListBuilder {
   const MessageList::Entry& add(long double time, std::string_view from, std::string_view to, Bytes size) {
     if (list.entries.size() == most_messages) refuse("the messages pass the limit of {}", most_messages);
     if (time < 0 || size < 0) refuse("expected a {} of at least 0", time < 0 ? "time" : "size");
-    if (time > latest_unix_time && time < infinity)
+    if (time > latest_unix_time && std::isfinite(time))
       refuse("a time of {:.3g} s is past any Unix time; give its unit, as in `time (ns)`", time);
-    if (list.entries.empty() && time >= earliest_unix_time && time < infinity) base_ = time;
+    if (list.entries.empty() && time >= earliest_unix_time && std::isfinite(time)) base_ = time;
     list.has_host_names = list.has_host_names || numbers_.named(from);
     const MessageList::Entry& entry = list.entries.emplace_back(
         MessageList::Entry{static_cast<Seconds>(time - base_), size, numbers_.number_of(from), numbers_.number_of(to),
@@ -51,8 +51,10 @@ class ListBuilder {
     if (list.entries.empty() || list.entries.front().time == infinity)
       refuse("{}: has no message with a time", file.string());
     const Seconds first = list.entries.front().time;
-    for (MessageList::Entry& entry : list.entries)
-      if ((entry.time -= first) < infinity) list.last_time = entry.time;
+    for (MessageList::Entry& entry : list.entries) {
+      entry.time -= first;
+      if (entry.time < infinity) list.last_time = entry.time;
+    }
     if (base_ == 0)
       list.origin = first;
     else
