@@ -43,7 +43,7 @@ find_path(PCG_INCLUDE_DIR pcg_random.hpp REQUIRED)
 
 option(WEFT_UNITY "Compile each subfolder as one unit, which halves a whole build" ON)
 # Each rule has its own names, and in a larger unit the compiler would inline less of its loops.
-set(WEFT_KERNELS analytic/rules sim/switching sim/router sim/cut_through sim/flow)
+set(WEFT_KERNELS analytic/rules sim/switching sim/router sim/cut_through sim/flow sim/ethernet)
 include(cmake/Folders.cmake)
 weft_folder(core PUBLIC fmt::fmt Boost::headers PRIVATE PkgConfig::Utf8proc PkgConfig::xxHash ${CSV_LIBRARY})
 weft_folder(platforms PUBLIC weft_core PRIVATE pugixml::pugixml)
@@ -57,6 +57,7 @@ weft_folder(study PUBLIC weft_analytic weft_sim weft_output PRIVATE PkgConfig::Y
 weft_folder(app PUBLIC weft_study weft_report CLI11::CLI11
             PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog ${CSV_LIBRARY})
 set_source_files_properties(sim/cut_through/cut_through.cpp sim/router/router.cpp sim/switching/calendar.cpp
+                            sim/ethernet/switches.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_include_directories(weft_core SYSTEM PUBLIC ${PCG_INCLUDE_DIR})
 target_compile_definitions(weft_study PUBLIC WEFT_VERSION="${PROJECT_VERSION}")

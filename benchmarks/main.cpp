@@ -190,6 +190,28 @@ void cut_through() {
        command_cost("predict", "system: network\nparameters: {load: 0.3, " + dragonfly(13) + "}", 1));
 }
 
+/// Each host sends one message of 2 MB. Every point is run twice.
+void ethernet() {
+  const auto permutation = [](int ports, const std::string& transport) {
+    const ScratchFolder scratch;
+    const int hosts = ports * ports * ports / 4;
+    std::string rows;
+    for (int host = 0; host < hosts; ++host) rows += fmt::format("0,{},{},2000000\n", host, (host * 197 + 131) % hosts);
+    write_file(scratch / "flows.csv", rows);
+    return simulation_cost(
+        fmt::format(
+            "system: network\nparameters: {{topology: {{kind: fat-tree, levels: 3, ports: {}}}, link: {{bandwidth: "
+            "100 Gb/s, latency: 1 us}}, switching: ethernet, {}, workload: messages, file: {}}}\nrun: {{samples: 2}}",
+            ports, transport, (scratch / "flows.csv").string()),
+        1, [=](const Estimates&) { return 2 * hosts * std::ceil(2e6 / 4096); });
+  };
+  for (const std::string transport : {"transport: nscc, routing: spray", "transport: dcqcn, routing: ecmp"}) {
+    const Cost few = show("data packets, 1,024 hosts, " + transport, permutation(16, transport));
+    show_ratio("time per packet on 8,192",
+               few.rate() / show("the same on 8,192 hosts", permutation(32, transport)).rate());
+  }
+}
+
 Cost work_cost(const std::string& parameters, int rounds) {
   return simulation_cost(
       "system: network\nparameters: {switching: flow, " + parameters + "}", rounds,
@@ -352,6 +374,7 @@ constexpr std::array benchmarks{Benchmark{"wormhole", wormhole},
                                 Benchmark{"network", network},
                                 Benchmark{"router", router},
                                 Benchmark{"cut-through", cut_through},
+                                Benchmark{"ethernet", ethernet},
                                 Benchmark{"collectives", collectives},
                                 Benchmark{"servers", servers},
                                 Benchmark{"flows", flows},

@@ -6,7 +6,6 @@
 
 namespace weft {
 namespace {
-constexpr double most_packets = 1e9;
 constexpr Bytes largest_buffer = 1e15;
 /// 1 MiB at the default packet size, which is what a port of a data-centre switch has.
 constexpr double ample_packets = 256;
@@ -14,12 +13,6 @@ constexpr double ample_packets = 256;
 
 CutThroughSettings CutThroughSettings::declare(ParameterReader& read) {
   return {
-      .packet_size = read.quantity({.key = "packet_size",
-                                    .unit = Unit::bytes,
-                                    .preset = "4 KiB",
-                                    .range = {1, 1e9},
-                                    .role = Role::checked,
-                                    .help = "A message is cut into packets of at most this size"}),
       .buffer_size = read.optional_quantity({.key = "buffer_size",
                                              .unit = Unit::bytes,
                                              .range = {1, largest_buffer},
@@ -38,6 +31,7 @@ CutThroughSettings CutThroughSettings::declare(ParameterReader& read) {
 
 CutThroughSettings CutThroughSettings::of(const network::Parameters& parameters) {
   auto settings = parameters.read<CutThroughSettings>();
+  settings.packet_size = parameters.packet_size;
   settings.switch_delay = parameters.switch_delay;
   return settings;
 }
@@ -46,9 +40,6 @@ KeyErrors CutThroughSettings::errors(Bytes largest_message) const {
   if (const Bytes packet = std::ceil(std::min(packet_size, largest_message)); buffer_size && *buffer_size < packet)
     return {{"buffer_size", fmt::format("must hold a packet of {}; raise it, or lower packet_size",
                                         format_quantity(packet, Unit::bytes))}};
-  if (largest_message / packet_size > most_packets)
-    return {{"packet_size", fmt::format("gives {:.0f} packets per message, and the limit is {:.0f}",
-                                        largest_message / packet_size, most_packets)}};
   return {};
 }
 

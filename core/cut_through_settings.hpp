@@ -10,11 +10,12 @@ enum class Injection { in_turn, in_order };
 
 /// The keys of `switching: cut-through`.
 struct CutThroughSettings {
-  Bytes packet_size;
   std::optional<Bytes> buffer_size;
   double spare_packets;  ///< What a buffer of no given size holds beyond what keeps its link full.
   Injection injection;
-  Seconds switch_delay = 0;  ///< A key that other rules share.
+  // Keys that other rules share.
+  Bytes packet_size = 0;
+  Seconds switch_delay = 0;
 
   static CutThroughSettings declare(ParameterReader& read);
   [[nodiscard]] static CutThroughSettings of(const network::Parameters& parameters);

@@ -101,6 +101,8 @@ inline constexpr const char* messages = "messages";      ///< Born, delivered, i
 inline constexpr const char* offered = "offered";        ///< The highest offered load, and its bounds: three rows.
 inline constexpr const char* growth = "growth";          ///< Of a search's probe. See `Growth`.
 inline constexpr const char* busiest = "busiest";        ///< The utilisation of the few busiest channels.
+inline constexpr const char* queues = "queues";          ///< The highest and the mean of the few highest.
+inline constexpr const char* slowdown = "slowdown";      ///< By class of size.
 /// The utilisation of each channel of a small fabric, or of each class in a large one, for its picture.
 inline constexpr const char* fabric = "fabric";
 /// What a rank does, as the quantity, from the time in the row before to that in this one.

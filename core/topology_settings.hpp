@@ -12,6 +12,7 @@ enum class HostOrder { by_switch, floor_plan };
 struct LinkSpeed {
   BytesPerSecond bandwidth;
   Seconds latency;
+  Ratio loss = 0;  ///< Of packets, where a file gives it.
 
   /// That of the keys under `link`.
   [[nodiscard]] static LinkSpeed usual(const Values& given);

@@ -33,6 +33,7 @@ struct Channel {
   BytesPerSecond bandwidth = 0;
   Seconds overhead = 0;        ///< Adds to the time for which the channel is occupied.
   Seconds delay = 0;           ///< Follows that time, and occupies nothing.
+  Ratio loss = 0;              ///< Of packets, where a file gives it.
   bool into_store = false;     ///< The buffer at its end never fills. That is so at the end of every route, too.
   bool into_gateway = false;   ///< That store joins two networks, and waits in it are reported apart.
   bool single_feeder = false;  ///< Every message on it comes from one and the same channel.

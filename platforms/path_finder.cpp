@@ -36,7 +36,8 @@ PathFinder::PathFinder(const Fabric& fabric, Seconds switch_delay, bool sprays)
   hops_.reserve(fabric.channels.size());
   for (ChannelId id = 0; id < fabric.channels.size(); ++id) {
     const Channel& channel = fabric.channels[id];
-    hops_.push_back({channel.delay, 0, bundles.empty() ? id : bundles[id], channel.is_cable(), channel.is_fat_pipe});
+    hops_.push_back({channel.delay, 0, channel.bandwidth, bundles.empty() ? id : bundles[id], channel.is_cable(),
+                     channel.is_fat_pipe});
     hops_[bundle_of(id)].capacity += channel.bandwidth;
   }
 }
@@ -97,6 +98,17 @@ BytesPerSecond PathFinder::lone_rate(const MessagePath& path) const {
   BytesPerSecond rate = path.ceiling;
   for (const auto& [bundle, weight] : path.shares) rate = std::min(rate, capacity(bundle) / weight);
   return rate;
+}
+
+Seconds PathFinder::time_in_stores(const MessagePath& path, Bytes packet) const {
+  Seconds all = 0;
+  Seconds longest = 0;
+  for (const auto& [bundle, weight] : path.shares) {
+    if (servers_ != nullptr && servers_->servers().is_inside(bundle)) continue;
+    all += weight * packet / hops_[bundle].bandwidth;
+    longest = std::max(longest, packet / hops_[bundle].bandwidth);
+  }
+  return std::max(0.0, all - longest);
 }
 
 }  // namespace weft

@@ -45,12 +45,15 @@ class PathFinder {
   [[nodiscard]] BytesPerSecond capacity(ChannelId bundle) const { return hops_[bundle].capacity; }
   /// Of a message that meets no other.
   [[nodiscard]] BytesPerSecond lone_rate(const MessagePath& path) const;
+  /// What it adds that a packet of this size is stored whole at each hop.
+  [[nodiscard]] Seconds time_in_stores(const MessagePath& path, Bytes packet) const;
 
  private:
   /// What a path needs of a channel, kept small so that a large fabric stays in the cache.
   struct Hop {
     Seconds delay;
     BytesPerSecond capacity;  ///< Of the bundle, if this channel stands for it.
+    BytesPerSecond bandwidth;
     ChannelId bundle;
     bool is_cable;
     bool is_fat_pipe;

@@ -64,7 +64,7 @@ std::vector<std::string> by_claims(const std::vector<std::string>& notes) {
 /// A metric along the sweep, or a table of details at the last point.
 std::vector<Plot> plots_of(const Results& results, const std::string& name) {
   if (const Metric* metric = results.metric(name)) return Figures(results).values(*metric);
-  if (name == tables::series) return series_figure(results, results.points.back());
+  if (name == tables::series) return series_figures(results, results.points.back());
   return breakdown_figure(results, results.points.back(), name);
 }
 

@@ -102,7 +102,9 @@ class CurveDetails {
          "The fabric");
     take(timeline_figure(results, point), "Timeline");
     const char* terms = results.metric("completion_time") != nullptr ? "The critical path by cause" : "Terms";
-    const std::array<std::pair<std::string, std::string>, 4> breakdowns{{{tables::terms, terms},
+    const std::array<std::pair<std::string, std::string>, 6> breakdowns{{{tables::terms, terms},
+                                                                         {tables::slowdown, "Slowdown by size"},
+                                                                         {tables::queues, "The highest queues"},
                                                                          {tables::busiest, "The busiest channels"},
                                                                          {tables::channels, "Classes of channel"},
                                                                          {tables::states, "Time per state"}}};
@@ -110,7 +112,7 @@ class CurveDetails {
     for (const ModelSummary& model : results.models)
       if (by_curve && results.plots.shows_model(model.name)) take(figures_.term_errors(curve, model.name));
     const PointResult* peak = by_curve ? peak_of(results, {"", curve.points}) : nullptr;
-    take(series_figure(results, peak != nullptr ? *peak : point), "Over time");
+    take(series_figures(results, peak != nullptr ? *peak : point));
 
     page_->list(sentences(point));
     page_->plots(plots);

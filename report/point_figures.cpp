@@ -86,21 +86,39 @@ std::vector<Plot> fabric_figure(const Results& results, const PointResult& point
   return without_empty({plot});
 }
 
-std::vector<Plot> series_figure(const Results& results, const PointResult& point) {
-  Plot plot{.name = tables::series,
-            .title = title_at(results, point),
-            .x = {"time", Unit::seconds},
-            .y = {"machines"},
-            .from_zero = true,
-            .note = caveat(results, results.headlines().front().name),
-            .caption = "The machines that are available, and those that hold the table, during the simulated run."};
-  for (const Detail& detail : point.table(simulation, tables::series)) {
-    auto trace = std::ranges::find(plot.traces, detail.quantity, &Trace::label);
-    if (trace == plot.traces.end())
-      trace = plot.traces.insert(trace, {Trace::Style::steps, plot.traces.size(), 0, detail.quantity});
-    trace->add(parse_number(detail.item).value_or(0), detail.value);
+std::vector<Plot> series_figures(const Results& results, const PointResult& point) {
+  struct Subject {
+    Unit unit;
+    const char* name;
+    const char* label;
+    const char* caption;
+  };
+  constexpr std::array<Subject, 3> subjects{
+      {{Unit::none, tables::series, "machines",
+        "The machines that are available, and those that hold the table, during the simulated run."},
+       {Unit::bytes, "queue", "queue",
+        "The longest queue at any output of a switch, in each interval of the first run."},
+       {Unit::bytes_per_second, "rate", "rate",
+        "The payload that arrives in order, in the first run: of the first message, and of the last of the first "
+        "64."}}};
+  std::vector<Plot> plots;
+  for (const auto& [unit, name, label, caption] : subjects) {
+    Plot& plot = plots.emplace_back(Plot{.name = name,
+                                         .title = "Over time: " + title_at(results, point),
+                                         .x = {"time", Unit::seconds},
+                                         .y = {label, unit},
+                                         .from_zero = true,
+                                         .note = caveat(results, results.headlines().front().name),
+                                         .caption = caption});
+    for (const Detail& detail : point.table(simulation, tables::series)) {
+      if (detail.unit != unit) continue;
+      auto trace = std::ranges::find(plot.traces, detail.quantity, &Trace::label);
+      if (trace == plot.traces.end())
+        trace = plot.traces.insert(trace, {Trace::Style::steps, plot.traces.size(), 0, detail.quantity});
+      trace->add(parse_number(detail.item).value_or(0), detail.value);
+    }
   }
-  return without_empty({plot});
+  return without_empty(plots);
 }
 
 std::vector<Plot> timeline_figure(const Results& results, const PointResult& point) {

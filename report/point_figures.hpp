@@ -18,7 +18,7 @@ namespace weft {
 [[nodiscard]] std::vector<Plot> fabric_figure(const Results& results, const PointResult& point, Ratio top_of_scale);
 
 /// The table `series`.
-[[nodiscard]] std::vector<Plot> series_figure(const Results& results, const PointResult& point);
+[[nodiscard]] std::vector<Plot> series_figures(const Results& results, const PointResult& point);
 
 /// The table `timeline`: a row of coloured spans for each rank.
 [[nodiscard]] std::vector<Plot> timeline_figure(const Results& results, const PointResult& point);

@@ -18,6 +18,15 @@ Bytes MessageSizes::quantile(Ratio share) const {
   return std::max(1.0, std::round(std::lerp(low.size, high->size, between)));
 }
 
+std::vector<MessageSizes::Point> MessageSizes::class_ends() const {
+  std::vector<Point> ends;
+  for (const Ratio share : {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99, 1.0}) {
+    if (ends.empty() || quantile(share) > ends.back().size) ends.push_back({quantile(share), share});
+    ends.back().share = share;
+  }
+  return ends;
+}
+
 Bytes MessageSizes::mean() const {
   Bytes sum = 0;
   for (std::size_t i = 1; i < points_.size(); ++i)

@@ -25,6 +25,8 @@ class MessageSizes {
   [[nodiscard]] Bytes largest() const { return points_.back().size; }
   [[nodiscard]] bool varies() const { return points_.front().size != largest(); }
   [[nodiscard]] Bytes mean() const;
+  /// Where the classes of size end in which slowdowns are given: at each tenth, and at 99%.
+  [[nodiscard]] std::vector<Point> class_ends() const;
   /// By numerical integration.
   [[nodiscard]] double mean_of(const std::function<double(Bytes)>& function) const;
   /// The share of the messages, from the largest down, that carries this share of the bytes.

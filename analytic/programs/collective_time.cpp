@@ -59,7 +59,7 @@ class Step {
       if (to == no_rank) continue;
       Message message{.from = (*hosts_)[rank], .to = (*hosts_)[first + to]};
       message.rail = plan_->rail_between(message.from, message.to);
-      const MessagePath& path = costs_->path(message, mixed(draw_++, rank));
+      const MessagePath& path = costs_->path(message, mixed(costs_->keeps_connections() ? draw_ + to : draw_++, rank));
       Transfer transfer{
           rank,         first + to,        starts[rank].length(), costs_->alone(path, size), size / path.ceiling,
           uses_.size(), path.shares.size()};

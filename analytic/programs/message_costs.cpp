@@ -31,6 +31,7 @@ bool spreads_evenly(const Parameters& parameters) {
 MessageCosts::MessageCosts(const Parameters& parameters, const Fabric& fabric)
     : routing_(fabric.routing.get()),
       stores_whole_messages_(parameters.switching->piece == SwitchingKind::Piece::stored_message),
+      stored_packet_(parameters.has_transport() ? parameters.packet_size : 0),
       has_detours_(parameters.routing->always_detours),
       has_chance_(
           parameters.topology.ties == Ties::random ||
@@ -57,7 +58,10 @@ const MessagePath& MessageCosts::path(const Message& message, std::uint64_t draw
 }
 
 CriticalPath MessageCosts::alone(const MessagePath& path, Bytes size) const {
-  if (!stores_whole_messages_) return {.sending = size / paths_.lone_rate(path), .wire = path.latency};
+  if (!stores_whole_messages_)
+    return {
+        .sending = size / paths_.lone_rate(path),
+        .wire = path.latency + (keeps_connections() ? paths_.time_in_stores(path, std::min(size, stored_packet_)) : 0)};
   CriticalPath time{.sending = size / path.ceiling, .wire = path.latency};
   for (const Share& share : path.shares) time.sending += share.weight * size / paths_.capacity(share.bundle);
   return time;

@@ -22,11 +22,14 @@ class MessageCosts {
   [[nodiscard]] std::size_t bundles() const { return usable_.size(); }
   /// Whether two messages between the same hosts may take different paths.
   [[nodiscard]] bool has_chance() const { return has_chance_; }
+  /// Whether those between two ranks keep to one path all the same.
+  [[nodiscard]] bool keeps_connections() const { return stored_packet_ > 0; }
   [[nodiscard]] bool is_overloaded() const { return is_overloaded_; }
 
  private:
   const Routing* routing_;
   bool stores_whole_messages_;
+  Bytes stored_packet_;  ///< 0 unless there is a transport.
   bool has_detours_;
   bool has_chance_;
   PathFinder paths_;

@@ -104,12 +104,17 @@ std::optional<CriticalPath> replay_on_two_levels(Application& application, const
 /// Each channel carries the messages' work one after another, in the order of their births.
 std::optional<CriticalPath> replay_along_paths(Application& application, MessageCosts& costs, std::uint64_t draw) {
   std::vector<Seconds> free_at(costs.bundles());
+  application.keeps_connections = costs.keeps_connections();
+  const auto path_of = [&](const Message& message) -> const MessagePath& {
+    return costs.path(message,
+                      mixed(draw, message.connection == no_connection ? message.id : mixed(message.from, message.to)));
+  };
   application.lone_time = [&](const Message& message) {
-    const CriticalPath alone = costs.alone(costs.path(message, mixed(draw, message.id)), message.size);
+    const CriticalPath alone = costs.alone(path_of(message), message.size);
     return LoneTime{alone.sending, alone.sending, alone.wire};
   };
   return longest_chain(application, [&](const Message& message, Seconds now) {
-    const MessagePath& path = costs.path(message, mixed(draw, message.id));
+    const MessagePath& path = path_of(message);
     Seconds slowest = message.size / path.ceiling;
     Seconds departure = now + slowest;
     for (const Share& share : path.shares) {

@@ -376,22 +376,6 @@ const Registration<RuleModels> models({
         "channels are shared as under `flow`, and full buffers that hold up other messages make it slower",
 });
 
-/// A fluid takes what one long packet does.
-MessageLatency lone_fluid(const Parameters& parameters, const Fabric& fabric, FlowGraph& graph) {
-  PacketFabric whole{CutThroughSettings::of(parameters), MessageSizes(parameters.message_size),
-                     vcs_by_class(parameters, fabric)};
-  whole.settings.packet_size = parameters.message_size;
-  return lone_messages(graph, whole, false);
-}
-
-const Registration<RuleModels> flow_models({
-    .name = "flow",
-    .lone_latency = lone_fluid,
-    .refusal = [](const Parameters& /*parameters*/, const Traffic& /*traffic*/) -> std::string {
-      return "under `flow` it follows only workloads that end";
-    },
-});
-
 }  // namespace
 }  // namespace network
 }  // namespace weft

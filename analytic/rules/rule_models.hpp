@@ -14,6 +14,8 @@ struct RuleModels {
   bool holds_channels = false;
   /// For `published`. If it is null, a message crosses each link whole.
   Hook<MessageLatency, const Fabric&, FlowGraph&> lone_latency = nullptr;
+  /// In place of an M/D/1 queue at each link.
+  Hook<Curve, const Fabric&, FlowGraph> published = nullptr;
   /// Why `refined` says nothing of this traffic. Empty if it does.
   Hook<std::string, const Traffic&> refusal = nullptr;
   Hook<Curve, const Fabric&, FlowGraph> refined = nullptr;
@@ -27,7 +29,9 @@ struct RuleModels {
 
 /// For the models that take all messages to be of one size.
 [[nodiscard]] inline std::string refusal_of_sizes(const Parameters& /*parameters*/, const Traffic& traffic) {
-  return traffic.sizes && traffic.sizes->varies() ? "it follows `message_sizes` only under cut-through switching" : "";
+  return traffic.sizes && traffic.sizes->varies()
+             ? "it follows `message_sizes` only under `cut-through`, `flow` and `ethernet`"
+             : "";
 }
 
 /// How many virtual channels each class has.

@@ -94,6 +94,7 @@ Curve published(const Parameters& parameters, const Fabric& fabric, const Traffi
   uniform.to_self = parameters.traffic.to_self;
   std::optional<FlowGraph> graph = groundwork(parameters, fabric, uniform, false).graph;
   if (!graph) return refusal(too_many_flows);
+  if (const auto own = rule_of(parameters).published) return own(parameters, fabric, std::move(*graph));
   std::vector<Seconds> services;
   std::vector<Seconds> hops;
   for (const auto& orbit : graph->orbits) {
@@ -168,7 +169,8 @@ void require_route(const Fabric& fabric, NodeId from, NodeId to) {
 
 std::vector<Model<Parameters>> models() {
   return {{"published",
-           "The textbook estimate: for traffic an M/D/1 queue at every link, and for a workload that ends the α-β cost",
+           "The textbook estimate: for traffic an M/D/1 or processor-sharing queue at every link, and for a workload "
+           "that ends the α-β cost",
            by_workload(published, alpha_beta)},
           {"refined", "Follows the traffic or the workload along the real routes", by_workload(refined, along_paths)}};
 }

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/clusters.hpp"
+#include "core/ethernet_settings.hpp"
 #include "core/text.hpp"
 
 namespace weft::network {
@@ -31,16 +32,23 @@ Description with_fabric(Description workload) {
        "by cycle.",
        "Under cut-through no packet is lost, and a blocked one holds up none for another channel. There "
        "is no congestion control.",
+       "Under ethernet switches store and forward, all data has one priority, and a time-out never fires early.",
        "Under flow messages share channels max-min fairly, with no packets, buffers or queues."});
   return workload;
+}
+
+void add_congestion_metrics(std::vector<Metric>& metrics) {
+  metrics.push_back({"slowdown", Unit::none,
+                     "A message's latency over what it would take alone, mean over messages. It needs `message_sizes`, "
+                     "or a workload that ends under `ethernet`"});
+  metrics.push_back({"slowdown_p99", Unit::none, "99th percentile of the slowdown"});
+  std::ranges::copy(packet_event_metrics(), std::back_inserter(metrics));
 }
 
 Description of_traffic() {
   std::vector<Metric> metrics = message_metrics();
   metrics.push_back(gain({"accepted_load", Unit::ratio, "What is delivered, as a share of the host links' bandwidth"}));
-  metrics.push_back({"slowdown", Unit::none,
-                     "Under `message_sizes`: a message's latency over what it would take alone, mean over messages"});
-  metrics.push_back({"slowdown_p99", Unit::none, "99th percentile of the slowdown"});
+  add_congestion_metrics(metrics);
   return with_fabric({.assumptions = {"Unless `traffic` says otherwise, each host sends messages as a Poisson "
                                       "stream, or under `router` as a Bernoulli one, to all others alike."},
                       .metrics = metrics,
@@ -55,6 +63,9 @@ Description of_work(const WorkloadKind& kind) {
     metric.headline = false;
     if (is_one_of(metric.name, {"latency", "latency_p99", "max_utilisation"})) metrics.push_back(metric);
   }
+  add_congestion_metrics(metrics);
+  metrics.push_back({"max_queue", Unit::bytes, "The highest queue at any output of a switch"});
+  metrics.push_back({"mean_queue", Unit::bytes, "That output's mean queue, from the first message to the last"});
   return with_fabric({.assumptions = {"A send is done when its last byte has left the host, and a receive when it has "
                                       "been posted and the last byte has come. Neither costs the processor any time.",
                                       "Reducing takes no time."},
@@ -83,6 +94,20 @@ Parameters Parameters::declare(ParameterReader& read) {
           read, {.preset = "store-and-forward",
                  .help = "How a message crosses links and switches. For a workload that ends the default is `flow`",
                  .preset_under = OtherPreset{"workload", names_of_kinds<WorkloadKind>(&WorkloadKind::make), "flow"}}),
+      .transport = choose<TransportKind>(
+          read,
+          shared_among<SwitchingKind>(
+              {.key = TransportKind::key,
+               .help = "How senders control congestion. The default is `dcqcn`, and `none` is PFC alone",
+               .preset_under = OtherPreset{SwitchingKind::key,
+                                           names_of_kinds<SwitchingKind>(&SwitchingKind::has_transport), "dcqcn"}})),
+      .packet_size = read.quantity(
+          shared_among<SwitchingKind>({.key = "packet_size",
+                                       .unit = Unit::bytes,
+                                       .preset = "4 KiB",
+                                       .range = {1, 1e9},
+                                       .role = Role::checked,
+                                       .help = "A message is cut into packets with at most this much payload"})),
       .virtual_channels = read.optional_integer(
           shared_among<SwitchingKind>({.key = "virtual_channels",
                                        .range = {1, most_virtual_channels},
@@ -123,12 +148,12 @@ Parameters Parameters::declare(ParameterReader& read) {
            .role = Role::checked,
            .help =
                "The buffer at the end of each channel or virtual channel. `enough` covers the longest credit loop"})),
-      .switch_delay = read.quantity(
-          shared_among<SwitchingKind>({.key = "switch_delay",
-                                       .unit = Unit::seconds,
-                                       .preset = "100 ns",
-                                       .help = "Under `cut-through` and `flow` alone: the time from an arrival at a "
-                                               "switch to the earliest start on the next link"})),
+      .switch_delay = read.quantity(shared_among<SwitchingKind>(
+          {.key = "switch_delay",
+           .unit = Unit::seconds,
+           .preset = "100 ns",
+           .help = "Under `cut-through`, `flow` and `ethernet`: the time from an arrival at a "
+                   "switch to the earliest start on the next link"})),
       .detail = read.choice<Method>(
           shared_among<SwitchingKind>({.key = "detail",
                                        .preset = "fast",
@@ -178,8 +203,8 @@ KeyErrors Parameters::errors() const {
   if (topology.kind != nullptr && !hosts.empty())
     return {{"hosts", "picks hosts of a platform file, not of a named topology"}};
   if (workload.reads_file() && workload.file.empty()) return {{"workload", "needs `file`"}};
-  for (const Hook<KeyErrors> check :
-       {topology.kind != nullptr ? topology.kind->errors : nullptr, workload.kind->errors})
+  for (const Hook<KeyErrors> check : {topology.kind != nullptr ? topology.kind->errors : nullptr, workload.kind->errors,
+                                      has_transport() ? transport->errors : nullptr})
     if (KeyErrors found = check != nullptr ? check(*this) : KeyErrors{}; !found.empty()) return found;
   if (!workload.has_end() && load == 0) return {{"load", "must be above 0, unless it is the background of a workload"}};
   return size_errors(has_traffic() ? message_size : 0);
@@ -191,6 +216,17 @@ KeyErrors Parameters::size_errors(Bytes size) const {
   if (!has_flits() || size / largest_flit <= most_flits) return {};
   return {{"flit_size",
            fmt::format("gives {:.0f} flits per message, and the limit is {}", size / largest_flit, most_flits)}};
+}
+
+KeyErrors Parameters::packet_errors(Bytes size) const {
+  constexpr double most_packets = 1e9;
+  if (size / packet_size <= most_packets) return {};
+  return {{"packet_size",
+           fmt::format("gives {:.0f} packets per message, and the limit is {:.0f}", size / packet_size, most_packets)}};
+}
+
+Ratio Parameters::goodput_share() const {
+  return Framing::of(*this).payload_share() * (transport->utilisation != nullptr ? transport->utilisation(*this) : 1);
 }
 
 std::size_t Parameters::flits() const {
@@ -205,8 +241,12 @@ IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
   idle.unless(parameters.has_traffic(), "workload is traffic, or a load above 0 adds that as background",
               {"message_size", "message_sizes", "traffic.pattern", "traffic.arrivals", "traffic.to_self"});
-  idle.unless(!parameters.message_sizes.empty(), "there is a file under message_sizes",
-              {"slowdown", "slowdown_p99", "size_unit", "between_sizes"});
+  idle.unless(!parameters.message_sizes.empty(), "there is a file under message_sizes", {"size_unit", "between_sizes"});
+  if (parameters.workload.has_end())
+    idle.unless(parameters.has_transport(), "switching is ethernet", {"slowdown", "slowdown_p99"});
+  else
+    idle.unless(!parameters.message_sizes.empty(), "there is a file under message_sizes", {"slowdown", "slowdown_p99"});
+  add_idle_ethernet_keys(parameters, idle);
   idle.unless(!parameters.message_sizes.empty() || parameters.workload.has_end(), "there is a table to read",
               {"ignore_columns"});
   idle.unless(topology.kind != nullptr, "there is a topology.kind", {"switches", "cables", "diameter"});

@@ -21,6 +21,8 @@ struct Parameters {
   ServerSettings servers;
   const RoutingKind* routing;
   const SwitchingKind* switching;
+  const TransportKind* transport;  ///< It counts only if `has_transport()`.
+  Bytes packet_size;
   std::optional<std::size_t> virtual_channels;
   Bytes message_size;
   std::string message_sizes;
@@ -48,7 +50,11 @@ struct Parameters {
   [[nodiscard]] KeyErrors server_errors() const;
   /// Why the switching rule cannot carry a message of this size.
   [[nodiscard]] KeyErrors size_errors(Bytes size) const;
+  [[nodiscard]] KeyErrors packet_errors(Bytes size) const;
 
+  [[nodiscard]] bool has_transport() const { return switching->has_transport(); }
+  /// What a long message's payload can get of a link under a transport.
+  [[nodiscard]] Ratio goodput_share() const;
   /// As the workload, or as its background.
   [[nodiscard]] bool has_traffic() const { return !workload.has_end() || load > 0; }
   [[nodiscard]] bool has_flits() const { return switching->flits != SwitchingKind::Flits::none; }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The four parts of `network`. Each kind fills in one of these in its own file, with a `Registration`, and no other
+// The parts of `network`. Each kind fills in one of these in its own file, with a `Registration`, and no other
 // file asks which kind it is. A function that a kind has no need of stays null.
 
 #include <memory>
@@ -22,6 +22,10 @@ struct TimedRule;
 namespace network {
 struct Parameters;
 }
+namespace ethernet {
+struct LongestRoute;
+struct Transport;
+}  // namespace ethernet
 
 template <class Result, class... More>
 using Hook = Result (*)(const network::Parameters&, More...);
@@ -88,7 +92,22 @@ struct SwitchingKind {
   /// The fabric has its virtual channels, and outlives the result. The usual message has `message_size`.
   Hook<TimedRule, const Fabric&, ClockRange> make;
 
+  [[nodiscard]] bool has_transport() const { return std::ranges::count(shared_keys, "transport") > 0; }
   [[nodiscard]] bool splits_messages() const { return piece == Piece::packet || piece == Piece::fluid; }
+};
+
+/// Of a switching rule that lists `transport` among its shared keys.
+struct TransportKind {
+  static constexpr const char* key = "transport";
+
+  std::string name;
+  Declarations own_keys{};
+  Bytes header_size = 48;
+  Bytes ack_size = 60;
+  bool trims = false;                 ///< It runs over queues that trim, and not over PFC.
+  Hook<Ratio> utilisation = nullptr;  ///< If it leaves part of every link unused by design.
+  Hook<KeyErrors> errors = nullptr;
+  Hook<ethernet::Transport, const ethernet::LongestRoute&> make;
 };
 
 struct WorkloadKind {

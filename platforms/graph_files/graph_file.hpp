@@ -23,6 +23,7 @@ class GraphFile {
     std::optional<Seconds> latency{};
     std::optional<Seconds> latency_back = latency;
     std::uint64_t ports = 0;  ///< A hash of the two that it joins, if the file has them. Its reverse has the same.
+    Ratio loss = 0;
   };
 
   /// Each refuses one too many.

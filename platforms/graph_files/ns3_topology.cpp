@@ -56,9 +56,10 @@ class Ns3Reader {
     const std::uint32_t a = words.index("a node", file_.nodes.size());
     const std::uint32_t b = words.index("a node", file_.nodes.size());
     const Cells speed{std::string(words.word("a rate")), std::string(words.word("a delay"))};
-    file_.add_link(LinkColumns::from(0).link_in(speed, a, b, line));
-    if (!words.is_at_end() && words.amount("a chance of loss") > 0)
-      refuse("the link loses packets, which weft does not simulate; set its last number to 0");
+    GraphFile::Link link = LinkColumns::from(0).link_in(speed, a, b, line);
+    if (!words.is_at_end()) link.loss = words.amount("a chance of loss");
+    if (link.loss >= 1) refuse("expected a chance of loss below 1");
+    file_.add_link(link);
     words.expect_end();
   }
 

@@ -102,6 +102,9 @@ PathFinder path_finder(const Parameters& parameters, const Fabric& fabric, bool 
 KeyErrors switching_errors(const Parameters& parameters, const Fabric& fabric) {
   if (const auto check = parameters.switching->errors_on)
     if (KeyErrors found = check(parameters, fabric); !found.empty()) return found;
+  if (const auto lossy = std::ranges::find_if(fabric.channels, [](const Channel& each) { return each.loss > 0; });
+      lossy != fabric.channels.end() && !parameters.has_transport())
+    return {{"switching", fmt::format("the link {} loses packets, which needs `ethernet`", lossy->name)}};
   if (!parameters.has_virtual_channels()) return {};
   const Fabric ready = with_virtual_channels(parameters, fabric);
   const VcClass needed = ready.routing->classes();

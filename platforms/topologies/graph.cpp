@@ -93,7 +93,7 @@ std::shared_ptr<SwitchGraph> switch_graph(const GraphFile& file, const GraphSett
       const Seconds usual = settings.host_link.latency;
       graph->add_host(switches[link->a == node ? link->b : link->a],
                       {link->bandwidth.value_or(settings.host_link.bandwidth),
-                       std::midpoint(link->latency.value_or(usual), link->latency_back.value_or(usual))},
+                       std::midpoint(link->latency.value_or(usual), link->latency_back.value_or(usual)), link->loss},
                       one_line(file.nodes[node].name));
     }
   }
@@ -108,7 +108,7 @@ std::shared_ptr<SwitchGraph> switch_graph(const GraphFile& file, const GraphSett
       return SwitchGraph::Direction{
           graph->name_of(from) + " to " + graph->name_of(to),
           "link",
-          {link->bandwidth.value_or(settings.link.bandwidth), latency.value_or(settings.link.latency)}};
+          {link->bandwidth.value_or(settings.link.bandwidth), latency.value_or(settings.link.latency), link->loss}};
     };
     graph->add_cable(ends.first, ends.second, direction(ends.first, ends.second), direction(ends.second, ends.first));
   }

@@ -29,8 +29,16 @@ IrregularTopology::IrregularTopology(std::shared_ptr<SwitchGraph> switches, std:
 
 void IrregularTopology::add_shortest(SwitchId at, NodeId to, Ways& ways) const {
   const auto distances = distances_.toward(graph->switch_of(to));
-  for (const ChannelId channel : graph->outputs(at))
-    if (distances[graph->far_end(channel)] + lengths_[channel] == distances[at]) ways.push_back({channel});
+  const DistanceTable::Length left = distances[at];
+  const auto outputs = graph->outputs(at);
+  // Each is written and then kept or not, as a branch here would be mispredicted.
+  std::size_t count = ways.size();
+  ways.resize(count + outputs.size());
+  for (const ChannelId channel : outputs) {
+    ways[count].channel = channel;
+    count += distances[graph->far_end(channel)] + lengths_[channel] == left ? 1U : 0U;
+  }
+  ways.resize(count);
 }
 
 void IrregularTopology::add_fixed(SwitchId at, NodeId to, Ways& ways) const {

@@ -52,8 +52,8 @@ void Servers::add_plane(SwitchGraph& graph, std::uint32_t plane) const {
       is_used = nic != no_nic;
       if (is_used) start = nic / nics;
       const std::string name = is_used ? fmt::format("server {} NIC {}", start, nic % nics) : "free port";
-      there = {name + " out", "NIC out", {there.speed.bandwidth / planes, there.speed.latency}};
-      back = {name + " in", "NIC in", {back.speed.bandwidth / planes, back.speed.latency}};
+      there = {name + " out", "NIC out", {there.speed.bandwidth / planes, there.speed.latency, there.speed.loss}};
+      back = {name + " in", "NIC in", {back.speed.bandwidth / planes, back.speed.latency, back.speed.loss}};
     }
     there.name += suffix;
     back.name += suffix;

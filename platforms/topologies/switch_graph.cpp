@@ -67,6 +67,7 @@ Fabric SwitchGraph::fabric() const {
                                .group = ways_[id].group,
                                .bandwidth = bandwidth(id),
                                .delay = latency(id),
+                               .loss = ways_[id].speed.loss,
                                .role = joins_switches(id) ? ChannelRole::between_switches : at_host});
   }
   // The hosts are the wiring's first vertices.

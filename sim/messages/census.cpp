@@ -289,7 +289,8 @@ class Count {
   [[nodiscard]] Seconds holding(ChannelId channel) const {
     const double flits =
         timing_->mean_size == timing_->usual_size() ? timing_->flits : timing_->mean_size / timing_->flit_size;
-    return flits * fabric_->channels[channel].occupancy(timing_->flit_size) / timing_->credit_share(channel);
+    return flits * fabric_->channels[channel].occupancy(timing_->flit_size) / timing_->credit_share(channel) /
+           timing_->payload_share;
   }
 
   [[nodiscard]] Interval messages_per_second(ChannelId channel) const {

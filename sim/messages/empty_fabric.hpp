@@ -10,7 +10,10 @@ namespace weft {
 /// Finds what a message takes alone, by sending it through a second fabric that carries nothing else.
 class EmptyFabric {
  public:
-  EmptyFabric(const Timing& timing, SwitchingRule rule) : timing_(&timing), rule_(std::move(rule)) {}
+  EmptyFabric(const Timing& timing, SwitchingRule rule)
+      : timing_(std::make_unique<Timing>(timing)), rule_(std::move(rule)) {
+    timing_->is_lossless = true;
+  }
 
   [[nodiscard]] Ticks latency_of(const Message& message) {
     // After this pause, the last credit is back.
@@ -21,7 +24,7 @@ class EmptyFabric {
   }
 
  private:
-  const Timing* timing_;
+  std::unique_ptr<Timing> timing_;
   SwitchingRule rule_;
   std::unique_ptr<Scheduler> scheduler_;
 };

@@ -17,7 +17,7 @@ enum Columns : Column {
   external_latency,
   busiest_held,
   slowdown,
-  column_count
+  first_packet_event
 };
 
 bool goes_inside_and_outside(const Traffic& traffic) {
@@ -29,7 +29,8 @@ bool goes_inside_and_outside(const Traffic& traffic) {
   return inside && outside;
 }
 
-Measurement::Plan plan_for(const Traffic& traffic) {
+Measurement::Plan plan_for(const Traffic& traffic, const Timing& timing) {
+  const auto column_count = static_cast<Column>(first_packet_event + (timing.has_transport ? packet_event_kinds : 0));
   constexpr NodeId many_senders = 32;
   if (!traffic.sizes) return {.columns = column_count, .headlines = {{latency}}, .ranked = {latency}};
   return {.columns = column_count,
@@ -39,36 +40,42 @@ Measurement::Plan plan_for(const Traffic& traffic) {
           .has_many_senders = traffic.senders() >= many_senders};
 }
 
-Estimates deadlocked(const Fabric& fabric, const Route& cycle, std::uint64_t born) {
+Estimates deadlocked(const Fabric& fabric, const Route& cycle, const std::string& why, std::uint64_t born) {
   Estimates result{.details = {{tables::bottleneck, fabric.label(cycle.front()), "utilisation", Unit::ratio, 1}}};
   for (const Metric& metric : message_metrics())
-    result.metrics[metric.name] = {
-        Status::deadlocked,
-        born,
-        {},
-        metric.headline ? "worms wait for each other on " + fabric.cycle_in_words(cycle) : ""};
+    result.metrics[metric.name] = {Status::deadlocked, born, {}, metric.headline ? why : ""};
   return result;
 }
 
 }  // namespace
 
-LatencyMeter::LatencyMeter(const Timing& timing, const Switching& switching, const Traffic& traffic, Census census,
+LatencyMeter::LatencyMeter(const Timing& timing, Switching& switching, const Traffic& traffic, Census census,
                            const RunSettings& settings)
     : fabric_(timing.fabric),
       switching_(&switching),
+      congestion_(switching.congestion()),
       scale_(timing.scale),
       cluster_size_(traffic.cluster_size),
       has_both_kinds_(goes_inside_and_outside(traffic)),
       census_(std::move(census)),
       channels_(timing, switching),
-      loop_(settings, plan_for(traffic), census_.offered, [this] { return channels_.slowest(moment()); }),
+      loop_(settings, plan_for(traffic, timing), census_.offered, [this] { return channels_.slowest(moment()); }),
       confidence_(settings.confidence) {}
+
+void LatencyMeter::measure_slowdown(LoneLatencies alone, const MessageSizes& sizes) {
+  std::vector<Bytes> bounds;
+  for (const MessageSizes::Point& end : sizes.class_ends()) bounds.push_back(end.size);
+  slowdowns_.emplace(std::move(alone), bounds);
+}
 
 void LatencyMeter::born(const Message& message, Seconds gap, Ticks now) {
   now_ = now;
   const auto sample = loop_.sample(loop_.begin(gap));
   sample[message.from / cluster_size_ == message.to / cluster_size_ ? is_internal : is_external] = 1;
   sample[busiest_held] = channels_.follow_busiest(now);
+  for (std::size_t kind = 0; congestion_ != nullptr && kind < packet_event_kinds; ++kind)
+    sample[first_packet_event + kind] =
+        congestion_->counts()[kind] - std::exchange(counted_[kind], congestion_->counts()[kind]);
   if (message.id == next_review_) {
     channels_.review(moment());
     is_deadlocked_ = !switching_->deadlock().empty();
@@ -76,6 +83,8 @@ void LatencyMeter::born(const Message& message, Seconds gap, Ticks now) {
   }
   if (warming_up_ && !loop_.measurement().warming_up()) {
     channels_.restart({now, loop_.now() - gap});
+    if (congestion_ != nullptr) congestion_->restart(now);
+    counted_ = {};
     warming_up_ = false;
     first_measured_ = message.id;
   }
@@ -100,7 +109,8 @@ void LatencyMeter::delivered(const Delivery& delivery) {
 }
 
 Estimates LatencyMeter::estimates(const StoreName& store, bool lists_channels) const {
-  if (const Route cycle = switching_->deadlock(); !cycle.empty()) return deadlocked(*fabric_, cycle, loop_.born());
+  if (const Route cycle = switching_->deadlock(); !cycle.empty())
+    return deadlocked(*fabric_, cycle, switching_->deadlock_in_words(*fabric_), loop_.born());
   Estimates result = loop_.flow(switching_->travelling());
   // A wait that was never seen, or a use of the busiest channel, would have lasted up to about this long.
   const Seconds holding = census_.offered.slowest.holding;
@@ -122,6 +132,11 @@ Estimates LatencyMeter::estimates(const StoreName& store, bool lists_channels) c
   loop_.add_terms(result, {{"transfer", transfer}});
   std::ranges::copy(channels_.details(moment(), census_, loop_.is_saturated()), std::back_inserter(result.details));
   if (lists_channels) std::ranges::copy(channels_.utilisations(moment()), std::back_inserter(result.details));
+  if (congestion_ != nullptr) {
+    for (Column column = first_packet_event; const Metric& metric : packet_event_metrics())
+      result.metrics[metric.name] = loop_.estimate({.of = column++, .event = 1});
+    std::ranges::copy(congestion_->queues(now_), std::back_inserter(result.details));
+  }
   if (slowdowns_) {
     result.metrics.insert({{"slowdown", loop_.estimate({slowdown})}, {"slowdown_p99", loop_.percentile(0.99, 1)}});
     if (loop_.has_means()) std::ranges::copy(slowdowns_->details(confidence_), std::back_inserter(result.details));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "sim/ethernet/congestion_meter.hpp"
 #include "sim/messages/channel_meter.hpp"
 #include "sim/messages/scheduler.hpp"
 #include "sim/messages/slowdown_meter.hpp"
@@ -12,10 +13,10 @@ namespace weft {
 /// Measures open-loop traffic: its latency by parts, its throughput, and whether it saturates or deadlocks.
 class LatencyMeter final : public MessageObserver {
  public:
-  LatencyMeter(const Timing& timing, const Switching& switching, const Traffic& traffic, Census census,
+  LatencyMeter(const Timing& timing, Switching& switching, const Traffic& traffic, Census census,
                const RunSettings& settings);
 
-  void measure_slowdown(LoneLatencies alone, const MessageSizes& sizes) { slowdowns_.emplace(std::move(alone), sizes); }
+  void measure_slowdown(LoneLatencies alone, const MessageSizes& sizes);
 
   void born(const Message& message, Seconds gap, Ticks now) override;
   void delivered(const Delivery& delivery) override;
@@ -29,6 +30,8 @@ class LatencyMeter final : public MessageObserver {
 
   const Fabric* fabric_;
   const Switching* switching_;
+  CongestionMeter* congestion_;  ///< Null unless the rule has a transport.
+  CongestionMeter::Counts counted_{};
   TickScale scale_;
   NodeId cluster_size_;
   bool has_both_kinds_;  ///< Of messages: internal and external.

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <map>
 
 #include "platforms/routings/named_routing.hpp"
 
@@ -20,8 +21,13 @@ LoneLatencies::LoneLatencies(const Timing& timing, SwitchingRule rule)
       routing_(timing.fabric->routing.get()),
       least_interpolated_(many_pieces * std::max(timing.flit_size, 4096.0)) {
   const auto* named = dynamic_cast<const NamedRouting*>(routing_);
-  if (named == nullptr || !named->topology().has_like_hosts() || named->always_detours()) return;
-  for (const Channel& channel : timing.fabric->channels) classes_.push_back(channel.group);
+  if (named == nullptr || named->always_detours()) return;
+  if (!named->topology().has_like_hosts() && !timing.has_transport) return;
+  std::map<std::pair<BytesPerSecond, Seconds>, std::uint32_t> speeds;
+  for (const Channel& channel : timing.fabric->channels) {
+    const auto speed = speeds.try_emplace({channel.bandwidth, channel.delay}, speeds.size()).first;
+    classes_.push_back(timing.has_transport ? speed->second : channel.group);
+  }
   ways_.resize(routing_->most_hops());
 }
 

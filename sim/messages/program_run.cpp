@@ -1,12 +1,12 @@
 #include "sim/messages/program_run.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "platforms/channel_table.hpp"
 #include "platforms/fabric_outline.hpp"
 #include "sim/messages/census.hpp"
+#include "sim/messages/congestion_totals.hpp"
 #include "sim/messages/message_rows.hpp"
 #include "sim/messages/scheduler.hpp"
 #include "sim/stats/replications.hpp"
@@ -17,19 +17,29 @@ namespace {
 
 constexpr std::size_t busiest_shown = 10;
 
-enum : Column { completion, latencies, messages, utilisation, run_columns };
+enum : Column { completion, latencies, messages, utilisation };
 
 /// Follows the messages of an application, which is job 0, and the channels from its first message on.
 class ApplicationMeter final : public MessageObserver {
  public:
-  ApplicationMeter(const Application& application, const Switching& switching, const Timing& timing,
-                   Histogram& histogram)
-      : application_(&application), switching_(&switching), timing_(&timing), histogram_(&histogram) {}
+  ApplicationMeter(const Application& application, Switching& switching, const Timing& timing, Histogram& histogram,
+                   CongestionTotals* congestion)
+      : application_(&application),
+        switching_(&switching),
+        timing_(&timing),
+        histogram_(&histogram),
+        congestion_(congestion) {}
 
   void born(const Message& message, Seconds /*gap*/, Ticks now) override {
     if (at_start_.empty() && message.job == 0) {
       start_ = end_ = now;
       for (ChannelId id = 0; id < timing_->channels.size(); ++id) at_start_.push_back(switching_->usage(id, now));
+      if (congestion_ != nullptr) switching_->congestion()->restart(now);
+    }
+    // Background traffic would keep a deadlocked run going.
+    if (message.job != 0 && message.id >= next_review_) {
+      is_deadlocked_ = !switching_->deadlock().empty();
+      next_review_ = message.id + message.id / 8 + 1000;
     }
   }
   void delivered(const Delivery& delivery) override {
@@ -39,11 +49,14 @@ class ApplicationMeter final : public MessageObserver {
     histogram_->add(latency);
     latency_sum += latency;
     ++count;
+    if (congestion_ != nullptr && !application_->is_pipelined()) congestion_->add(delivery);
   }
   [[nodiscard]] std::uint64_t under_way() const override { return switching_->travelling(); }
-  [[nodiscard]] bool done() const override { return application_->is_at_rest(); }
+  [[nodiscard]] bool done() const override { return application_->is_at_rest() || is_deadlocked_; }
 
   void count_until(Ticks end) { end_ = std::max(end_, end); }
+  [[nodiscard]] Ticks start() const { return start_; }
+  [[nodiscard]] Ticks end() const { return end_; }
 
   /// By channel, up to the last delivery. Empty if no message was sent.
   [[nodiscard]] std::vector<Ratio> utilisations() const {
@@ -87,9 +100,12 @@ class ApplicationMeter final : public MessageObserver {
 
  private:
   const Application* application_;
-  const Switching* switching_;
+  Switching* switching_;
   const Timing* timing_;
   Histogram* histogram_;
+  CongestionTotals* congestion_;  ///< It may be null.
+  MessageId next_review_ = 0;
+  bool is_deadlocked_ = false;
   std::vector<Usage> at_start_;
   Ticks start_ = 0;
   Ticks end_ = 0;
@@ -105,11 +121,16 @@ Estimates without_end(Status status, const std::string& why) {
 class Runs {
  public:
   Runs(const ProgramRun& run, const RunSettings& settings, Engine& engine, Seconds lead)
-      : run_(&run), settings_(&settings), engine_(&engine), lead_(lead) {}
+      : run_(&run), settings_(&settings), engine_(&engine), lead_(lead) {
+    if (!run.timing.has_transport) return;
+    const Program::Totals totals = run.program->totals();
+    congestion_.emplace(run.timing, run.rule, totals.largest);
+    packets_ = totals.bytes / run.timing.flit_size;
+  }
 
   Estimates estimates() {
     if (const std::string stuck = run_once(); !stuck.empty()) return without_end(Status::deadlocked, stuck);
-    if (!run_->has_chance || row_[messages] == 0)
+    if (!has_chance_ || row_[messages] == 0)
       return summed_up([&](const Mean& mean) {
         const double per = mean.per ? row_[*mean.per] : 1;
         return per == 0 ? never_seen()
@@ -124,9 +145,9 @@ class Runs {
   }
 
  private:
-  /// Background messages count too, as they take as long to simulate.
+  /// Background messages count too, as they take as long to simulate, and so do packets under a transport.
   [[nodiscard]] std::uint64_t samples() const {
-    return static_cast<std::uint64_t>(row_[messages] + background_messages_);
+    return static_cast<std::uint64_t>(std::max(row_[messages], packets_) + background_messages_);
   }
 
   /// Returns why it does not finish, if it does not.
@@ -138,14 +159,16 @@ class Runs {
     application->lone_time = [&](const Message& message) {
       return run_->lone_time(message, timing.header_for(message));
     };
+    application->keeps_connections = timing.has_transport;
     std::optional<MessageRows> rows;
     if (runs_ == 1 && settings_->message_rows != nullptr) {
-      rows.emplace(*settings_->message_rows, timing, run_->rule);
+      rows.emplace(*settings_->message_rows, timing, run_->rule, scheduler.switching());
       application->on_arrival = [&](const Arrival& arrival) {
         rows->add(arrival, run_->program->name_of(arrival.from), run_->program->name_of(arrival.to));
       };
     }
-    ApplicationMeter meter(*application, scheduler.switching(), timing, histogram_);
+    ApplicationMeter meter(*application, scheduler.switching(), timing, histogram_,
+                           congestion_ ? &*congestion_ : nullptr);
     if (const auto& traffic = run_->background) {
       Background background({traffic->traffic, traffic->rate, timing.mean_size, timing.seed, timing.scale.cycle()});
       application->delay = lead_;
@@ -154,12 +177,23 @@ class Runs {
     } else {
       scheduler.run({application.get()}, meter, *engine_);
     }
-    if (!application->is_at_rest()) return "its messages are stuck in the fabric";
+    Switching& switching = scheduler.switching();
+    if (!application->is_at_rest()) {
+      if (rows) rows->finish();
+      return switching.deadlock().empty() ? "its messages are stuck in the fabric"
+                                          : switching.deadlock_in_words(*timing.fabric);
+    }
+    has_chance_ = has_chance_ || switching.has_drawn();
 
     if (application->is_pipelined()) meter.count_until(scheduler.tick());
     const std::vector<Ratio> shares = meter.utilisations();
     row_ = {application->completion_time(), meter.latency_sum, static_cast<double>(meter.count),
             shares.empty() ? 0 : std::ranges::max(shares)};
+    if (congestion_) {
+      const Seconds origin =
+          application->completion_time() - application->duration() + timing.scale.seconds(meter.start()) - lead_;
+      congestion_->end_run(*switching.congestion(), std::max(meter.end(), scheduler.tick()), origin, row_);
+    }
     paths_ = paths_ + application->critical_path();
     if (runs_ == 1) {
       details_ = meter.details(shares, run_->lists_channels);
@@ -168,6 +202,7 @@ class Runs {
       remark_ = application->remark();
       is_pipelined_ = application->is_pipelined();
     }
+    if (rows) rows->finish();
     return application->deadlock();
   }
 
@@ -182,6 +217,7 @@ class Runs {
     std::string& note = result.metrics["completion_time"].note;
     note += (note.empty() || remark_.empty() ? "" : "; ") + remark_;
     std::ranges::copy(details_, std::back_inserter(result.details));
+    if (congestion_) congestion_->add_to(result, messages, estimate, *settings_);
     return result;
   }
 
@@ -191,7 +227,10 @@ class Runs {
   Seconds lead_;  ///< Of the background.
   Mean headline_{completion};
   std::uint64_t runs_ = 0;
-  std::array<double, run_columns> row_{};  ///< Of the last run.
+  std::vector<double> row_;  ///< Of the last run.
+  bool has_chance_ = run_->has_chance;
+  std::optional<CongestionTotals> congestion_;
+  double packets_ = 0;
   double background_messages_ = 0;
   Histogram histogram_;
   CriticalPath paths_;

@@ -40,6 +40,8 @@ void Scheduler::run_ahead(Sources& sources, MessageObserver& observer, Engine& e
 
 Delivery Scheduler::send_alone(const Message& message, Ticks pause) {
   switching_->run_until(now_ += pause);
+  while (timing_->has_transport && switching_->next_event() < end_of_time)
+    switching_->run_until(now_ = switching_->next_event());
   switching_->send(message, now_);
   for (;; run_timer()) {
     const auto delivery = switching_->next_delivery(std::min(next_timer(), end_of_time - 1));
@@ -86,11 +88,24 @@ bool Scheduler::step() {
   return true;
 }
 
+double Scheduler::time_to_drain(Seconds gap) {
+  const double trips = static_cast<double>(observer_->under_way() + 1) * (largest_ / timing_->usual_size());
+  double enough = trips * timing_->slowest_trip;
+  const double whole = gap * timing_->scale.per_second();
+  if (!timing_->has_transport || whole <= enough) return enough;
+  // Nothing bounds the time that a transport takes, so the fabric runs until it is empty.
+  for (Ticks event = switching_->next_event(); event < end_of_time; event = switching_->next_event()) {
+    if (static_cast<double>(event - now_ + 1) >= whole) return infinity;
+    switching_->run_until(event);
+    enough = std::max(enough, static_cast<double>(event - now_ + 1));
+  }
+  return enough;
+}
+
 bool Scheduler::step_ahead() {
   const Seconds gap = sources_->time_to_next();
   if (gap == infinity) return false;
-  const double trips = static_cast<double>(observer_->under_way() + 1) * (largest_ / timing_->usual_size());
-  const Ticks birth = arrivals_.advance(gap, timers_.empty() ? trips * timing_->slowest_trip : infinity);
+  const Ticks birth = arrivals_.advance(gap, timers_.empty() ? time_to_drain(gap) : infinity);
   while (next_timer() <= birth) run_timer();
   switching_->run_until(now_ = birth);
   elapsed_ += gap;

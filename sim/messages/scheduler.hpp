@@ -61,6 +61,8 @@ class Scheduler final : public Network, private EventSource {
   // Each returns whether anything was left to happen.
   bool step();
   bool step_ahead();
+  /// In ticks from now. It need be no less than the gap to the next birth.
+  double time_to_drain(Seconds gap);
   [[nodiscard]] Ticks next_timer() const;
   void run_timer();
 

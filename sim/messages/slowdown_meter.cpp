@@ -6,10 +6,8 @@ namespace {
 constexpr std::uint64_t least_for_p99 = 1000;
 }  // namespace
 
-SlowdownMeter::SlowdownMeter(LoneLatencies alone, const MessageSizes& sizes) : alone_(std::move(alone)) {
-  for (const Ratio share : {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99, 1.0})
-    if (classes_.empty() || sizes.quantile(share) > classes_.back().largest)
-      classes_.push_back({sizes.quantile(share)});
+SlowdownMeter::SlowdownMeter(LoneLatencies alone, const std::vector<Bytes>& bounds) : alone_(std::move(alone)) {
+  for (const Bytes largest : bounds) classes_.push_back({largest});
 }
 
 double SlowdownMeter::measure(const Delivery& delivery, bool counts) {
@@ -28,10 +26,11 @@ std::vector<Detail> SlowdownMeter::details(Ratio confidence) const {
   for (const auto& [largest, sum, slowdowns] : classes_) {
     if (slowdowns.size() == 0) continue;
     const auto add = [&, item = "up to " + format_quantity(largest, Unit::bytes)](const char* quantity, double value) {
-      rows.push_back({"slowdown", item, quantity, Unit::none, value});
+      rows.push_back({tables::slowdown, item, quantity, Unit::none, value});
     };
-    add("messages", static_cast<double>(slowdowns.size()));
     add("mean", sum / static_cast<double>(slowdowns.size()));
+    add("messages", static_cast<double>(slowdowns.size()));
+    add("p50", slowdowns.percentile(0.5, confidence).value);
     if (slowdowns.size() >= least_for_p99) add("p99", slowdowns.percentile(0.99, confidence).value);
   }
   return rows;

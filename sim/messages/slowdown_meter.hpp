@@ -2,14 +2,14 @@
 
 #include "sim/messages/lone_latencies.hpp"
 #include "sim/stats/histogram.hpp"
-#include "workloads/message_sizes.hpp"
 
 namespace weft {
 
 /// Holds each message's latency against what it takes alone.
 class SlowdownMeter {
  public:
-  SlowdownMeter(LoneLatencies alone, const MessageSizes& sizes);
+  /// The classes of size end at these bounds.
+  SlowdownMeter(LoneLatencies alone, const std::vector<Bytes>& bounds);
 
   /// Returns the slowdown, and adds it to its class of sizes if it `counts`.
   double measure(const Delivery& delivery, bool counts);

@@ -27,11 +27,16 @@ Estimates simulate(const TrafficRun& run, const RunSettings& settings, Engine& e
   const RunSettings budgeted = run.traffic.sizes ? with_budget_for(census.offered, settings) : settings;
   LatencyMeter meter(timing, scheduler.switching(), run.traffic, std::move(census), budgeted);
   if (run.traffic.sizes && !settings.stability_only) meter.measure_slowdown({timing, run.rule}, *run.traffic.sizes);
-  std::optional<TrafficLister> lister;
-  if (settings.message_rows != nullptr)
-    lister.emplace(meter, MessageRows(*settings.message_rows, timing, run.rule), timing.scale);
-  scheduler.run_ahead(workload, lister ? static_cast<MessageObserver&>(*lister) : meter, engine);
-  return meter.estimates(run.store, run.lists_channels);
+  if (settings.message_rows == nullptr) {
+    scheduler.run_ahead(workload, meter, engine);
+    return meter.estimates(run.store, run.lists_channels);
+  }
+  MessageRows rows(*settings.message_rows, timing, run.rule, scheduler.switching());
+  TrafficLister lister(meter, rows, timing.scale);
+  scheduler.run_ahead(workload, lister, engine);
+  Estimates result = meter.estimates(run.store, run.lists_channels);
+  rows.finish();
+  return result;
 }
 
 }  // namespace weft

@@ -15,6 +15,11 @@ Values cut_through_values(const Parameters& parameters, const Fabric& fabric) {
   return {{"buffer_size", buffer}};
 }
 
+KeyErrors cut_through_errors(const Parameters& parameters, Bytes size) {
+  const KeyErrors found = CutThroughSettings::of(parameters).errors(size);
+  return found.empty() ? parameters.packet_errors(size) : found;
+}
+
 TimedRule make_cut_through(const Parameters& parameters, const Fabric& fabric, ClockRange range) {
   const CutThroughDesign design{CutThroughSettings::of(parameters), virtual_channels(parameters, fabric),
                                 parameters.routing->chooses == RoutingKind::Choosing::by_packet,
@@ -28,11 +33,11 @@ TimedRule make_cut_through(const Parameters& parameters, const Fabric& fabric, C
 const Registration<SwitchingKind> cut_through_kind({
     .name = "cut-through",
     .own_keys = declarations_of<CutThroughSettings>(),
-    .shared_keys = {"switch_delay", "virtual_channels", "detail"},
+    .shared_keys = {"packet_size", "switch_delay", "virtual_channels", "detail"},
     .piece = SwitchingKind::Piece::packet,
-    .errors = [](const Parameters& parameters, Bytes size) { return CutThroughSettings::of(parameters).errors(size); },
+    .errors = cut_through_errors,
     .add_virtual_channels = with_rising_classes,
-    .simulated_size = [](const Parameters& parameters) { return CutThroughSettings::of(parameters).packet_size; },
+    .simulated_size = [](const Parameters& parameters) { return parameters.packet_size; },
     .derived_values = cut_through_values,
     .make = make_cut_through,
 });

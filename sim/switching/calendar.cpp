@@ -39,7 +39,14 @@ void Calendar::sort_next_bucket() {
   for (const EventKey key : bucket) keys[counts_[digit(key)]++] = key;
   std::fill_n(keys + count, foresight + 1, no_event);
   constexpr std::uint32_t most_for_insertion = 24;
-  if (most > most_for_insertion) std::sort(keys, keys + count);
+  if (most > most_for_insertion) {
+    std::uint32_t start = 0;
+    for (const std::uint32_t end : counts_) {
+      if (end - start > most_for_insertion && !std::is_sorted(keys + start, keys + end))
+        std::sort(keys + start, keys + end);
+      start = end;
+    }
+  }
   for (std::size_t i = 1; i < count; ++i)
     for (std::size_t j = i; j > 0 && keys[j] < keys[j - 1]; --j) std::swap(keys[j], keys[j - 1]);
 

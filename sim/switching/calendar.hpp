@@ -75,7 +75,9 @@ class Calendar {
 
   /// An event but for its time.
   using Ticket = std::uint64_t;
-  [[nodiscard]] static Ticket ticket_of(MessageId id, Slot slot) { return tie_rank(id) << slot_bits | slot; }
+  static constexpr std::uint64_t ranks = std::uint64_t{1} << 40U;
+  [[nodiscard]] static Ticket ranked_ticket(std::uint64_t rank, Slot slot) { return rank << slot_bits | slot; }
+  [[nodiscard]] static Ticket ticket_of(MessageId id, Slot slot) { return ranked_ticket(tie_rank(id), slot); }
 
   void push(Ticks time, MessageId id, Slot slot) { push(time, ticket_of(id, slot)); }
   [[gnu::always_inline]] void push(Ticks time, Ticket ticket) {

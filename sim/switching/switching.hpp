@@ -10,6 +10,7 @@
 
 namespace weft {
 
+class CongestionMeter;
 class Scheduler;
 
 /// Where a message's header stood still.
@@ -74,6 +75,17 @@ class Switching {
   [[nodiscard]] virtual bool slows_with_backlog() const { return false; }
   /// Channels whose holders wait for each other for good, each for the next. Empty if there are none.
   [[nodiscard]] virtual Route deadlock() const { return {}; }
+  [[nodiscard]] virtual std::string deadlock_in_words(const Fabric& fabric) const {
+    return "worms wait for each other on " + fabric.cycle_in_words(deadlock());
+  }
+  /// Under a transport: whether it has left anything to chance, such as a path or a mark.
+  [[nodiscard]] virtual bool has_drawn() const { return false; }
+
+  // Only a rule with a transport has the next three.
+  [[nodiscard]] virtual CongestionMeter* congestion() { return nullptr; }
+  [[nodiscard]] virtual bool acknowledges(const Message& /*message*/) const { return false; }
+  /// It may be empty. The time is since the message's birth.
+  std::function<void(const Message&, Ticks)> on_acknowledged;
 
   /// Grows as deliveries become known, which may be ahead of their time and out of order. A caller to whom that does
   /// not matter takes them from here and empties it, which is quicker than `next_delivery`.

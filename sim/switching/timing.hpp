@@ -79,7 +79,11 @@ struct Timing {
   Bytes mean_size = usual_size();  ///< What a message takes of a link on average.
   /// By channel: no more of its bandwidth than this can be used, for want of credits. Empty if that is not known.
   std::vector<Ratio> credit_shares{};
-  std::uint64_t seed = 0;  ///< Of the routing's choices by chance.
+  Ratio payload_share = 1;  ///< No more of what a link carries is payload.
+  /// Then a message may take far longer than its links need, and alone its time follows from their speeds.
+  bool has_transport = false;
+  bool is_lossless = false;  ///< Links lose nothing, whatever the keys say.
+  std::uint64_t seed = 0;    ///< Of the routing's choices by chance.
 
  private:
   [[nodiscard]] std::int32_t count_flits(Bytes size) const;

@@ -61,6 +61,8 @@ Estimates run_traffic(const Parameters& parameters, const Fabric& fabric, const 
 
 bool has_chance(const Parameters& parameters) {
   if (parameters.workload.is_placed_at_random() || parameters.has_traffic()) return true;
+  // There the run itself tells.
+  if (parameters.has_transport()) return parameters.topology.ties == Ties::random;
   if (parameters.switching->piece == SwitchingKind::Piece::fluid && parameters.sprays()) return false;
   return parameters.routing->chooses != RoutingKind::Choosing::never || parameters.topology.ties == Ties::random;
 }
@@ -68,6 +70,8 @@ bool has_chance(const Parameters& parameters) {
 LoneTime lone_time(const Parameters& parameters, const PathFinder& paths, const MessagePath& path, Bytes size) {
   const Seconds slowest = size / paths.lone_rate(path);
   const Seconds first = path.shares.empty() ? 0 : size / paths.capacity(path.shares.front().bundle);
+  if (parameters.has_transport())
+    return {slowest, slowest + paths.time_in_stores(path, std::min(size, parameters.packet_size)), path.latency};
   if (parameters.switching->piece != SwitchingKind::Piece::stored_message) return {slowest, slowest, path.latency};
   Seconds all = size / path.ceiling;
   for (const Share& share : path.shares) all += size / paths.capacity(share.bundle);

@@ -101,7 +101,8 @@ TEST_CASE("Netbench's and ns-3's topologies have their hosts where they say") {
       "0.002ms 0";
   CHECK(counts(ns3, {{"topology.format", "ns3"}}) == "4 2 5");
   CHECK(gigabits(fabric_in(ns3), "4 to 5") == 50);
-  CHECK_THAT(refusal(ns3 + ".01"), has("net.txt:7: the link loses packets"));
+  CHECK(fabric_in(ns3 + ".01").channels.back().loss == 0.01);
+  CHECK_THAT(refusal(ns3 + "1"), has("net.txt:7: expected a chance of loss below 1"));
 
   // Its flows go by the numbers of nodes, among which the switches may come first.
   const Workspace here;

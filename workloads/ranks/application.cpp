@@ -46,6 +46,7 @@ void Application::call_at(Seconds time, std::uint64_t order, std::function<void(
 void Application::send(Rank from, Rank to, Bytes size, Token token, const CriticalPath& path, Via via) {
   if (outbox_.size() + under_way_.size() == most_under_way)
     refuse("the messages that are under way at once pass the limit of {}", most_under_way);
+  if (keeps_connections && via.connection == no_connection && !sends_flows()) via.connection = 0;
   const Message message{.from = hosts_[from],
                         .to = hosts_[to],
                         .size = size,

@@ -61,6 +61,7 @@ class Application : public Workload {
   std::function<void(const Arrival&)> on_arrival;  ///< It may be empty.
   Seconds delay = 0;                               ///< From the start of the network's clock to its own.
   LinkSpeed inside_host{infinity, 0};              ///< At which a rank sends to those on its own host, in turn.
+  bool keeps_connections = false;                  ///< Whether the messages between two ranks then share one.
   std::vector<Detail> choices;                     ///< Rows for `details.csv` on how it goes about its work.
 
  protected:
@@ -81,6 +82,8 @@ class Application : public Workload {
   virtual void has_left(Token token, const CriticalPath& path) = 0;
   virtual void has_arrived(Token token, const CriticalPath& path) = 0;
   virtual void is_due(Token /*token*/, const CriticalPath& /*path*/) {}
+  /// Whether each message stands for a connection of its own.
+  [[nodiscard]] virtual bool sends_flows() const { return false; }
   /// What a user knows a message by, if that is not its place in the order of sending.
   [[nodiscard]] virtual std::optional<std::uint64_t> number_of(Token /*token*/) const { return {}; }
 

@@ -18,6 +18,7 @@ class ListRun final : public Application {
   }
 
  private:
+  [[nodiscard]] bool sends_flows() const override { return true; }
   void begin() override { wake_for(0); }
   void has_left(Token /*token*/, const CriticalPath& /*path*/) override {}
   [[nodiscard]] std::optional<std::uint64_t> number_of(Token token) const override { return token; }
