@@ -19,7 +19,7 @@ namespace weft {
 namespace {
 
 void print_against_machine(const Results& results) {
-  show("\nThe median error against the machine\n{}", measured_by_curve(results).text());
+  if (!are_scattered(results)) show("\nThe median error against the machine\n{}", measured_by_curve(results).text());
   for (const std::string& sentence : measured_findings(results)) show("\n{}", one_line(sentence));
 }
 

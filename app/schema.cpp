@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "core/job_settings.hpp"
 #include "study/scenario/scenario.hpp"
 
 namespace weft {
@@ -57,7 +58,9 @@ Json keys_schema(const Declarations& parameters, Json (*schema_of)(const Paramet
       keys.emplace(parameter.key.substr(0, dot), closed_object())
           .first.value()["properties"][parameter.key.substr(dot + 1)] = schema;
   }
-  return closed_object(keys);
+  Json schema = closed_object(keys);
+  if (keys.contains("workload")) schema["patternProperties"][fmt::format(R"(^{}(\.|$))", jobs_key)] = Json::object();
+  return schema;
 }
 
 }  // namespace
@@ -79,6 +82,7 @@ std::string scenario_schema() {
         {"parameters", anything},
         {"cases", anything},
         {"sweep", anything},
+        {jobs_key, {{"type", "object"}}},
         {"run", controls["run"]},
         {"validate", controls["validate"]},
         {"platform", text},

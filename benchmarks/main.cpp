@@ -239,6 +239,20 @@ void collectives() {
 }
 
 /// Whole commands, by wall time.
+void training() {
+  const auto step = [](int servers) {
+    return command_cost(
+        "run",
+        fmt::format("system: network\nparameters: {{servers: {}, server.gpus: 8, topology.kind: rails, "
+                    "link.latency: 500 ns, workload: training, transformer: {{layers: 80, hidden: 8192, "
+                    "heads: 64}}, training: {{tensor: 8, pipeline: 8, batch: {}}}}}",
+                    servers, 8 * servers),
+        1);
+  };
+  const Cost few = show("steps of training on 1,024 GPUs", step(128));
+  show_ratio("its time on 16,384", show("steps on 16,384 GPUs", step(2048)).time / few.time);
+}
+
 void servers() {
   const auto curve = [](int count) {
     return command_cost("run",
@@ -377,6 +391,7 @@ constexpr std::array benchmarks{Benchmark{"wormhole", wormhole},
                                 Benchmark{"ethernet", ethernet},
                                 Benchmark{"collectives", collectives},
                                 Benchmark{"servers", servers},
+                                Benchmark{"training", training},
                                 Benchmark{"flows", flows},
                                 Benchmark{"schedule", schedule},
                                 Benchmark{"recording", recording},

@@ -1,15 +1,6 @@
 #include "core/ethernet_settings.hpp"
 
-#include <cmath>
-
 namespace weft {
-
-Framing Framing::of(const network::Parameters& parameters) {
-  const auto settings = parameters.read<EthernetSettings>();
-  return {std::ceil(parameters.packet_size),
-          std::ceil(settings.header_size.value_or(parameters.transport->header_size)),
-          std::ceil(settings.ack_size.value_or(parameters.transport->ack_size))};
-}
 
 EthernetSettings EthernetSettings::declare(ParameterReader& read) {
   constexpr Range frame{1, 1e6};
@@ -77,14 +68,6 @@ std::vector<Metric> packet_event_metrics() {
           {"trims", Unit::none, "Packets that were cut down to their headers" + counted},
           {"drops", Unit::none, "Packets that a link or a full buffer has lost" + counted},
           {"resent_packets", Unit::none, "Packets that were sent again" + counted}};
-}
-
-void add_idle_ethernet_keys(const network::Parameters& parameters, IdleKeys& idle) {
-  idle.unless(parameters.has_transport(), "switching is ethernet",
-              {"pauses", "marks", "trims", "drops", "resent_packets", "max_queue", "mean_queue"});
-  idle.unless(!parameters.has_transport() || !parameters.transport->trims, "the transport runs over PFC",
-              {"ethernet.pause_size", "ethernet.buffer_size", "ethernet.reserve", "ethernet.headroom",
-               "ethernet.pause_share", "ethernet.resume_offset", "ethernet.recovery", "ethernet.nack_interval"});
 }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/systems/network.hpp"
+#include "core/description.hpp"
+#include "core/parameter.hpp"
 
 namespace weft {
 
@@ -13,7 +14,6 @@ struct Framing {
   Bytes header;
   Bytes ack;
 
-  [[nodiscard]] static Framing of(const network::Parameters& parameters);
   [[nodiscard]] Bytes full_packet() const { return payload + header; }
   /// Of the bytes that messages of this size put on a link.
   [[nodiscard]] Ratio payload_share(Bytes size = infinity) const {
@@ -46,6 +46,5 @@ enum class PacketEvent { pause, mark, trim, drop, resend };
 inline constexpr std::size_t packet_event_kinds = 5;
 
 [[nodiscard]] std::vector<Metric> packet_event_metrics();
-void add_idle_ethernet_keys(const network::Parameters& parameters, IdleKeys& idle);
 
 }  // namespace weft

@@ -26,14 +26,18 @@ constexpr std::size_t longest_line = std::size_t{1} << 24U;
 
 }  // namespace
 
-std::vector<Path> files_matching(const Path& path) {
-  const std::string pattern = path.filename().string();
-  if (pattern.find('*') == std::string::npos || exists(path)) return {path};
+std::vector<Path> matches_of(const Path& pattern) {
   std::vector<Path> files;
   std::error_code no_folder;
-  for (const auto& entry : std::filesystem::directory_iterator(absolute(path).parent_path(), no_folder))
-    if (fnmatch(pattern.c_str(), entry.path().filename().c_str(), FNM_PERIOD) == 0 && !entry.is_directory())
-      files.push_back(path.parent_path() / entry.path().filename());
+  for (const auto& entry : std::filesystem::directory_iterator(absolute(pattern).parent_path(), no_folder))
+    if (fnmatch(pattern.filename().c_str(), entry.path().filename().c_str(), FNM_PERIOD) == 0 && !entry.is_directory())
+      files.push_back(pattern.parent_path() / entry.path().filename());
+  return files;
+}
+
+std::vector<Path> files_matching(const Path& path) {
+  if (path.filename().string().find('*') == std::string::npos || exists(path)) return {path};
+  std::vector<Path> files = matches_of(path);
   if (files.empty()) refuse("{}: no file matches", path.string());
   std::ranges::sort(files, [](const Path& a, const Path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
   return files;

@@ -17,6 +17,9 @@ using Path = std::filesystem::path;
 /// Refuses, with the cause, a file that cannot be read.
 [[nodiscard]] std::ifstream open_for_reading(const Path& path);
 
+/// The files whose names fit the last part of the pattern, in any order.
+[[nodiscard]] std::vector<Path> matches_of(const Path& pattern);
+
 /// The files that a path stands for. With a `*` in its last part, those are all that match, in the order of the numbers
 /// in their names, and it is refused if there is none.
 [[nodiscard]] std::vector<Path> files_matching(const Path& path);

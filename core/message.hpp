@@ -51,6 +51,7 @@ struct Hosts {
   std::function<std::size_t(NodeId from, NodeId to)> distance;
   HostLayout layout{};
   std::function<BytesPerSecond(NodeId)> bandwidth{};  ///< Of its link, or its share of its server's NICs.
+  std::vector<bool> is_taken{};                       ///< By another job. It is empty if there is none.
 };
 
 /// What a system calls the stores between its networks, as in `concentrator_wait`. Nothing if it has none.

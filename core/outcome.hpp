@@ -109,9 +109,15 @@ inline constexpr const char* fabric = "fabric";
 inline constexpr const char* timeline = "timeline";
 /// One row, whose item names the algorithm and the protocol that a library has chosen.
 inline constexpr const char* algorithm = "algorithm";
+/// What a GPU sends in a training step, by kind of parallelism.
+inline constexpr const char* parallelism = "parallelism";
+inline constexpr const char* jobs = "jobs";  ///< Each one's completion time and slowdown.
 /// The best that the links allow, for the metric that the item names.
 inline constexpr const char* bound = "bound";
 }  // namespace tables
+
+/// The quantity of the table `series` that follows the whole fabric.
+inline constexpr const char* throughput_series = "throughput";
 
 /// Adds the row of the table `bottleneck` to rows of utilisations.
 [[nodiscard]] inline std::vector<Detail> with_bottleneck(std::vector<Detail> rows) {

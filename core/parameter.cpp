@@ -159,10 +159,6 @@ bool ParameterReader::flag(Parameter parameter) {
   return choice_index(std::move(parameter)) == 1;
 }
 
-void ParameterReader::declare(const Declarations& keys, const std::vector<std::string>& only_under) {
-  for (const Parameter& key : keys) declarations_.emplace_back(key).only_under = only_under;
-}
-
 bool ParameterReader::has_word(std::string_view key) const {
   const auto given = given_->find(key);
   return given != given_->end() && std::holds_alternative<std::string>(given->second);

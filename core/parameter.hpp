@@ -67,7 +67,8 @@ struct Parameter {
   std::string in_place_of{};       ///< Another key. A point has a value for only one of the two.
   bool is_share_or_count = false;  ///< From 1 on it is a count.
   bool lists_names = false;        ///< Its text may be typed as a list.
-  std::string in_folder{};         ///< Of a file: the pattern that a folder in its place stands for.
+  /// Of a file: a folder or a prefix stands for itself with the first of these endings that matches anything.
+  std::vector<std::string> endings{};
   Kind kind = Kind::quantity;
 
   [[nodiscard]] bool is_numeric() const { return kind == Kind::quantity || kind == Kind::integer; }
@@ -126,7 +127,7 @@ class ParameterReader {
   }
 
   /// For keys that another struct reads.
-  void declare(const Declarations& keys, const std::vector<std::string>& only_under);
+  void declare(const Declarations& keys) { declarations_.insert(declarations_.end(), keys.begin(), keys.end()); }
 
   [[nodiscard]] const Values& given() const { return *given_; }
   [[nodiscard]] const Declarations& declarations() const { return declarations_; }

@@ -43,23 +43,32 @@ template <class Kind, class Test>
 
 // The next two are for a `Kind` that also has `own_keys`, `shared_keys`, and the `key` by which it is chosen.
 
-/// Declares that key and each kind's own, and returns the kind that is chosen. Null if none is.
-template <class Kind>
-const Kind* choose(ParameterReader& read, Parameter choice) {
-  choice.key = Kind::key;
-  choice.choices = names_of_kinds<Kind>([](const Kind&) { return true; });
-  const auto chosen = read.optional_choice<std::size_t>(std::move(choice));
-  for (const Kind& kind : registered<Kind>()) read.declare(kind.own_keys, {Kind::key, kind.name});
-  return chosen ? &registered<Kind>()[*chosen] : nullptr;
-}
-
 /// A key that has an effect only under the kinds that list it.
 template <class Kind>
 [[nodiscard]] Parameter shared_among(Parameter parameter) {
-  parameter.only_under =
-      names_of_kinds<Kind>([&](const Kind& kind) { return std::ranges::count(kind.shared_keys, parameter.key) > 0; });
+  parameter.only_under = names_of_kinds<Kind>([&](const Kind& kind) {
+    return std::ranges::count(kind.shared_keys, parameter.key) > 0 ||
+           std::ranges::count(kind.own_keys, parameter.key, &Parameter::key) > 0;
+  });
   parameter.only_under.insert(parameter.only_under.begin(), Kind::key);
   return parameter;
+}
+
+/// Declares that key and each kind's own, and returns the kind that is chosen. Null if none is.
+template <class Kind>
+const Kind* choose(ParameterReader& read, Parameter choice) {
+  // All kinds have registered by now, and this is called for every point.
+  static const Declarations own_keys = [] {
+    Declarations keys;
+    for (const Kind& kind : registered<Kind>())
+      for (const Parameter& key : kind.own_keys) keys.push_back(shared_among<Kind>(key));
+    return keys;
+  }();
+  choice.key = Kind::key;
+  choice.choices = names_of_kinds<Kind>([](const Kind&) { return true; });
+  const auto chosen = read.optional_choice<std::size_t>(std::move(choice));
+  read.declare(own_keys);
+  return chosen ? &registered<Kind>()[*chosen] : nullptr;
 }
 
 }  // namespace weft

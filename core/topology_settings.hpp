@@ -36,13 +36,16 @@ struct TopologySettings {
   double taper;
   Ties ties;
   HostOrder host_order;
-  double failed_links;  ///< A share if it is below 1, and else a count.
+  double failed_links;     ///< A share if it is below 1, and else a count.
+  double failed_switches;  ///< The same.
   std::uint64_t failure_seed;
   Ratio efficiency;
   LinkSpeed link;
   LinkSpeed host_link;
 
   static TopologySettings declare(ParameterReader& read);
+  [[nodiscard]] bool has_failures() const { return failed_links > 0 || failed_switches > 0; }
+  [[nodiscard]] const char* failure_key() const { return failed_links > 0 ? "failures.links" : "failures.switches"; }
   /// For a fabric that is one switch.
   void add_idle_links(IdleKeys& idle) const;
 };

@@ -8,15 +8,15 @@ const Registration<WorkloadKind> endless_traffic({.name = "traffic", .shared_key
 WorkloadSettings WorkloadSettings::declare(ParameterReader& read) {
   return {
       .kind = choose<WorkloadKind>(read, {.preset = "traffic", .help = "Endless traffic, or work whose end is timed"}),
-      .file = read.file(
-          shared_among<WorkloadKind>({.key = "file",
-                                      .help = "The GOAL schedule, the MPI recording or trace, or the list of messages",
-                                      .in_folder = "rank-*.calls"})),
-      .ignored_columns =
-          read.text({.key = "ignore_columns",
-                     .absent = "none",
-                     .help = "Columns of a list of messages, a placement or `message_sizes` that have no bearing",
-                     .lists_names = true}),
+      .file = read.file(shared_among<WorkloadKind>(
+          {.key = "file",
+           .help = "The GOAL schedule, the MPI recording, the traces, or the list of messages",
+           .endings = {"/rank-*.calls", "/*.et", "/*.et.gz", ".*.et", ".*.et.gz"}})),
+      .ignored_columns = read.text(
+          {.key = "ignore_columns",
+           .absent = "none",
+           .help = "Columns of a list of messages, a placement, `events` or `message_sizes` that have no bearing",
+           .lists_names = true}),
       .size_scale =
           read.quantity(shared_among<WorkloadKind>({.key = "size_scale",
                                                     .preset = "1",

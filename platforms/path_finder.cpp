@@ -18,18 +18,19 @@ std::vector<ChannelId> bundles_of_planes(const std::vector<ChannelId>& bundles, 
 
 }  // namespace
 
-PathFinder::PathFinder(const Fabric& fabric, Seconds switch_delay, bool sprays)
-    : routing_(fabric.routing),
+PathFinder::PathFinder(const Fabric& fabric, std::shared_ptr<const Routing> routing, Seconds switch_delay, bool sprays,
+                       bool may_bundle)
+    : routing_(std::move(routing)),
       servers_(dynamic_cast<const ServerRouting*>(routing_.get())),
       planes_(routing_->planes()),
       switch_delay_(switch_delay) {
   std::vector<ChannelId> bundles;
   if (sprays) {
-    const auto& routing = dynamic_cast<const NamedRouting&>(servers_ != nullptr ? servers_->between_nics() : *routing_);
-    bundles = routing.topology().bundles();
+    const auto& named = dynamic_cast<const NamedRouting&>(servers_ != nullptr ? servers_->between_nics() : *routing_);
+    if (may_bundle) bundles = named.topology().bundles();
     if (servers_ != nullptr && !bundles.empty()) bundles = bundles_of_planes(bundles, servers_->servers());
     if (bundles.empty()) {
-      tracer_.emplace(routing);
+      tracer_.emplace(named);
       weights_.resize(fabric.channels.size());
     }
   }

@@ -25,7 +25,11 @@ struct MessagePath {
 class PathFinder {
  public:
   /// Only the routing of a named topology can spray.
-  PathFinder(const Fabric& fabric, Seconds switch_delay, bool sprays);
+  PathFinder(const Fabric& fabric, Seconds switch_delay, bool sprays)
+      : PathFinder(fabric, fabric.routing, switch_delay, sprays, true) {}
+  /// Channels that may change during a run cannot be bundled.
+  PathFinder(const Fabric& fabric, std::shared_ptr<const Routing> routing, Seconds switch_delay, bool sprays,
+             bool may_bundle);
 
   // Each result is valid until the next call.
   /// In each plane sprayed, or else on the one route that the header takes by chance.

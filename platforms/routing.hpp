@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/message.hpp"
+#include "core/mixed.hpp"
 
 namespace weft {
 
@@ -34,14 +35,6 @@ struct VcRange {
   std::uint32_t first = 0;
   std::uint32_t count = 1;
 };
-
-/// A well-mixed number from two. It is SplitMix64's finaliser.
-[[nodiscard]] constexpr std::uint64_t mixed(std::uint64_t a, std::uint64_t b) {
-  std::uint64_t x = a * 0x9E3779B97F4A7C15U + b;
-  x = (x ^ x >> 30U) * 0xBF58476D1CE4E5B9U;
-  x = (x ^ x >> 27U) * 0x94D049BB133111EBU;
-  return x ^ x >> 31U;
-}
 
 inline constexpr std::uint32_t no_detour = ~std::uint32_t{0};
 
@@ -80,6 +73,8 @@ class Routing {
   /// Adds the ways that the packet may take next, the preferred one first. None once it has arrived.
   virtual void add_ways(const Header& header, Ways& ways) const = 0;
   [[nodiscard]] virtual bool has_arrived(const Header& header) const { return ways_on(header).empty(); }
+  /// Whether there is a way on. Only failures during a run can leave none. It gives up a detour that has none.
+  virtual bool reaches(Header& /*header*/) const { return true; }
   /// No route has more channels.
   [[nodiscard]] virtual std::size_t most_hops() const = 0;
   [[nodiscard]] virtual Choice choice() const = 0;

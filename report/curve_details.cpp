@@ -102,7 +102,10 @@ class CurveDetails {
          "The fabric");
     take(timeline_figure(results, point), "Timeline");
     const char* terms = results.metric("completion_time") != nullptr ? "The critical path by cause" : "Terms";
-    const std::array<std::pair<std::string, std::string>, 6> breakdowns{{{tables::terms, terms},
+    if (results.metric("exposed_communication") != nullptr) terms = "The step by cause";
+    const std::array<std::pair<std::string, std::string>, 8> breakdowns{{{tables::jobs, "The jobs"},
+                                                                         {tables::terms, terms},
+                                                                         {tables::parallelism, "What a GPU sends"},
                                                                          {tables::slowdown, "Slowdown by size"},
                                                                          {tables::queues, "The highest queues"},
                                                                          {tables::busiest, "The busiest channels"},

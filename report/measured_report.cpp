@@ -43,9 +43,11 @@ std::string errors_sentence(const Results& results, const std::vector<MeasuredAt
     if (!found || !text.empty()) continue;
     const std::string place = short_name(results, *found->worst_at);
     text = fmt::format(
-        "Against the {}{}, {} is {} off in the median, and within {:g}% at {} of them. At worst it is {}{}.",
+        "Against the {}{}, {} is {} off in the median{}, and within {:g}% at {} of them. At worst it is {}{}.",
         count_of(found->count, "measurement"), which, source == simulation ? "the simulation" : source,
-        size_of_error(found->median), 100 * results.validation.tolerance, found->holding,
+        size_of_error(found->median),
+        std::isinf(found->mean) ? "" : fmt::format(" and {} in the mean", size_of_error(found->mean)),
+        100 * results.validation.tolerance, found->holding,
         std::isinf(found->worst) ? "saturated" : format_error(found->worst) + " off",
         place.empty() ? "" : " (" + place + ")");
   }
@@ -142,7 +144,40 @@ std::vector<std::string> measured_findings(const Results& results) {
   return sentences;
 }
 
+bool are_scattered(const Results& results) {
+  constexpr std::size_t few_curves = 6;
+  const std::size_t curves = curves_of(results).size();
+  return results.has_measurements() && curves > few_curves && results.points.size() < 2 * curves;
+}
+
+std::vector<Plot> scatter_figure(const Results& results, const Metric& metric) {
+  const std::string source = ranking_source(results, metric);
+  Plot plot{.name = metric.name,
+            .title = results.title,
+            .x = {"measured " + metric.name, metric.unit},
+            .y = {fmt::format("{} by {}", metric.name, source), metric.unit},
+            .caption = "Each marker is one measured row. On the line, weft and the machine agree."};
+  Trace equal{Trace::Style::line, {}, 0, "equal"};
+  for (const bool calibrated : {true, false}) {
+    Trace rows{Trace::Style::markers, calibrated ? 1U : 0U, calibrated ? 1U : 0U,
+               calibrated ? "calibrated on" : "predicted"};
+    for (const auto& [point, measured] : only(measurements_in(results), calibrated))
+      if (const auto value = value_at(*point, source, metric.name); value && measured->metric == metric.name) {
+        rows.points.push_back({measured->value, *value, short_name(results, *point)});
+        equal.add(measured->value, measured->value);
+      }
+    if (!rows.points.empty()) plot.traces.push_back(rows);
+  }
+  if (plot.traces.empty()) return {};
+  std::ranges::sort(equal.points, {}, &Trace::Point::x);
+  equal.points = {equal.points.front(), equal.points.back()};
+  plot.x.stays_linear = plot.y.stays_linear = true;
+  plot.traces.push_back(equal);
+  return {plot};
+}
+
 Table measured_by_curve(const Results& results) {
+  if (are_scattered(results)) return {};
   const bool is_calibrated = !only(measurements_in(results), true).empty();
   Table table{.header = {"curve", "calibrated", "rows"}};
   for (const std::string& source : results.sources()) table.header.push_back(source);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "report/plot.hpp"
 #include "report/table.hpp"
 
 // What the report and the terminal say of a real machine.
@@ -17,5 +18,10 @@ namespace weft {
 
 /// In the system's order.
 [[nodiscard]] std::vector<Metric> measured_metrics(const Results& results);
+
+/// Whether the measured rows differ in so many keys that they make no curves.
+[[nodiscard]] bool are_scattered(const Results& results);
+/// weft's values against the machine's.
+[[nodiscard]] std::vector<Plot> scatter_figure(const Results& results, const Metric& metric);
 
 }  // namespace weft

@@ -51,6 +51,8 @@ std::vector<Plot> breakdown_figure(const Results& results, const PointResult& po
     if (!bars.points.empty()) plot.traces.push_back(bars);
   }
   plot.caption = fmt::format("Each item's {}, from the table {} of details.csv.", plot.x.label, table);
+  if (table == tables::slowdown || table == tables::queues)
+    plot.x.label += table == tables::queues ? " queue" : " slowdown";
   // The first item goes on top, with its sources' bars side by side.
   std::ranges::reverse(items);
   double offset = 0.4;
@@ -93,8 +95,10 @@ std::vector<Plot> series_figures(const Results& results, const PointResult& poin
     const char* label;
     const char* caption;
   };
-  constexpr std::array<Subject, 3> subjects{
-      {{Unit::none, tables::series, "machines",
+  constexpr std::array<Subject, 4> subjects{
+      {{Unit::bytes_per_second, throughput_series, "throughput",
+        "The payload that crosses the topology, in the first run or in one that does not finish."},
+       {Unit::none, tables::series, "machines",
         "The machines that are available, and those that hold the table, during the simulated run."},
        {Unit::bytes, "queue", "queue",
         "The longest queue at any output of a switch, in each interval of the first run."},
@@ -111,7 +115,9 @@ std::vector<Plot> series_figures(const Results& results, const PointResult& poin
                                          .note = caveat(results, results.headlines().front().name),
                                          .caption = caption});
     for (const Detail& detail : point.table(simulation, tables::series)) {
-      if (detail.unit != unit) continue;
+      if (detail.unit != unit ||
+          (detail.quantity == throughput_series) != (std::string_view(name) == throughput_series))
+        continue;
       auto trace = std::ranges::find(plot.traces, detail.quantity, &Trace::label);
       if (trace == plot.traces.end())
         trace = plot.traces.insert(trace, {Trace::Style::steps, plot.traces.size(), 0, detail.quantity});
@@ -125,8 +131,14 @@ std::vector<Plot> timeline_figure(const Results& results, const PointResult& poi
   Plot plot{.name = tables::timeline,
             .title = title_at(results, point),
             .x = {"time", Unit::seconds},
-            .caption = "What each rank does, from the start of the workload to its end."};
-  for (const auto& [colour, activity] : {std::pair{2U, "computing"}, {0U, "sending"}, {4U, "waiting"}})
+            .caption = "What each rank or stage does, from the start of the workload to its end."};
+  for (const auto& [colour, activity] : {std::pair{2U, "computing"},
+                                         {0U, "sending"},
+                                         {0U, "forward"},
+                                         {2U, "backward"},
+                                         {6U, "optimiser"},
+                                         {3U, "replicas exchange"},
+                                         {4U, "waiting"}})
     plot.traces.push_back({Trace::Style::bars, colour, 0, activity});
   std::vector<std::string>& ranks = plot.y.categories;
   const std::vector<Detail> spans = point.table(simulation, tables::timeline);

@@ -140,9 +140,32 @@ void add_findings(Page& page, const Results& results, bool of_each_curve) {
   page.list(sentences);
 }
 
+void add_last_sections(Page& page, const Results& results) {
+  page.section("Models and assumptions");
+  std::vector<std::string> models;
+  for (const auto& [name, summary] : results.models) models.push_back(fmt::format("{}: {}.", name, summary));
+  page.list(models);
+  page.list(results.system.assumptions);
+  page.section("How to run it again");
+  add_origin(page, results);
+}
+
+/// For measurements that make no curves.
+Page report_of_rows(const Results& results) {
+  Page page(results.title, results.plots);
+  page.list(measured_findings(results));
+  for (const Metric& metric : measured_metrics(results)) {
+    page.plots(scatter_figure(results, metric));
+    add_table(page, "Each measurement", measured_table(results, metric));
+  }
+  add_last_sections(page, results);
+  return page;
+}
+
 }  // namespace
 
 Page report_of(const Results& results) {
+  if (are_scattered(results)) return report_of_rows(results);
   const std::vector<Metric> metrics = main_metrics(results);
   Page page(results.title, results.plots);
   const bool compares = add_answer(page, results, metrics.front());
@@ -161,14 +184,7 @@ Page report_of(const Results& results) {
   }
   add_curve_details(page, results);
   add_other_metrics(page, results, metrics);
-
-  page.section("Models and assumptions");
-  std::vector<std::string> models;
-  for (const auto& [name, summary] : results.models) models.push_back(fmt::format("{}: {}.", name, summary));
-  page.list(models);
-  page.list(results.system.assumptions);
-  page.section("How to run it again");
-  add_origin(page, results);
+  add_last_sections(page, results);
   return page;
 }
 

@@ -5,7 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build_packages=(
   g++ cmake ninja-build pkg-config gnuplot-nox catch2
   libsimgrid-dev libboost-dev libeigen3-dev libyaml-cpp-dev libcli11-dev libspdlog-dev libfmt-dev
-  nlohmann-json3-dev libpcg-cpp-dev libpugixml-dev libcsv-dev libxxhash-dev libmuparser-dev libutf8proc-dev zlib1g-dev
+  nlohmann-json3-dev libpcg-cpp-dev libpugixml-dev libcsv-dev libxxhash-dev libmuparser-dev libutf8proc-dev
+  libprotozero-dev zlib1g-dev
 )
 
 # Installs those of the named Debian packages that are missing.

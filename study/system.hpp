@@ -51,7 +51,9 @@ struct Parts {
 struct System : Parts<Values> {
   Declarations parameters;
 
-  [[nodiscard]] const Parameter& parameter(std::string_view key) const { return *find_parameter(parameters, key); }
+  [[nodiscard]] const Parameter& parameter(std::string_view key) const {
+    return *std::ranges::find(parameters, key, &Parameter::key);
+  }
   /// The description's load, or the key that has a value in its place.
   [[nodiscard]] const Parameter& load_among(const Values& values) const {
     const std::string load = description_at ? description_at(values).load : description.load;

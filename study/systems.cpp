@@ -16,6 +16,7 @@
 #include "platforms/systems/queue.hpp"
 #include "platforms/systems/shared_memory.hpp"
 #include "platforms/systems/wormhole_clusters.hpp"
+#include "sim/events/disturbances.hpp"
 #include "sim/systems/dynamic_table.hpp"
 #include "sim/systems/multicore_clusters.hpp"
 #include "sim/systems/network.hpp"
@@ -190,13 +191,14 @@ const std::vector<System>& all_systems() {
                 Fit fit = found.empty() ? network::fit(parameters, fabric.hosts()) : Fit{found};
                 if (const TopologyKind* kind = parameters.topology.kind; kind != nullptr && kind->files_read != nullptr)
                   fit.read.push_back(kind->files_read(parameters));
+                if (fit.errors.empty() && parameters.events.any())
+                  fit.read.push_back(Disturbances(parameters, fabric).in_words());
                 return fit;
               },
           .implied_values = [](const auto& parameters,
                                const Fabric& fabric) { return network::implied_values(parameters, fabric.hosts()); },
           .derived_values = network::derived_values,
-          .exact_metrics = [](const auto& /*parameters*/,
-                              const Fabric& fabric) { return network::exact_metrics(fabric); },
+          .exact_metrics = network::exact_metrics,
           .check_routes = network::check_routes,
           .caution = network::caution,
       }),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 namespace weft {
@@ -58,6 +59,7 @@ std::optional<ErrorSummary> summarise(const Results& results, std::span<const Me
   if (sizes.empty()) return {};
   summary.count = sizes.size();
   summary.median = median_of(sizes);
+  summary.mean = std::reduce(sizes.begin(), sizes.end()) / static_cast<double>(sizes.size());
   return summary;
 }
 

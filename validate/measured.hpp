@@ -25,7 +25,8 @@ struct ErrorSummary {
   std::size_t count;
   std::size_t holding;
   Ratio median;  ///< Of the errors' sizes.
-  Ratio worst;   ///< Infinite where the source is saturated.
+  Ratio mean;
+  Ratio worst;  ///< Infinite where the source is saturated.
   const PointResult* worst_at;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,7 +20,8 @@ struct AvailabilityLog {
   std::vector<Session> sessions;  ///< By machine's name and then by time. One machine's never overlap.
   Seconds span;
   std::size_t machines;
-  std::optional<Seconds> unit;  ///< Of the file's times, unless they are dates.
+  std::map<std::string, std::size_t> session_counts;  ///< By machine.
+  std::optional<Seconds> unit;                        ///< Of the file's times, unless they are dates.
 
   /// "6 machines over 30 h, with times in units of 1 s"
   [[nodiscard]] std::string in_words() const;

@@ -39,6 +39,12 @@ class StreamLoads {
     return times;
   }
 
+  [[nodiscard]] std::vector<Seconds> all_together() {
+    std::vector<std::size_t> all(streams_.size());
+    std::iota(all.begin(), all.end(), 0);
+    return together(all);
+  }
+
   /// A share of the stream, whose busiest bundle has work for the time `busy`, up to its arrival.
   [[nodiscard]] CriticalPath hop(std::size_t stream, Seconds busy, Ratio share) const {
     const Load& load = streams_[stream];
@@ -116,12 +122,18 @@ CriticalPath through_stages(const Pipeline& pipeline, StreamLoads& loads) {
 
 }  // namespace
 
+std::vector<CriticalPath> stream_times(const Pipeline& pipeline, const std::vector<NodeId>& hosts, MessageCosts& costs,
+                                       std::uint64_t draw) {
+  StreamLoads loads(pipeline, hosts, costs, draw);
+  std::vector<CriticalPath> times;
+  for (const Seconds busy : loads.all_together()) times.push_back(loads.hop(times.size(), busy, 1));
+  return times;
+}
+
 CriticalPath pipeline_time(const Pipeline& pipeline, const std::vector<NodeId>& hosts, MessageCosts& costs,
                            std::uint64_t draw) {
   StreamLoads loads(pipeline, hosts, costs, draw);
-  std::vector<std::size_t> all(pipeline.streams.size());
-  std::iota(all.begin(), all.end(), 0);
-  const std::vector<Seconds> busy = loads.together(all);
+  const std::vector<Seconds> busy = loads.all_together();
   const auto slowest = static_cast<std::size_t>(std::ranges::max_element(busy) - busy.begin());
   const CriticalPath other_chunks = loads.flow(slowest, busy[slowest], 1 - 1.0 / pipeline.chunks);
   if (pipeline.ring_size == 0) return other_chunks + through_stages(pipeline, loads);

@@ -9,4 +9,8 @@ namespace weft::network {
 [[nodiscard]] CriticalPath pipeline_time(const Pipeline& pipeline, const std::vector<NodeId>& hosts,
                                          MessageCosts& costs, std::uint64_t draw);
 
+/// By stream, if each is one message and all start together.
+[[nodiscard]] std::vector<CriticalPath> stream_times(const Pipeline& pipeline, const std::vector<NodeId>& hosts,
+                                                     MessageCosts& costs, std::uint64_t draw);
+
 }  // namespace weft::network

@@ -10,6 +10,7 @@
 #include "analytic/programs/collective_time.hpp"
 #include "analytic/programs/pipeline_time.hpp"
 #include "analytic/programs/replay_time.hpp"
+#include "analytic/programs/training_time.hpp"
 #include "analytic/rules/rule_models.hpp"
 #include "core/random.hpp"
 
@@ -20,11 +21,22 @@ namespace {
 constexpr double messages_for_mean = 3e5;
 constexpr double most_draws = 200;
 
+Prediction prediction_of(Seconds time, std::vector<Detail> details, const Program& program) {
+  Prediction prediction{{{"completion_time", time}}, std::move(details)};
+  for (const auto& [metric, amount] : program.amounts())
+    if (time > 0) prediction.metrics[metric] = amount / time;
+  return prediction;
+}
+
 Prediction prediction_of(const std::optional<CriticalPath>& path, const Program& program) {
   if (!path) return {.refusal = "the schedule cannot finish"};
-  Prediction prediction{{{"completion_time", path->length()}}, path->terms()};
-  if (program.collective() != nullptr && path->length() > 0)
-    prediction.metrics["bus_bandwidth"] = program.collective()->each.bus_size() / path->length();
+  return prediction_of(path->length(), path->terms(), program);
+}
+
+Prediction prediction_of(const StepAccount& account, const Program& program) {
+  Prediction prediction = prediction_of(account.total(), account.details(), program);
+  prediction.metrics["exposed_communication"] = account.exposed_communication();
+  prediction.metrics["memory_per_gpu"] = program.training_step()->memory_per_gpu();
   return prediction;
 }
 
@@ -130,7 +142,7 @@ std::optional<CriticalPath> replay_along_paths(Application& application, Message
 
 std::optional<CriticalPath> time_on(const std::vector<NodeId>& hosts, const Program& program, MessageCosts& costs,
                                     std::uint64_t draw) {
-  if (program.collective() == nullptr) return replay_along_paths(*program.run_on(hosts), costs, draw);
+  if (program.collective() == nullptr) return replay_along_paths(*program.run_on(hosts, draw), costs, draw);
   const CollectivePlan plan = program.collective()->plan(hosts);
   return plan.is_pipelined ? pipeline_time(pipeline_of(plan, hosts), hosts, costs, mixed(draw, 1))
                            : collective_time(plan, hosts, costs, mixed(draw, 1));
@@ -151,22 +163,40 @@ std::string assumptions_of(const Parameters& parameters, const Collective* colle
   return fmt::format("{}", fmt::join(notes, "; "));
 }
 
+Prediction training_prediction(const Parameters& parameters, const Program& program, MessageCosts& costs) {
+  constexpr double ranks_for_mean = 4096;
+  const bool has_chance = program.has_chance() || costs.has_chance();
+  const auto draws =
+      static_cast<std::uint64_t>(has_chance ? std::clamp(ranks_for_mean / program.rank_count(), 1.0, 32.0) : 1);
+  StepAccount mean;
+  for (std::uint64_t draw = 0; draw < draws; ++draw)
+    mean.add(step_along_paths(*program.training_step(), program.placement(draw), costs, draw),
+             1 / static_cast<double>(draws));
+  Prediction prediction = prediction_of(mean, program);
+  prediction.add_note("completion_time", "each exchange meets all those of its own kind, and no other");
+  if (const std::string notes = assumptions_of(parameters, nullptr, {}); !notes.empty())
+    prediction.add_note("completion_time", notes);
+  return prediction;
+}
+
 }  // namespace
 
 Prediction alpha_beta(const Parameters& parameters, const Fabric& fabric, const Program& program) {
   const TwoLevels levels = levels_of(parameters, fabric, program.possible_hosts());
   if (program.collective() != nullptr) return textbook_prediction(parameters, program, levels);
-  return prediction_of(replay_on_two_levels(*program.run_on(program.placement(0)), parameters.servers, levels),
-                       program);
+  if (const TrainingStep* step = program.training_step())
+    return prediction_of(textbook_step(*step, program.placement(0), levels), program);
+  return prediction_of(replay_on_two_levels(*program.run(0), parameters.servers, levels), program);
 }
 
 Prediction along_paths(const Parameters& parameters, const Fabric& fabric, const Program& program) {
   MessageCosts costs(parameters, fabric);
   if (costs.is_overloaded()) return {{{"completion_time", infinity}}};
+  if (program.training_step() != nullptr) return training_prediction(parameters, program, costs);
   const CollectivePlanner* planner = program.collective();
   const Collective* collective = planner != nullptr ? &planner->each : nullptr;
   std::uint64_t draws = 1;
-  if (parameters.workload.is_placed_at_random() || costs.has_chance()) {
+  if (program.has_chance() || costs.has_chance()) {
     // A ring's paths are found once, and each further step is quick.
     const bool is_quick = collective != nullptr && collective->algorithm == Algorithm::ring && !costs.has_chance();
     const double effort = std::max(1.0, program.totals().messages) / (is_quick ? 20 : 1);
@@ -175,7 +205,7 @@ Prediction along_paths(const Parameters& parameters, const Fabric& fabric, const
   CriticalPath sum;
   for (std::uint64_t draw = 0; draw < draws; ++draw) {
     const auto time = time_on(program.placement(draw), program, costs, draw);
-    if (!time) return prediction_of({}, program);
+    if (!time) return prediction_of(time, program);
     sum = sum + *time;
   }
   const CriticalPath mean = sum * (1 / static_cast<double>(draws));

@@ -17,7 +17,7 @@ class SharedLinks {
   SharedLinks(const Parameters& parameters, const Fabric& fabric)
       : sizes(sizes_of(parameters)), switch_delay(parameters.switch_delay), has_servers_(fabric.servers != nullptr) {
     if (!parameters.has_transport()) return;
-    framing_ = Framing::of(parameters);
+    framing_ = parameters.framing();
     utilisation_ = parameters.goodput_share() / framing_->payload_share();
     mean_on_wire_ =
         sizes.mean_of([&](Bytes size) { return size + std::ceil(size / framing_->payload) * framing_->header; });

@@ -140,6 +140,8 @@ Curve along_size(ProgramModel model, const Parameters& parameters, const Fabric&
   return [model, parameters, &fabric,
           program = std::shared_ptr(parameters.workload.kind->make(parameters, fabric.hosts()))](double size) {
     program->resize(size);
+    if (const KeyErrors found = program->size_errors(); !found.empty())
+      return Prediction{.refusal = found.front().key + ": " + found.front().reason};
     return model(parameters, fabric, *program);
   };
 }
@@ -148,9 +150,10 @@ auto by_workload(TrafficModel of_traffic, ProgramModel of_program) {
   return [=](const Parameters& parameters, const Fabric& fabric) -> Curve {
     if (kind_named<RuleModels>(parameters.switching->name) == nullptr)
       return refusal("it has no model of this switching rule");
+    if (parameters.events.any()) return refusal("it has no model of links that change during a run");
     return [curve = parameters.workload.has_end() ? along_size(of_program, parameters, fabric)
                                                   : along_load(of_traffic, parameters, fabric),
-            exact = exact_metrics(fabric)](double load) {
+            exact = exact_metrics(parameters, fabric)](double load) {
       Prediction prediction = curve(load);
       if (prediction.refusal.empty()) prediction.metrics.insert(exact.begin(), exact.end());
       return prediction;

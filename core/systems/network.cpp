@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/clusters.hpp"
-#include "core/ethernet_settings.hpp"
+#include "core/job_settings.hpp"
 #include "core/text.hpp"
 
 namespace weft::network {
@@ -72,6 +72,14 @@ Description of_work(const WorkloadKind& kind) {
                       .metrics = metrics,
                       .load = kind.load,
                       .limit = {Limit::Kind::none}});
+}
+
+void add_idle_ethernet_keys(const Parameters& parameters, IdleKeys& idle) {
+  idle.unless(parameters.has_transport(), "switching is ethernet",
+              {"pauses", "marks", "trims", "drops", "resent_packets", "max_queue", "mean_queue"});
+  idle.unless(!parameters.has_transport() || !parameters.transport->trims, "the transport runs over PFC",
+              {"ethernet.pause_size", "ethernet.buffer_size", "ethernet.reserve", "ethernet.headroom",
+               "ethernet.pause_share", "ethernet.resume_offset", "ethernet.recovery", "ethernet.nack_interval"});
 }
 
 }  // namespace
@@ -173,6 +181,7 @@ Parameters Parameters::declare(ParameterReader& read) {
                                       .in_place_of = "rate"}),
       .traffic = TrafficSettings::declare(read),
       .workload = WorkloadSettings::declare(read),
+      .events = EventSettings::declare(read),
       .lists_channels = read.flag({.key = "list_channels",
                                    .role = Role::method,
                                    .help = "Whether details.csv has every channel's utilisation"}),
@@ -189,9 +198,27 @@ KeyErrors Parameters::server_errors() const {
   if (servers.planes > 1 && !switching->splits_messages())
     return {{"topology.planes", "needs a rule that spreads a message over them: `switching` " +
                                     listed(names_of_kinds<SwitchingKind>(&SwitchingKind::splits_messages))}};
-  if (servers.planes > 1 && topology.failed_links > 0)
-    return {{"failures.links", "cannot go with topology.planes, as all planes are alike"}};
+  if (servers.planes > 1 && topology.has_failures())
+    return {{topology.failure_key(), "cannot go with topology.planes, as all planes are alike"}};
   return servers.errors();
+}
+
+KeyErrors Parameters::event_errors() const {
+  if (!events.any()) return {};
+  if (!workload.has_end())
+    return {{events.key(),
+             "needs a workload that ends, as endless traffic is measured in a steady state; `load` adds traffic to "
+             "one, and `failures.links` takes links out for good"}};
+  if (!switching->follows_events)
+    return {{events.key(),
+             fmt::format("needs `switching` {}, as {} can neither change a link's speed nor resend what "
+                         "a failed link loses",
+                         listed(names_of_kinds<SwitchingKind>(&SwitchingKind::follows_events)), switching->name)}};
+  if (!events.file.empty() && events.mtbf)
+    return {{"failures.mtbf", "draws events, and `events` lists them; keep one"}};
+  if (events.mtbf && topology.kind == nullptr)
+    return {{"failures.mtbf", "needs topology.kind, which tells the links between switches from the others"}};
+  return {};
 }
 
 KeyErrors Parameters::errors() const {
@@ -202,6 +229,9 @@ KeyErrors Parameters::errors() const {
     return {{"routing", "needs topology.kind, as a platform file has routes of its own"}};
   if (topology.kind != nullptr && !hosts.empty())
     return {{"hosts", "picks hosts of a platform file, not of a named topology"}};
+  if (KeyErrors found = event_errors(); !found.empty()) return found;
+  if (workload.kind->name != jobs_key && !jobs_among(values).empty())
+    return {{"workload", "cannot stand beside `jobs`; give each job its own"}};
   if (workload.reads_file() && workload.file.empty()) return {{"workload", "needs `file`"}};
   for (const Hook<KeyErrors> check : {topology.kind != nullptr ? topology.kind->errors : nullptr, workload.kind->errors,
                                       has_transport() ? transport->errors : nullptr})
@@ -225,8 +255,14 @@ KeyErrors Parameters::packet_errors(Bytes size) const {
            fmt::format("gives {:.0f} packets per message, and the limit is {:.0f}", size / packet_size, most_packets)}};
 }
 
+Framing Parameters::framing() const {
+  const auto settings = read<EthernetSettings>();
+  return {std::ceil(packet_size), std::ceil(settings.header_size.value_or(transport->header_size)),
+          std::ceil(settings.ack_size.value_or(transport->ack_size))};
+}
+
 Ratio Parameters::goodput_share() const {
-  return Framing::of(*this).payload_share() * (transport->utilisation != nullptr ? transport->utilisation(*this) : 1);
+  return framing().payload_share() * (transport->utilisation != nullptr ? transport->utilisation(*this) : 1);
 }
 
 std::size_t Parameters::flits() const {
@@ -250,7 +286,10 @@ IdleKeys idle_keys(const Parameters& parameters) {
   idle.unless(!parameters.message_sizes.empty() || parameters.workload.has_end(), "there is a table to read",
               {"ignore_columns"});
   idle.unless(topology.kind != nullptr, "there is a topology.kind", {"switches", "cables", "diameter"});
-  idle.unless(topology.failed_links > 0, "failures.links takes out a link", {"failures.seed"});
+  idle.unless(topology.has_failures(), "failures.links takes out a link", {"failures.seed"});
+  idle.unless(parameters.events.any(), "there are events, or a failures.mtbf", {"reroute_time"});
+  idle.unless(parameters.events.mtbf.has_value(), "there is a failures.mtbf", {"failures.repair"});
+  idle.unless(!parameters.events.file.empty(), "there is a file under events", {"trace_unit"});
   idle.unless(topology.hosts_per_switch > 1, "topology.hosts_per_switch is above 1", {"topology.host_order"});
   if (const Parameter ties = shared_among<RoutingKind>({.key = "topology.ties"});
       std::ranges::count(ties.only_under, parameters.routing->name) == 0)
@@ -262,13 +301,14 @@ IdleKeys idle_keys(const Parameters& parameters) {
   if (const auto add = parameters.workload.kind->add_idle_keys)
     add(parameters, idle);
   else
-    idle.unless(false, "workload is collective", {"server.reduces", "server.reduce_efficiency"});
+    idle.unless(false, "the workload has collectives", {"server.reduces", "server.reduce_efficiency"});
   return idle;
 }
 
 std::vector<std::string> machine_keys(const Parameters& parameters) {
   const auto has_protocols = parameters.workload.kind->has_protocols;
-  std::vector<std::string> keys{"link.efficiency", "server.efficiency", "server.reduce_efficiency"};
+  std::vector<std::string> keys = parameters.workload.kind->machine_keys;
+  keys.insert(keys.end(), {"link.efficiency", "server.efficiency", "server.reduce_efficiency"});
   // What a library spends on a hop between servers does not grow with the links that the hop crosses.
   if (has_protocols != nullptr && has_protocols(parameters))
     keys.insert(keys.end(), {"host_link.latency", "collective.launch_time"});

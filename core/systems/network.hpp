@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/ethernet_settings.hpp"
+#include "core/event_settings.hpp"
 #include "core/server_settings.hpp"
 #include "core/topology_settings.hpp"
 #include "core/traffic_settings.hpp"
@@ -36,6 +38,7 @@ struct Parameters {
   std::optional<Ratio> load;
   TrafficSettings traffic;
   WorkloadSettings workload;
+  EventSettings events;
   bool lists_channels;
   bool lists_messages;
   Values values;  ///< As they were given.
@@ -48,11 +51,13 @@ struct Parameters {
   }
   [[nodiscard]] KeyErrors errors() const;
   [[nodiscard]] KeyErrors server_errors() const;
+  [[nodiscard]] KeyErrors event_errors() const;
   /// Why the switching rule cannot carry a message of this size.
   [[nodiscard]] KeyErrors size_errors(Bytes size) const;
   [[nodiscard]] KeyErrors packet_errors(Bytes size) const;
 
   [[nodiscard]] bool has_transport() const { return switching->has_transport(); }
+  [[nodiscard]] Framing framing() const;
   /// What a long message's payload can get of a link under a transport.
   [[nodiscard]] Ratio goodput_share() const;
   /// As the workload, or as its background.

@@ -79,6 +79,7 @@ struct SwitchingKind {
   std::vector<std::string> shared_keys{};
   Flits flits = Flits::none;
   Piece piece = Piece::worm;
+  bool follows_events = false;              ///< Its links may slow down and fail during a run.
   Hook<KeyErrors, Bytes> errors = nullptr;  ///< For messages up to that size.
   Hook<KeyErrors, const Fabric&> errors_on = nullptr;
   /// Only a rule with virtual channels has this, which fits a platform file with them.
@@ -102,6 +103,7 @@ struct TransportKind {
 
   std::string name;
   Declarations own_keys{};
+  std::vector<std::string> shared_keys{};
   Bytes header_size = 48;
   Bytes ack_size = 60;
   bool trims = false;                 ///< It runs over queues that trim, and not over PFC.
@@ -120,9 +122,12 @@ struct WorkloadKind {
   std::vector<Metric> metrics{};  ///< Beside those of all workloads that end.
   Hook<KeyErrors> errors = nullptr;
   Hook<Values, std::size_t> derived_values = nullptr;  ///< From the number of hosts.
+  Hook<std::map<std::string, double>, const Hosts&> exact_metrics = nullptr;
   Hook<void, IdleKeys&> add_idle_keys = nullptr;
   /// Whether it has a library's software in each hop, whose time `calibrate` then looks for at the hosts.
   Hook<bool> has_protocols = nullptr;
+  std::vector<std::string> machine_keys{};  ///< Its own, for `calibrate`.
+  bool names_hosts = false;                 ///< Its ranks are hosts, unless a placement says otherwise.
   /// Endless traffic has none.
   Hook<std::unique_ptr<Program>, const Hosts&> make = nullptr;
 };

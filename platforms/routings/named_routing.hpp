@@ -19,6 +19,12 @@ class NamedRouting : public Routing {
   [[nodiscard]] bool has_arrived(const Header& header) const final {
     return header.hops > 0 && graph_->is_ejection(header.arrived_by.channel);
   }
+  bool reaches(Header& header) const final {
+    const SwitchId at = header.hops == 0 ? graph_->switch_of(header.from) : graph_->far_end(header.arrived_by.channel);
+    if (header.detour != no_detour && !topology_->joins(at, graph_->switch_of(header.detour)))
+      header.detour = no_detour;
+    return topology_->joins(at, graph_->switch_of(header.to));
+  }
   [[nodiscard]] std::size_t most_hops() const override { return topology_->diameter() + 2; }
 
   [[nodiscard]] const NamedTopology& topology() const { return *topology_; }

@@ -23,6 +23,14 @@ void ServerRouting::add_ways(const Header& header, Ways& ways) const {
   if (ways.size() == first) ways.push_back({Servers::into(header.to), any_class});
 }
 
+bool ServerRouting::reaches(Header& header) const {
+  if (stays_inside(header)) return true;
+  Header inner = in_plane(header);
+  const bool has_way = between_nics_->reaches(inner);
+  header.detour = inner.detour;
+  return has_way;
+}
+
 Header ServerRouting::header_for(NodeId from, NodeId to, std::uint64_t draw) const {
   const Header inner = between_nics_->header_for(servers_->nic_host(from), servers_->nic_host(to), draw);
   return {.from = from, .to = to, .detour = inner.detour, .draw = draw};

@@ -14,6 +14,7 @@ class ServerRouting final : public Routing {
   [[nodiscard]] bool has_arrived(const Header& header) const override {
     return header.hops > 1 && servers_->is_inside(header.arrived_by.channel);
   }
+  bool reaches(Header& header) const override;
   [[nodiscard]] Header header_for(NodeId from, NodeId to, std::uint64_t draw) const override;
   void choose_minimal_or_valiant(Header& header, const QueueLength& queue) const override;
 

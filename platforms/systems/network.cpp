@@ -137,7 +137,7 @@ Values derived_values(const Parameters& parameters, const Fabric& fabric) {
   return values;
 }
 
-std::map<std::string, double> exact_metrics(const Fabric& fabric) {
+std::map<std::string, double> counts_of(const Fabric& fabric) {
   std::map<std::string, double> metrics{{"hosts", fabric.nodes.size()}};
   if (const auto& named = fabric.topology) {
     const std::size_t planes = fabric.routing->planes();
@@ -147,6 +147,18 @@ std::map<std::string, double> exact_metrics(const Fabric& fabric) {
                     {"diameter", named->diameter()}});
   }
   return metrics;
+}
+
+std::map<std::string, double> exact_metrics(const Parameters& parameters, const Fabric& fabric) {
+  std::map<std::string, double> metrics = counts_of(fabric);
+  if (const auto own = parameters.workload.kind->exact_metrics) metrics.merge(own(parameters, fabric.hosts()));
+  return metrics;
+}
+
+std::shared_ptr<const Routing> routing_without(const Parameters& parameters, const Fabric& fabric,
+                                               const Route& cables) {
+  const auto routing = parameters.routing->make(parameters, without_cables(fabric.topology, cables));
+  return fabric.servers ? std::make_shared<ServerRouting>(fabric.servers, routing) : routing;
 }
 
 Fabric survey(const Parameters& parameters, const PlatformContents& platform) {

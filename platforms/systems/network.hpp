@@ -25,7 +25,12 @@ namespace weft::network {
 /// The values in force of keys that may be left out. A buffer's is the largest of any channel.
 [[nodiscard]] Values derived_values(const Parameters& parameters, const Fabric& fabric);
 /// `hosts`, and of a named topology `switches`, `cables` and `diameter`.
-[[nodiscard]] std::map<std::string, double> exact_metrics(const Fabric& fabric);
+[[nodiscard]] std::map<std::string, double> counts_of(const Fabric& fabric);
+/// Those, and any of the workload.
+[[nodiscard]] std::map<std::string, double> exact_metrics(const Parameters& parameters, const Fabric& fabric);
+/// The routing of a named topology once these cables of its graph are out too. Some hosts may then have no route.
+[[nodiscard]] std::shared_ptr<const Routing> routing_without(const Parameters& parameters, const Fabric& fabric,
+                                                             const Route& cables);
 
 /// The routes between the hosts that take part.
 [[nodiscard]] Fabric survey(const Parameters& parameters, const PlatformContents& platform);

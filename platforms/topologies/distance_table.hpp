@@ -4,11 +4,11 @@
 
 namespace weft {
 
-/// The length of the shortest path between every two switches of a connected graph.
+/// The length of the shortest path between every two switches of a graph.
 class DistanceTable {
  public:
   using Length = std::int16_t;
-  /// No path and no channel may be longer.
+  /// Every path and channel must be shorter. It stands where there is no path.
   static constexpr Length longest = 16'383;
 
   /// Both vectors are by channel. A valley is a channel that climbs after one that does not.

@@ -82,7 +82,7 @@ VcClass IrregularTopology::count_fixed_classes() const {
     ahead.assign(graph->switches(), {});
     ahead[graph->switch_of(to)].valleys = 0;
     for (SwitchId from = 0; from < graph->switches(); ++from) {
-      if (graph->hosts_on(from).empty()) continue;
+      if (graph->hosts_on(from).empty() || !joins(from, graph->switch_of(to))) continue;
       for (SwitchId at = from; ahead[at].valleys < 0; at = graph->far_end(path.back().channel)) add_fixed(at, to, path);
       for (; !path.empty(); path.pop_back()) {
         const ChannelId channel = path.back().channel;

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// Shortest paths over any connected graph. The switches have heights, and the class rises in each valley of a path,
+/// Shortest paths over any graph. The switches have heights, and the class rises in each valley of a path,
 /// so within a class a packet only climbs and then descends.
 class IrregularTopology : public NamedTopology {
  public:
@@ -21,6 +21,9 @@ class IrregularTopology : public NamedTopology {
   [[nodiscard]] bool tells_hosts_apart(Paths paths) const final { return paths == Paths::one; }
   [[nodiscard]] std::int16_t length_of(ChannelId channel) const final { return lengths_[channel]; }
   [[nodiscard]] bool takes_widest() const final { return takes_widest_; }
+  [[nodiscard]] bool joins(SwitchId from, SwitchId to) const final {
+    return distance(from, to) < DistanceTable::longest;
+  }
   [[nodiscard]] bool is_regular() const final { return false; }
 
  protected:

@@ -65,6 +65,8 @@ class NamedTopology {
   /// If there are bundles, every shortest path between two hosts crosses the same ones.
   [[nodiscard]] virtual std::vector<ChannelId> bundles() const { return {}; }
   // For failed links.
+  /// Whether there is any way between two switches.
+  [[nodiscard]] virtual bool joins(SwitchId /*from*/, SwitchId /*to*/) const { return true; }
   /// Whether the flows in each class of channel are still about alike.
   [[nodiscard]] virtual bool stays_even_when_damaged() const { return symmetry(Paths::one).has_value(); }
   /// Whether it takes the widest of its equally short paths.

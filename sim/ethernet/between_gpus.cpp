@@ -22,7 +22,9 @@ class BetweenGpus final : public Switching {
         inside_time_(2 * timing.scale.ticks(fabric_.servers->link.latency + design.switch_delay)),
         between_(between_nics(timing, design)) {
     timing_.fabric = &fabric_;
-    inside_ = flow_switching(timing_, {design.switch_delay, false, false});
+    inside_ = flow_switching(
+        timing_,
+        {.switch_delay = design.switch_delay, .sprays = false, .solves_plainly = false, .counts_throughput = false});
     between_->on_acknowledged = [this](const Message& message, Ticks time) {
       if (on_acknowledged) on_acknowledged(message, time + inside_time_);
     };
@@ -40,6 +42,21 @@ class BetweenGpus final : public Switching {
     inside_->run_until(time);
     between_->run_until(time);
     collect();
+  }
+
+  void follow(const LinkState& links, Throughput& throughput) override {
+    inside_->follow(links, throughput);
+    between_->follow(links, throughput);
+  }
+
+  void links_changed(Ticks now) override {
+    inside_->links_changed(now);
+    between_->links_changed(now);
+    collect();
+  }
+
+  [[nodiscard]] std::optional<Message> cut_off() const override {
+    return inside_->cut_off() ? inside_->cut_off() : between_->cut_off();
   }
 
   [[nodiscard]] Ticks next_event() const override { return std::min(inside_->next_event(), between_->next_event()); }

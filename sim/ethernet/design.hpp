@@ -10,6 +10,7 @@ struct Design {
   Transport transport;
   Seconds switch_delay;
   bool chooses_by_packet;
+  Seconds round_trip = 0;         ///< Of the longest route, when it is empty.
   bool remembers_routes = false;  ///< Or else each switch asks the routing, which gives the same results.
 
   [[nodiscard]] bool trims() const { return static_cast<bool>(transport.queue_limit); }

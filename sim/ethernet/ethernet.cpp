@@ -1,12 +1,14 @@
 #include "sim/ethernet/ethernet.hpp"
 
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "platforms/topologies/servers.hpp"
 #include "sim/ethernet/recovery.hpp"
 #include "sim/ethernet/switches.hpp"
+#include "sim/events/throughput.hpp"
 
 namespace weft::ethernet {
 namespace {
@@ -53,7 +55,7 @@ struct Connection {
   Bytes last_size = 0;
   Ticks paced_until = 0;      ///< Its earliest pacing timer, unless that has passed.
   Ticks active_at = 0;        ///< When it last sent or heard anything.
-  std::uint32_t packets = 0;  ///< Those under way, with their replies and its timers.
+  std::uint32_t packets = 0;  ///< Those under way, with their replies, its timers, and any wait for its links.
   int timeouts = 0;
   Slot next = no_slot;    ///< In its port's turns.
   bool has_turn = false;  ///< It stands in that line.
@@ -96,6 +98,30 @@ class Ethernet final : public Switching, private Endpoints {
     }
   }
 
+  void follow(const LinkState& links, Throughput& throughput) override {
+    links_ = &links;
+    throughput_ = &throughput;
+    switches_.take_state(links);
+  }
+
+  void links_changed(Ticks now) override {
+    routing_ = links_->routing.get();
+    switches_.take_state(*links_);
+    for (const Slot slot : std::exchange(stalled_, {})) {
+      --connections_[slot].packets;
+      attend(slot, now);
+    }
+  }
+
+  [[nodiscard]] std::optional<Message> cut_off() const override {
+    for (const Slot slot : stalled_)
+      if (const auto& stripes = connections_[slot].stripes; !stripes.empty() && links_->changes_to_come == 0)
+        if (const Transfer& last = transfers_[stripes.rbegin()->second.transfer];
+            last.on_the_way > 0 && last.delivery.message.job == 0)
+          return last.delivery.message;
+    return {};
+  }
+
   void run_until(Ticks time) override { switches_.run_until(time); }
   [[nodiscard]] Ticks next_event() const override { return switches_.next_event(); }
   [[nodiscard]] std::size_t travelling() const override { return travelling_; }
@@ -104,11 +130,14 @@ class Ethernet final : public Switching, private Endpoints {
   [[nodiscard]] bool acknowledges(const Message& /*message*/) const override { return true; }
   [[nodiscard]] CongestionMeter* congestion() override { return &switches_.meter; }
 
-  [[nodiscard]] Route deadlock() const override { return given_up_ ? Route{*given_up_} : switches_.cycle_of_pauses(); }
+  [[nodiscard]] Route deadlock() const override {
+    return given_up_ ? Route{connections_[*given_up_].port} : switches_.cycle_of_pauses();
+  }
   [[nodiscard]] std::string deadlock_in_words(const Fabric& fabric) const override {
     if (!given_up_) return "paused links wait for each other on " + fabric.cycle_in_words(deadlock());
-    return fmt::format("a connection from {} has timed out {} times in a row", fabric.channels[*given_up_].name,
-                       most_timeouts);
+    const Connection& connection = connections_[*given_up_];
+    return fmt::format("the connection from {} to {} has timed out {} times in a row", fabric.nodes[connection.from],
+                       fabric.nodes[connection.to], most_timeouts);
   }
 
  private:
@@ -116,7 +145,7 @@ class Ethernet final : public Switching, private Endpoints {
     const Fabric& fabric = *timing_->fabric;
     const Bytes first = std::min(size, design_.framing.payload) + design_.framing.header;
     route_.clear();
-    routing_->extend_by_chance(route_, timing_->header_for(message));
+    fabric.routing->extend_by_chance(route_, timing_->header_for(message));
     Seconds time = -design_.switch_delay;
     BytesPerSecond slowest = infinity;
     for (const ChannelId id : route_) {
@@ -149,8 +178,10 @@ class Ethernet final : public Switching, private Endpoints {
     };
     const Slot slot = connections_.add();
     const ChannelId own_port = port(message.from, message.to);
-    connections_[slot] = {.control = design_.transport.connect(timing_->fabric->channels[own_port].bandwidth),
-                          .recovery = make_recovery(design_),
+    auto control = design_.transport.connect(timing_->fabric->channels[own_port].bandwidth);
+    auto recovery = make_recovery(design_, control->bytes_per_ack());
+    connections_[slot] = {.control = std::move(control),
+                          .recovery = std::move(recovery),
                           .from = message.from,
                           .to = message.to,
                           .rail = message.rail,
@@ -183,9 +214,25 @@ class Ethernet final : public Switching, private Endpoints {
     turns_[connections_[slot].port].push(slot, connections_);
   }
 
-  /// If it may not, it gets the timer that it needs, or is closed.
+  /// Whether its packets, or their replies, would meet a link that is out.
+  [[nodiscard]] bool has_no_way(const Connection& connection) {
+    const auto is_blocked = [&](NodeId from, NodeId to) {
+      Header header = routing_->header_of({.from = from, .to = to, .rail = connection.rail}, connection.draw);
+      if (!routing_->reaches(header)) return true;
+      route_.clear();
+      routing_->extend_by_chance(route_, header);
+      return std::ranges::any_of(route_, [&](ChannelId id) { return links_->shares[id] == 0; });
+    };
+    return is_blocked(connection.from, connection.to) || is_blocked(connection.to, connection.from);
+  }
+
+  /// If it may not, it gets the timer that it needs, waits for its links, or is closed.
   bool may_send(Slot slot, Ticks now) {
     Connection& connection = connections_[slot];
+    if (links_ != nullptr && connection.timeouts > 0 && !connection.stripes.empty() && has_no_way(connection)) {
+      if (stalled_.insert(slot).second) ++connection.packets;
+      return false;
+    }
     const PacketNumber number = connection.recovery->next();
     if (number == connection.end || connection.timeouts >= most_timeouts ||
         !connection.control->has_window_for(connection.recovery->in_flight(),
@@ -204,7 +251,7 @@ class Ethernet final : public Switching, private Endpoints {
   void fall_silent(Slot slot, Ticks now) {
     Connection& connection = connections_[slot];
     if (connection.timeouts >= most_timeouts)
-      given_up_ = connection.port;
+      given_up_ = slot;
     else if (!connection.stripes.empty())
       switches_.set_timer(add_packet(slot, Packet::Kind::silence_timer),
                           std::max(now, connection.active_at + timeout_));
@@ -326,7 +373,10 @@ class Ethernet final : public Switching, private Endpoints {
       return discard(slot, now);
     packet.kind = Packet::Kind::loss_timer;
     packet.route = nullptr;
-    switches_.set_timer(slot, std::max(now, packet.sent + timeout_));
+    // Over PFC, the acknowledgement of a later packet shows the gap.
+    const bool shows_gap = !design_.trims() && packet.number + 1 < connections_[packet.connection].end;
+    switches_.set_timer(
+        slot, shows_gap ? now + timing_->scale.ticks(design_.round_trip) : std::max(now, packet.sent + timeout_));
   }
 
   void discard(Slot slot, Ticks now) {
@@ -365,6 +415,7 @@ class Ethernet final : public Switching, private Endpoints {
     const auto& [last, stripe] = *connection.stripes.lower_bound(number);
     Transfer& transfer = transfers_[stripe.transfer];
     if (transfer.followed) switches_.meter.add_arrived(*transfer.followed, payload_of(connection, number), now);
+    if (throughput_ != nullptr) throughput_->add(payload_of(connection, number), now - 1, now);
     if (number < last || --transfer.on_the_way > 0) return;
     Delivery& delivery = transfer.delivery;
     delivery.time = now;
@@ -411,9 +462,13 @@ class Ethernet final : public Switching, private Endpoints {
   std::map<std::tuple<NodeId, NodeId, Rail, ConnectionId, JobId, std::uint32_t>, Slot> kept_;
   std::vector<SlotQueue> turns_;  ///< By channel: the connections that take turns at a host's port.
   std::size_t travelling_ = 0;
-  std::optional<ChannelId> given_up_;
+  std::optional<Slot> given_up_;  ///< A connection.
   Random random_;
   Route route_;
+  // For events.
+  const LinkState* links_ = nullptr;
+  Throughput* throughput_ = nullptr;
+  std::set<Slot> stalled_;  ///< Connections that have timed out, and have no way for now.
 };
 
 }  // namespace

@@ -116,8 +116,8 @@ Bytes Recovery::take_acknowledgement(const Packet& reply) {
   return more;
 }
 
-std::unique_ptr<Recovery> make_recovery(const Design& design) {
-  if (is_selective(design)) return std::make_unique<Selective>(design.transport.bytes_per_ack);
+std::unique_ptr<Recovery> make_recovery(const Design& design, Bytes bytes_per_ack) {
+  if (is_selective(design)) return std::make_unique<Selective>(bytes_per_ack);
   return std::make_unique<GoBackN>(design.settings.nack_interval);
 }
 

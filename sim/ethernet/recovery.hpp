@@ -46,6 +46,6 @@ class Recovery {
 [[nodiscard]] inline bool is_selective(const Design& design) {
   return design.trims() || design.settings.recovery == EthernetSettings::Recovery::selective;
 }
-[[nodiscard]] std::unique_ptr<Recovery> make_recovery(const Design& design);
+[[nodiscard]] std::unique_ptr<Recovery> make_recovery(const Design& design, Bytes bytes_per_ack);
 
 }  // namespace weft::ethernet

@@ -46,12 +46,16 @@ void SharedBuffers::hold(Input& input, Bytes more) {
 bool SharedBuffers::admit(ChannelId channel, Bytes size) {
   Input& input = inputs_[channel];
   const Bytes share = input.held + size - reserve_;
-  if (share <= std::min(threshold(input), share_of(input) + free_[input.at]))
-    hold(input, size);
-  else if (input.in_headroom + size <= input.headroom)
-    input.in_headroom += size;
-  else
+  const bool is_held = share <= std::min(threshold(input), share_of(input) + free_[input.at]);
+  if (!is_held && input.in_headroom + size > input.headroom) {
+    // An input that holds nothing would never resume.
+    input.wants_pause = input.held + input.in_headroom > 0;
     return false;
+  }
+  if (is_held)
+    hold(input, size);
+  else
+    input.in_headroom += size;
   if (input.in_headroom > 0 || (share_of(input) > 0 && share_of(input) >= threshold(input))) input.wants_pause = true;
   return true;
 }

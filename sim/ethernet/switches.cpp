@@ -34,6 +34,13 @@ Switches::Switches(const Timing& timing, const Design& design, Endpoints& hosts)
   }
 }
 
+void Switches::take_state(const LinkState& links) {
+  links_ = &links;
+  routing_ = links.routing.get();
+  for (ChannelId id = 0; id < ports_.size(); ++id)
+    ports_[id].ticks_per_byte = timing_->scale.per_second() / bandwidth_of(id);
+}
+
 Slot Switches::new_packet() {
   if (packets.size() + ports_.size() >= Calendar::no_upcoming)
     refuse("the packets in the fabric pass the limit of {}; raise packet_size, or lower ethernet.buffer_size",
@@ -88,8 +95,12 @@ void Switches::arrive(Slot slot, Ticks now) {
     return set_paused(SwitchGraph::reverse(input), packet.kind == Packet::Kind::pause, now);
   }
   if (has_loss_ && ports_[input].loss > 0 && chance(ports_[input].loss)) return drop(slot, now);
+  if (links_ != nullptr && (links_->shares[input] == 0 || !routing_->reaches(packet.header))) return drop(slot, now);
   if (packet.is_on_last_link) return hosts_->receive(slot, now);
-  if (!trims_ && !buffers_.admit(input, packet.size)) return drop(slot, now);
+  if (!trims_ && !buffers_.admit(input, packet.size)) {
+    drop(slot, now);
+    return tell_upstream(input, now);
+  }
   packet.input = input;
   if (packet.route != nullptr) {
     packet.header.arrived_by.channel = *packet.route++;
@@ -245,11 +256,16 @@ void Switches::transmit(ChannelId channel, Slot slot, Ticks now) {
   calendar_.push(output.free_at + output.delay, ticket_for(slot));
 }
 
+BytesPerSecond Switches::bandwidth_of(ChannelId channel) const {
+  const Ratio share = links_ != nullptr && links_->shares[channel] > 0 ? links_->shares[channel] : 1;
+  return timing_->fabric->channels[channel].bandwidth * share;
+}
+
 void Switches::leave_buffer(ChannelId channel, Packet& packet, Ticks now) {
   const Output& output = ports_[channel];
   if (packet.kind == Packet::Kind::data && design_->transport.needs_stamps)
-    packet.stamps.push_back({channel, timing_->fabric->channels[channel].bandwidth, timing_->scale.seconds(now),
-                             output.sent - packet.size, output.queued});
+    packet.stamps.push_back(
+        {channel, bandwidth_of(channel), timing_->scale.seconds(now), output.sent - packet.size, output.queued});
   if (trims_) return;
   if (packet.kind == Packet::Kind::data) mark(packet, output);
   buffers_.release(packet.input, packet.size);
@@ -302,8 +318,7 @@ Route Switches::cycle_of_pauses() const {
   const auto may_move = [&](const auto& entry) {
     return !std::ranges::all_of(entry.second, [&](ChannelId next) { return waits.contains(next); });
   };
-  while (std::erase_if(waits, may_move) > 0) {
-  }
+  while (std::erase_if(waits, may_move) > 0) continue;
   if (waits.empty()) return {};
   Route walk;
   ChannelId channel = waits.begin()->first;

@@ -3,6 +3,7 @@
 #include "sim/ethernet/congestion_meter.hpp"
 #include "sim/ethernet/packet.hpp"
 #include "sim/ethernet/shared_buffers.hpp"
+#include "sim/switching/switching.hpp"
 
 namespace weft::ethernet {
 
@@ -37,6 +38,9 @@ class Switches {
   void poll(ChannelId channel, Ticks now);
   /// It goes ahead of the host's data.
   void send_reply(Slot slot, Ticks now);
+
+  /// A link that is out loses all that crosses it.
+  void take_state(const LinkState& links);
 
   void run_until(Ticks time);
   [[nodiscard]] Ticks next_event() const { return calendar_.next_event(); }
@@ -89,6 +93,7 @@ class Switches {
   void send_next(ChannelId channel, Ticks now);
   Slot pause_frame(ChannelId channel);
   void transmit(ChannelId channel, Slot slot, Ticks now);
+  [[nodiscard]] BytesPerSecond bandwidth_of(ChannelId channel) const;
   void leave_buffer(ChannelId channel, Packet& packet, Ticks now);
   void tell_upstream(ChannelId input, Ticks now);
   void mark(Packet& packet, const Output& output);
@@ -102,7 +107,8 @@ class Switches {
   Routing::Choice choice_;
   bool trims_;
   bool has_loss_ = false;
-  std::vector<Output> ports_;  ///< By channel.
+  const LinkState* links_ = nullptr;  ///< Null unless there are events.
+  std::vector<Output> ports_;         ///< By channel.
   SharedBuffers buffers_;
   Calendar calendar_;  ///< Its slots are the channels, and after them the packets.
   Ticks now_ = 0;

@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "core/ethernet_settings.hpp"
 #include "core/random.hpp"
+#include "core/systems/network.hpp"
 #include "platforms/routing.hpp"
 
 namespace weft::ethernet {
@@ -52,6 +52,8 @@ class CongestionControl {
   /// Packets are spaced by their size over this. It first runs the timers that are due, which so cost no events.
   virtual BytesPerSecond rate(Seconds /*now*/) { return infinity; }
   [[nodiscard]] virtual bool has_window_for(Bytes /*in_flight*/, Bytes /*next*/) const { return true; }
+  /// Under selective recovery, the receiver answers after at most so much.
+  [[nodiscard]] virtual Bytes bytes_per_ack() const { return 0; }
   /// Under a routing that chooses for each packet.
   virtual Entropy next_entropy(Random& random) { return random.below(std::numeric_limits<Entropy>::max()); }
 };
@@ -79,7 +81,6 @@ struct Transport {
   bool needs_stamps = false;
   /// Only one that trims has this. An output holds so much, with the packet that it is sending.
   std::function<Bytes(BytesPerSecond link)> queue_limit{};
-  Bytes bytes_per_ack = 0;  ///< Under selective recovery.
   Seconds timeout = 1e-3;
 };
 

@@ -1,5 +1,7 @@
 #include "sim/flow/flow.hpp"
 
+#include "platforms/topologies/servers.hpp"
+#include "sim/events/throughput.hpp"
 #include "sim/flow/max_min.hpp"
 #include "sim/switching/class_counts.hpp"
 #include "sim/switching/way_choice.hpp"
@@ -15,9 +17,9 @@ struct Transfer {
   Delivery delivery;
   Bytes left;  ///< At `since`.
   Ticks since;
-  Ticks end;   ///< Of its sending. `end_of_time` if its slot is free.
-  Ticks lone;  ///< The time that its sending would take alone.
-  Ways ways;   ///< Under UGAL.
+  Ticks end = end_of_time;  ///< Of its sending. `end_of_time` if its slot is free.
+  Ticks lone = 0;           ///< The time that its sending would take alone.
+  Ways ways{};              ///< Under UGAL.
 };
 
 /// What a bundle has carried.
@@ -39,23 +41,47 @@ class FlowSwitching final : public Switching {
   FlowSwitching(const Timing& timing, const FlowDesign& design)
       : timing_(&timing),
         scale_(timing.scale),
-        solves_plainly_(design.solves_plainly),
+        design_(design),
+        routing_(timing.fabric->routing.get()),
         paths_(*timing.fabric, design.switch_delay, design.sprays),
         shares_(capacities_of(*timing.fabric, paths_)),
         meters_(timing.channels.size()) {}
 
   void send(const Message& message, Ticks now) override {
-    const MessagePath& path = path_of(timing_->header_for(message));
-    const Delivery delivery{.message = message, .birth = now, .time = now, .flight = scale_.ticks(path.latency)};
-    const BytesPerSecond lone_rate = paths_.lone_rate(path);
-    if (message.size == 0 || lone_rate == infinity) return deliver(delivery);
-    const Slot slot = shares_.add(path.shares, lone_rate);
-    if (slot == transfers_.size()) transfers_.emplace_back();
-    transfers_[slot] = {delivery, message.size, now, end_of_time, scale_.ticks(message.size / lone_rate), chosen_};
-    for (const Way way : chosen_) flows_.add(way, 1);
-    for (const auto& [bundle, weight] : path.shares) meters_[bundle].messages += weight;
     ++travelling_;
-    changed_at_ = now;
+    place({.message = message, .birth = now}, message.size, now);
+  }
+
+  void follow(const LinkState& links, Throughput& throughput) override {
+    links_ = &links;
+    throughput_ = &throughput;
+    links_changed(0);
+  }
+
+  /// Every flow takes its path anew, with the bytes that it has left.
+  void links_changed(Ticks now) override {
+    if (changed_at_) share_again(*std::exchange(changed_at_, std::nullopt));
+    std::vector<Transfer> all = std::exchange(stalled_, {});
+    for (Slot slot = 0; slot < transfers_.size(); ++slot) {
+      Transfer& transfer = transfers_[slot];
+      if (transfer.end == end_of_time) continue;
+      transfer.left = std::max(0.0, transfer.left - shares_.rate(slot) * scale_.seconds(now - transfer.since));
+      all.push_back(transfer);
+      release(slot, now);
+    }
+    if (now == 0 || routing_ != links_->routing.get())
+      paths_ = {*timing_->fabric, links_->routing, design_.switch_delay, design_.sprays, false};
+    routing_ = links_->routing.get();
+    flows_ = {*routing_, meters_.size()};
+    for (ChannelId id = 0; id < meters_.size(); ++id)
+      shares_.set_capacity(id, paths_.capacity(id) * links_->shares[id]);
+    for (const Transfer& transfer : all) place(transfer.delivery, transfer.left, now);
+  }
+
+  [[nodiscard]] std::optional<Message> cut_off() const override {
+    for (const Transfer& transfer : stalled_)
+      if (transfer.delivery.message.job == 0 && links_->changes_to_come == 0) return transfer.delivery.message;
+    return {};
   }
 
   void run_until(Ticks time) override {
@@ -83,15 +109,43 @@ class FlowSwitching final : public Switching {
   }
 
  private:
+  void place(Delivery delivery, Bytes left, Ticks now) {
+    Header header = timing_->header_for(delivery.message);
+    if (links_ != nullptr && !routing_->reaches(header)) return stalled_.push_back({delivery, left, now});
+    const MessagePath& path = path_of(header);
+    if (links_ != nullptr &&
+        std::ranges::any_of(path.shares, [&](const Share& share) { return links_->shares[share.bundle] == 0; }))
+      return stalled_.push_back({delivery, left, now});
+    delivery.time = now;
+    delivery.flight = scale_.ticks(path.latency);
+    const BytesPerSecond lone_rate = paths_.lone_rate(path);
+    if (left == 0 || lone_rate == infinity) return deliver(delivery);
+    const Slot slot = shares_.add(path.shares, lone_rate);
+    if (slot == transfers_.size()) transfers_.emplace_back();
+    transfers_[slot] = {delivery, left, now, end_of_time, scale_.ticks(delivery.message.size / lone_rate), chosen_};
+    for (const Way way : chosen_) flows_.add(way, 1);
+    if (left == delivery.message.size)
+      for (const auto& [bundle, weight] : path.shares) meters_[bundle].messages += weight;
+    changed_at_ = now;
+  }
+
+  void release(Slot slot, Ticks now) {
+    transfers_[slot].end = end_of_time;
+    meter(slot, -shares_.rate(slot), now);
+    shares_.remove(slot);
+    for (const Way way : transfers_[slot].ways) flows_.add(way, -1);
+    changed_at_ = now;
+  }
+
   const MessagePath& path_of(const Header& header) {
-    if (timing_->fabric->routing->is_oblivious()) return paths_.path_of(header);
+    if (routing_->is_oblivious()) return paths_.path_of(header);
     chosen_.clear();
     return paths_.over_planes(header, [this](const Header& own) -> const MessagePath& { return path_by_load(own); });
   }
 
   /// A routing that looks at the load goes by the flows on each channel, once, at the message's birth.
   const MessagePath& path_by_load(Header header) {
-    const Routing& routing = *timing_->fabric->routing;
+    const Routing& routing = *routing_;
     const auto crowd = [&](ChannelId id) { return static_cast<std::int64_t>(shares_.flows_on(id)); };
     Route route;
     while (!routing.has_arrived(header)) {
@@ -110,6 +164,7 @@ class FlowSwitching final : public Switching {
   void deliver(const Delivery& delivery) {
     depart(delivery.message, delivery.time);
     deliveries.push_back(delivery);
+    --travelling_;
   }
 
   void meter(Slot slot, BytesPerSecond more, Ticks now) {
@@ -118,10 +173,16 @@ class FlowSwitching final : public Switching {
       meter.carried += meter.rate * scale_.seconds(now - std::exchange(meter.since, now));
       meter.rate += use.weight * more;
     }
+    if (throughput_ == nullptr || !design_.counts_throughput) return;
+    const auto& servers = timing_->fabric->servers;
+    const Message& message = transfers_[slot].delivery.message;
+    if (servers && servers->server_of(message.from) == servers->server_of(message.to)) return;
+    throughput_->add(std::max(0.0, total_.rate) * scale_.seconds(now - total_.since), total_.since, now);
+    total_ = {.rate = total_.rate + more, .since = now};
   }
 
   void share_again(Ticks now) {
-    for (const auto& [slot, old_rate] : solves_plainly_ ? shares_.solve_plainly() : shares_.solve()) {
+    for (const auto& [slot, old_rate] : design_.solves_plainly ? shares_.solve_plainly() : shares_.solve()) {
       Transfer& transfer = transfers_[slot];
       transfer.left =
           std::max(0.0, transfer.left - old_rate * scale_.seconds(now - std::exchange(transfer.since, now)));
@@ -144,32 +205,33 @@ class FlowSwitching final : public Switching {
       if (transfer.end != ends_.first_time()) continue;
       const Ticks took = now - transfer.delivery.birth;
       if (static_cast<double>(transfer.end - now) > end_slack * static_cast<double>(took)) break;
-      transfer.end = end_of_time;
       transfer.delivery.time = now;
       transfer.delivery.waits.blocking = std::max<Ticks>(0, took - transfer.lone);
       deliver(transfer.delivery);
-      meter(slot, -shares_.rate(slot), now);
-      shares_.remove(slot);
-      for (const Way way : transfer.ways) flows_.add(way, -1);
-      --travelling_;
-      changed_at_ = now;
+      release(slot, now);
     }
   }
 
   const Timing* timing_;
   TickScale scale_;
-  bool solves_plainly_;
+  FlowDesign design_;
+  const Routing* routing_;
   PathFinder paths_;
   MaxMin shares_;
   std::vector<Meter> meters_;        ///< By bundle.
   std::vector<Transfer> transfers_;  ///< By the slots of `shares_`.
   // For UGAL.
-  ClassCounts flows_{*timing_->fabric};
+  ClassCounts flows_{*routing_, meters_.size()};
   Ways chosen_;  ///< By the last message.
 
   TimedQueue<Slot> ends_;
   std::optional<Ticks> changed_at_;  ///< When flows came or went, if the rates are not yet known.
   std::size_t travelling_ = 0;
+  // For events.
+  const LinkState* links_ = nullptr;
+  Throughput* throughput_ = nullptr;
+  Meter total_;
+  std::vector<Transfer> stalled_;  ///< Those that have no way for now.
 };
 
 }  // namespace

@@ -8,6 +8,7 @@ struct FlowDesign {
   Seconds switch_delay;
   bool sprays;
   bool solves_plainly;
+  bool counts_throughput = true;
 };
 
 /// Messages as fluids that share channels max-min fairly. docs/reference/flow.md has its rules. The timing must outlive

@@ -31,6 +31,8 @@ class MaxMin {
   /// Its rate means nothing until the next solution. `lone_rate` must be finite.
   Slot add(std::span<const Share> shares, BytesPerSecond lone_rate);
   void remove(Slot slot);
+  /// While it has no flows.
+  void set_capacity(ChannelId bundle, BytesPerSecond capacity) { bundles_[bundle].capacity = capacity; }
 
   // Each returns the flows whose rates have changed, valid until the next call.
   /// Visits only the bundles of the flows that have come, gone or changed.

@@ -5,6 +5,7 @@
 
 #include "platforms/channel_table.hpp"
 #include "platforms/fabric_outline.hpp"
+#include "sim/events/event_run.hpp"
 #include "sim/messages/census.hpp"
 #include "sim/messages/congestion_totals.hpp"
 #include "sim/messages/message_rows.hpp"
@@ -17,18 +18,19 @@ namespace {
 
 constexpr std::size_t busiest_shown = 10;
 
-enum : Column { completion, latencies, messages, utilisation };
+enum : Column { completion, latencies, messages, utilisation, exposed };
 
 /// Follows the messages of an application, which is job 0, and the channels from its first message on.
 class ApplicationMeter final : public MessageObserver {
  public:
   ApplicationMeter(const Application& application, Switching& switching, const Timing& timing, Histogram& histogram,
-                   CongestionTotals* congestion)
+                   CongestionTotals* congestion, bool has_endless_traffic)
       : application_(&application),
         switching_(&switching),
         timing_(&timing),
         histogram_(&histogram),
-        congestion_(congestion) {}
+        congestion_(congestion),
+        has_endless_traffic_(has_endless_traffic) {}
 
   void born(const Message& message, Seconds /*gap*/, Ticks now) override {
     if (at_start_.empty() && message.job == 0) {
@@ -36,9 +38,9 @@ class ApplicationMeter final : public MessageObserver {
       for (ChannelId id = 0; id < timing_->channels.size(); ++id) at_start_.push_back(switching_->usage(id, now));
       if (congestion_ != nullptr) switching_->congestion()->restart(now);
     }
-    // Background traffic would keep a deadlocked run going.
-    if (message.job != 0 && message.id >= next_review_) {
-      is_deadlocked_ = !switching_->deadlock().empty();
+    // Endless traffic would keep a deadlocked run going.
+    if (message.id >= next_review_) {
+      is_deadlocked_ = has_endless_traffic_ && (!switching_->deadlock().empty() || switching_->cut_off());
       next_review_ = message.id + message.id / 8 + 1000;
     }
   }
@@ -104,6 +106,7 @@ class ApplicationMeter final : public MessageObserver {
   const Timing* timing_;
   Histogram* histogram_;
   CongestionTotals* congestion_;  ///< It may be null.
+  bool has_endless_traffic_;
   MessageId next_review_ = 0;
   bool is_deadlocked_ = false;
   std::vector<Usage> at_start_;
@@ -129,7 +132,45 @@ class Runs {
   }
 
   Estimates estimates() {
-    if (const std::string stuck = run_once(); !stuck.empty()) return without_end(Status::deadlocked, stuck);
+    Estimates result = estimates_together();
+    add_slowdowns(result);
+    return result;
+  }
+
+ private:
+  Estimates stuck_for(const std::string& why) {
+    Estimates result = without_end(Status::deadlocked, why);
+    result.details = last_details_;
+    return result;
+  }
+
+  /// Each job that has finished is run alone as often, with the same seeds and events.
+  void add_slowdowns(Estimates& result) const {
+    std::vector<Detail>& details = result.details;
+    RunSettings settings = *settings_;
+    settings.message_rows = nullptr;
+    for (const auto& program : run_->program->jobs_alone()) {
+      ProgramRun run = *run_;
+      run.program = program.get();
+      run.background.reset();
+      Runs alone(run, settings, *engine_, 0);
+      bool finishes = true;
+      while (alone.runs_ < runs_ && finishes) finishes = alone.run_once().empty();
+      if (!finishes) continue;
+      const Detail& own = alone.measures_.front();
+      const auto shared = std::ranges::find_if(
+          details, [&](const Detail& row) { return row.table == tables::jobs && row.item == own.item; });
+      if (shared == details.end() || own.value == 0) continue;
+      const double slowdown = round_to_digits(shared->value / own.value * static_cast<double>(runs_), 12);
+      std::string& note = result.metrics.at("completion_time").note;
+      note += fmt::format("{}{} takes {}, with a slowdown of {:.3g}", note.empty() ? "" : "; ", own.item,
+                          format_quantity(shared->value, Unit::seconds), slowdown);
+      details.insert(std::next(shared), {tables::jobs, own.item, "slowdown", Unit::none, slowdown});
+    }
+  }
+
+  Estimates estimates_together() {
+    if (const std::string stuck = run_once(); !stuck.empty()) return stuck_for(stuck);
     if (!has_chance_ || row_[messages] == 0)
       return summed_up([&](const Mean& mean) {
         const double per = mean.per ? row_[*mean.per] : 1;
@@ -140,11 +181,10 @@ class Runs {
     headline_.event = row_[latencies] / row_[messages];
     Replications replications(*settings_, {headline_});
     for (replications.add(row_, samples()); !replications.done(); replications.add(row_, samples()))
-      if (const std::string stuck = run_once(); !stuck.empty()) return without_end(Status::deadlocked, stuck);
+      if (const std::string stuck = run_once(); !stuck.empty()) return stuck_for(stuck);
     return summed_up([&](const Mean& mean) { return replications.estimate(mean); });
   }
 
- private:
   /// Background messages count too, as they take as long to simulate, and so do packets under a transport.
   [[nodiscard]] std::uint64_t samples() const {
     return static_cast<std::uint64_t>(std::max(row_[messages], packets_) + background_messages_);
@@ -155,7 +195,7 @@ class Runs {
     Timing timing = run_->timing;
     timing.seed = mixed(settings_->seed, runs_++);
     Scheduler scheduler(timing, run_->rule);
-    const auto application = run_->program->run_on(run_->program->placement(timing.seed));
+    const auto application = run_->program->run(timing.seed);
     application->lone_time = [&](const Message& message) {
       return run_->lone_time(message, timing.header_for(message));
     };
@@ -168,7 +208,10 @@ class Runs {
       };
     }
     ApplicationMeter meter(*application, scheduler.switching(), timing, histogram_,
-                           congestion_ ? &*congestion_ : nullptr);
+                           congestion_ ? &*congestion_ : nullptr,
+                           run_->background || run_->program->has_endless_traffic());
+    std::optional<EventRun> events;
+    if (run_->events != nullptr) events.emplace(*run_->events, scheduler, timing, application->origin(), lead_);
     if (const auto& traffic = run_->background) {
       Background background({traffic->traffic, traffic->rate, timing.mean_size, timing.seed, timing.scale.cycle()});
       application->delay = lead_;
@@ -177,33 +220,57 @@ class Runs {
     } else {
       scheduler.run({application.get()}, meter, *engine_);
     }
-    Switching& switching = scheduler.switching();
-    if (!application->is_at_rest()) {
-      if (rows) rows->finish();
-      return switching.deadlock().empty() ? "its messages are stuck in the fabric"
-                                          : switching.deadlock_in_words(*timing.fabric);
+    if (rows) rows->finish();
+    const bool has_finished = application->is_at_rest() && application->deadlock().empty();
+    if (has_finished) note_results(*application, scheduler, timing, meter);
+    const std::vector<Detail> series = events ? events->series() : std::vector<Detail>{};
+    if (has_finished) {
+      if (runs_ == 1) details_.insert(details_.end(), series.begin(), series.end());
+      return "";
     }
-    has_chance_ = has_chance_ || switching.has_drawn();
+    last_details_ = application->measures();
+    std::erase_if(last_details_, [](const Detail& row) { return row.table != tables::jobs; });
+    last_details_.insert(last_details_.end(), series.begin(), series.end());
+    return application->is_at_rest() ? application->deadlock() : why_stuck(*application, scheduler.switching(), events);
+  }
 
-    if (application->is_pipelined()) meter.count_until(scheduler.tick());
+  [[nodiscard]] std::string why_stuck(const Application& application, const Switching& switching,
+                                      const std::optional<EventRun>& events) const {
+    const Fabric& fabric = *run_->timing.fabric;
+    std::string why = "its messages are stuck in the fabric";
+    if (const auto message = switching.cut_off())
+      why = fmt::format("it is cut off: there is no way from {} to {}, as {}", fabric.nodes[message->from],
+                        fabric.nodes[message->to], events.value().outages());
+    else if (!switching.deadlock().empty())
+      why = switching.deadlock_in_words(fabric);
+    const std::string unfinished = application.unfinished_parts();
+    return unfinished.empty() ? why : fmt::format("{}; {}", why, unfinished);
+  }
+
+  void note_results(const Application& application, const Scheduler& scheduler, const Timing& timing,
+                    ApplicationMeter& meter) {
+    Switching& switching = scheduler.switching();
+    has_chance_ = has_chance_ || switching.has_drawn();
+    if (application.is_pipelined()) meter.count_until(scheduler.tick());
     const std::vector<Ratio> shares = meter.utilisations();
-    row_ = {application->completion_time(), meter.latency_sum, static_cast<double>(meter.count),
-            shares.empty() ? 0 : std::ranges::max(shares)};
+    row_ = {application.completion_time(), meter.latency_sum, static_cast<double>(meter.count),
+            shares.empty() ? 0 : std::ranges::max(shares), application.exposed_communication().value_or(0)};
     if (congestion_) {
-      const Seconds origin =
-          application->completion_time() - application->duration() + timing.scale.seconds(meter.start()) - lead_;
+      const Seconds origin = application.origin() + timing.scale.seconds(meter.start()) - lead_;
       congestion_->end_run(*switching.congestion(), std::max(meter.end(), scheduler.tick()), origin, row_);
     }
-    paths_ = paths_ + application->critical_path();
-    if (runs_ == 1) {
-      details_ = meter.details(shares, run_->lists_channels);
-      std::ranges::copy(application->timeline().details(), std::back_inserter(details_));
-      std::ranges::copy(application->choices, std::back_inserter(details_));
-      remark_ = application->remark();
-      is_pipelined_ = application->is_pipelined();
+    const std::vector<Detail> measures = application.measures();
+    if (runs_ > 1) {
+      for (std::size_t row = 0; row < measures.size(); ++row) measures_[row].value += measures[row].value;
+      return;
     }
-    if (rows) rows->finish();
-    return application->deadlock();
+    measures_ = measures;
+    details_ = meter.details(shares, run_->lists_channels);
+    std::ranges::copy(application.timeline(), std::back_inserter(details_));
+    std::ranges::copy(application.choices, std::back_inserter(details_));
+    remark_ = application.remark();
+    is_pipelined_ = application.is_pipelined();
+    has_exposed_time_ = application.exposed_communication().has_value();
   }
 
   Estimates summed_up(const std::function<Estimate(const Mean&)>& estimate) {
@@ -211,7 +278,9 @@ class Runs {
                       {"latency", estimate({latencies, messages})},
                       {"latency_p99", percentile_of(histogram_, 0.99, histogram_.size(), *settings_)},
                       {"max_utilisation", estimate({.of = utilisation, .is_share = true})}},
-                     (paths_ * (1 / static_cast<double>(runs_))).terms()};
+                     measures_};
+    for (Detail& row : result.details) row.value /= static_cast<double>(runs_);
+    if (has_exposed_time_) result.metrics["exposed_communication"] = estimate({exposed});
     if (is_pipelined_)
       std::erase_if(result.metrics, [](const auto& entry) { return entry.first.starts_with("latency"); });
     std::string& note = result.metrics["completion_time"].note;
@@ -233,11 +302,13 @@ class Runs {
   double packets_ = 0;
   double background_messages_ = 0;
   Histogram histogram_;
-  CriticalPath paths_;
+  std::vector<Detail> measures_;      ///< Summed over the runs.
+  std::vector<Detail> last_details_;  ///< Of a run that does not finish.
   // Of the first run.
   std::vector<Detail> details_;
   std::string remark_;
   bool is_pipelined_ = false;
+  bool has_exposed_time_ = false;
 };
 
 /// The time in which the background's queues forget that they started empty.

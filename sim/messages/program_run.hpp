@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/events/disturbances.hpp"
 #include "sim/messages/traffic_run.hpp"
 #include "workloads/ranks/program.hpp"
 
@@ -14,6 +15,7 @@ struct ProgramRun {
   bool has_chance;  ///< Whether one run may differ from another.
   std::optional<TrafficRun> background;
   bool lists_channels;
+  const Disturbances* events = nullptr;
 };
 
 /// Runs it once, or where it has chance until its completion time is known to the precision.

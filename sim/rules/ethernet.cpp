@@ -35,7 +35,7 @@ ethernet::LongestRoute longest_route(const Fabric& fabric, Seconds switch_delay,
 
 ethernet::Design design_without_transport(const Parameters& parameters) {
   return {parameters.read<EthernetSettings>(),
-          Framing::of(parameters),
+          parameters.framing(),
           {},
           parameters.switch_delay,
           parameters.routing->chooses == RoutingKind::Choosing::by_packet};
@@ -45,7 +45,9 @@ TimedRule make_ethernet(const Parameters& parameters, const Fabric& fabric, Cloc
   ethernet::Design design = design_without_transport(parameters);
   const Framing& framing = design.framing;
   const ethernet::LongestRoute longest = longest_route(fabric, parameters.switch_delay, framing.full_packet());
-  design.remembers_routes = parameters.detail == Method::fast && fabric.routing->is_oblivious();
+  design.remembers_routes =
+      parameters.detail == Method::fast && fabric.routing->is_oblivious() && !parameters.events.any();
+  design.round_trip = longest.round_trip(framing.full_packet() + framing.ack);
   design.transport = parameters.transport->make(parameters, longest);
 
   const Bytes packet = std::min(framing.payload, parameters.message_size);
@@ -56,8 +58,7 @@ TimedRule make_ethernet(const Parameters& parameters, const Fabric& fabric, Cloc
       Timing::of(fabric, packet, static_cast<std::size_t>(std::ceil(parameters.message_size / packet)), 1, range);
   timing.mean_size = parameters.message_size;
   timing.pieces = timing.flits;
-  timing.slowest_trip +=
-      static_cast<double>(timing.scale.ticks(longest.round_trip(framing.full_packet() + framing.ack)));
+  timing.slowest_trip += static_cast<double>(timing.scale.ticks(design.round_trip));
   timing.has_transport = true;
   timing.payload_share = fabric.servers ? 1 : framing.payload_share(parameters.message_size);
   return {std::move(timing), [design](const Timing& own) {
@@ -96,6 +97,7 @@ const Registration<SwitchingKind> ethernet_kind({
     .own_keys = declarations_of<EthernetSettings>(),
     .shared_keys = {"transport", "packet_size", "switch_delay", "detail"},
     .piece = SwitchingKind::Piece::packet,
+    .follows_events = true,
     .errors = ethernet_errors,
     .errors_on = buffer_errors,
     .simulated_size = [](const Parameters& parameters) { return parameters.packet_size; },

@@ -14,6 +14,7 @@ TimedRule make_flow(const Parameters& parameters, const Fabric& fabric, ClockRan
 const Registration<SwitchingKind> flow_kind({.name = "flow",
                                              .shared_keys = {"switch_delay", "detail"},
                                              .piece = SwitchingKind::Piece::fluid,
+                                             .follows_events = true,
                                              .make = make_flow});
 
 }  // namespace

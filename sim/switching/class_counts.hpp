@@ -13,9 +13,10 @@ namespace weft {
 /// it counts nothing.
 class ClassCounts {
  public:
-  explicit ClassCounts(const Fabric& fabric)
-      : classes_(fabric.routing->choice() == Routing::Choice::by_detour ? fabric.routing->classes() : 0),
-        counts_(fabric.channels.size() * classes_) {}
+  ClassCounts(const Routing& routing, std::size_t channels)
+      : classes_(routing.choice() == Routing::Choice::by_detour ? routing.classes() : 0),
+        counts_(channels * classes_) {}
+  explicit ClassCounts(const Fabric& fabric) : ClassCounts(*fabric.routing, fabric.channels.size()) {}
 
   [[nodiscard]] bool is_in_use() const { return classes_ > 0; }
 

@@ -12,6 +12,7 @@ namespace weft {
 
 class CongestionMeter;
 class Scheduler;
+class Throughput;
 
 /// Where a message's header stood still.
 struct Waits {
@@ -43,6 +44,13 @@ struct Usage {
   Ticks held = 0;
   std::uint64_t messages = 0;
   Ticks stalled = 0;  ///< Not held, as the message next in line had no room at its end.
+};
+
+/// A fabric whose links slow down, fail and return during a run.
+struct LinkState {
+  std::vector<Ratio> shares;  ///< By channel: what it has of its bandwidth now.
+  std::shared_ptr<const Routing> routing;
+  std::size_t changes_to_come = 0;  ///< Those that may bring a link or a route back.
 };
 
 /// The rule by which messages move over channels. It takes a message with its ends and size, asks the fabric's routing
@@ -80,6 +88,13 @@ class Switching {
   }
   /// Under a transport: whether it has left anything to chance, such as a path or a mark.
   [[nodiscard]] virtual bool has_drawn() const { return false; }
+
+  // Only a rule that follows events has the next three.
+  /// Before the first message. It counts the payload that crosses the topology. Both outlive its use.
+  virtual void follow(const LinkState& /*links*/, Throughput& /*throughput*/) {}
+  virtual void links_changed(Ticks /*now*/) {}
+  /// A message of job 0 that has no way, and will get none.
+  [[nodiscard]] virtual std::optional<Message> cut_off() const { return {}; }
 
   // Only a rule with a transport has the next three.
   [[nodiscard]] virtual CongestionMeter* congestion() { return nullptr; }

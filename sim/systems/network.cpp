@@ -3,7 +3,6 @@
 #include "platforms/systems/network.hpp"
 #include "sim/messages/program_run.hpp"
 #include "sim/stats/estimate.hpp"
-#include "workloads/collectives/plan.hpp"
 #include "workloads/systems/network.hpp"
 
 namespace weft::network {
@@ -27,9 +26,11 @@ Seconds longest_run(const Program::Totals& totals, const Parameters& parameters,
 }
 
 /// The usual message is that of the background, if there is one, and else the program's own.
-TimedRule switching_for(const Program::Totals& totals, Parameters parameters, const Fabric& fabric) {
+TimedRule switching_for(const Program::Totals& totals, Parameters parameters, const Fabric& fabric,
+                        const Disturbances* events) {
   const Bytes mean = std::max(1.0, totals.bytes / std::max(1.0, totals.messages));
   ClockRange range{std::min(mean, small_packet), longest_run(totals, parameters, fabric)};
+  if (events != nullptr) range.longest_run = events->longest_run(range.longest_run);
   if (parameters.has_traffic()) {
     range.small_message = std::min(range.small_message, small_message_of_traffic(parameters));
     return parameters.switching->make(at_mean_size(parameters), fabric, range);
@@ -59,8 +60,8 @@ Estimates run_traffic(const Parameters& parameters, const Fabric& fabric, const 
   return result;
 }
 
-bool has_chance(const Parameters& parameters) {
-  if (parameters.workload.is_placed_at_random() || parameters.has_traffic()) return true;
+bool has_chance(const Parameters& parameters, const Program& program) {
+  if (program.has_chance() || parameters.has_traffic() || parameters.events.mtbf) return true;
   // There the run itself tells.
   if (parameters.has_transport()) return parameters.topology.ties == Ties::random;
   if (parameters.switching->piece == SwitchingKind::Piece::fluid && parameters.sprays()) return false;
@@ -78,12 +79,12 @@ LoneTime lone_time(const Parameters& parameters, const PathFinder& paths, const 
   return {first, all, path.latency};
 }
 
-Estimate bus_bandwidth(Estimate time, const Collective& collective) {
+Estimate per_time(double amount, Estimate time) {
   if (!time.is_tentative) time.note.clear();
   if (!time.interval) return time;
   if (time.interval->low == 0) return never_seen();
   const auto [value, low, high] = *time.interval;
-  time.interval = Interval{1 / value, 1 / high, 1 / low}.times(collective.bus_size());
+  time.interval = Interval{1 / value, 1 / high, 1 / low}.times(amount);
   return time;
 }
 
@@ -91,6 +92,7 @@ Estimates run_program(const Parameters& parameters, const Fabric& fabric, const 
   const auto program = parameters.workload.kind->make(parameters, fabric.hosts());
   const Fabric ready = with_virtual_channels(parameters, fabric);
   // A sweep of sizes is checked at its first point alone.
+  for (const auto& [key, reason] : program->size_errors()) refuse("{}: {}", key, reason);
   const Program::Totals totals = program->totals();
   for (const auto& [key, reason] : parameters.size_errors(totals.largest)) refuse("{}: {}", key, reason);
 
@@ -98,13 +100,16 @@ Estimates run_program(const Parameters& parameters, const Fabric& fabric, const 
   const auto alone = [&](const Message& message, const Header& header) {
     return lone_time(parameters, paths, paths.path_of(header), message.size);
   };
-  auto [timing, rule] = switching_for(totals, parameters, ready);
+  const auto events = parameters.events.any() ? std::make_unique<Disturbances>(parameters, fabric) : nullptr;
+  auto [timing, rule] = switching_for(totals, parameters, ready, events.get());
   if (parameters.has_traffic()) timing.mean_size = mean_padded_size(parameters);
-  ProgramRun run{program.get(), std::move(timing), rule, alone, has_chance(parameters), {}, parameters.lists_channels};
+  ProgramRun run{
+      program.get(), std::move(timing), rule, alone, has_chance(parameters, *program), {}, parameters.lists_channels,
+      events.get()};
   if (parameters.has_traffic()) run.background = traffic_run(parameters, fabric, ready, settings.seed);
   Estimates result = weft::simulate(run, settings, engine);
-  if (const CollectivePlanner* collective = program->collective())
-    result.metrics["bus_bandwidth"] = bus_bandwidth(result.metrics.at("completion_time"), collective->each);
+  for (const auto& [metric, amount] : program->amounts())
+    result.metrics[metric] = per_time(amount, result.metrics.at("completion_time"));
   return result;
 }
 
@@ -112,7 +117,7 @@ Estimates run_program(const Parameters& parameters, const Fabric& fabric, const 
 
 Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
   Estimates result = (parameters.workload.has_end() ? run_program : run_traffic)(parameters, fabric, settings, engine);
-  for (const auto& [metric, value] : exact_metrics(fabric))
+  for (const auto& [metric, value] : exact_metrics(parameters, fabric))
     result.metrics[metric] = {Status::exact, 0, Interval::around(value, 0)};
   return result;
 }

@@ -54,7 +54,7 @@ struct NsccKeys {
             read.quantity({.key = "nscc.bytes_per_ack",
                            .unit = Unit::bytes,
                            .preset = "16384 B",
-                           .help = "A receiver acknowledges after at most so much"}),
+                           .help = "A receiver acknowledges after at most so much, and sooner if the window is small"}),
             read.integer({.key = "nscc.entropies",
                           .preset = "64",
                           .range = {1, 4096},
@@ -127,6 +127,11 @@ class Nscc final : public CongestionControl {
   }
 
   [[nodiscard]] bool has_window_for(Bytes in_flight, Bytes next) const override { return in_flight + next <= window_; }
+  /// What the receiver holds back must fit into the window beside a full path.
+  [[nodiscard]] Bytes bytes_per_ack() const override {
+    const Bytes spare = largest() - line_rate_ * base_ - keys_->framing.full_packet();
+    return std::clamp(spare, 0.0, keys_->bytes_per_ack);
+  }
   Entropy next_entropy(Random& /*random*/) override { return paths_.next(); }
 
  private:
@@ -211,7 +216,7 @@ Transport make_nscc(const network::Parameters& parameters, const LongestRoute& l
   constexpr Seconds least_timeout = 15e-6;
   constexpr double full_queues_in_timeout = 6;
   auto keys = parameters.read<NsccKeys>();
-  keys.framing = Framing::of(parameters);
+  keys.framing = parameters.framing();
   keys.round_trip = longest.round_trip(keys.framing.full_packet() + keys.framing.ack);
   const auto marking = [=](BytesPerSecond link) {
     return Marking{keys.mark_from * keys.queue_limit(link), keys.mark_to * keys.queue_limit(link), 1};
@@ -219,7 +224,6 @@ Transport make_nscc(const network::Parameters& parameters, const LongestRoute& l
   return {.connect = connections_of<Nscc>(keys),
           .marking = marking,
           .queue_limit = [=](BytesPerSecond link) { return keys.queue_limit(link); },
-          .bytes_per_ack = keys.bytes_per_ack,
           .timeout = least_timeout + full_queues_in_timeout * keys.queue * keys.round_trip};
 }
 

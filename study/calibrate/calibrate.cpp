@@ -50,7 +50,10 @@ std::vector<FittedKey> keys_to_fit(const Study& study, const Misfit& misfit) {
   }
   if (names.empty()) names = usual_keys(study, misfit.points());
   const Values in_force = values_in_force(scenario, study.points()[misfit.points().front()]);
-  const Seconds typical_time = misfit.shortest_time() < infinity ? misfit.shortest_time() / 20 : 1e-6;
+  // A step of training takes seconds, and still has latencies of microseconds.
+  constexpr Seconds longest_typical_time = 20e-6;
+  const Seconds typical_time =
+      misfit.shortest_time() < infinity ? std::min(misfit.shortest_time() / 20, longest_typical_time) : 1e-6;
   std::vector<FittedKey> keys;
   for (const std::string& name : names) {
     const Parameter& key = scenario.system->parameter(name);

@@ -2,6 +2,7 @@
 
 #include "study/measured/measurements.hpp"
 #include "study/scenario/error_list.hpp"
+#include "study/scenario/jobs.hpp"
 #include "study/scenario/plots.hpp"
 #include "study/scenario/user_models.hpp"
 #include "study/scenario/values.hpp"
@@ -12,9 +13,9 @@ namespace {
 constexpr std::size_t largest_scenario = 1'000'000;
 
 const std::vector<std::string>& section_names() {
-  static const std::vector<std::string> names{"weft",    "title",    "system",    "parameters",   "cases",    "sweep",
-                                              "run",     "validate", "platform",  "models",       "optimise", "plots",
-                                              "explain", "measured", "calibrate", "calibrated_on"};
+  static const std::vector<std::string> names{"weft",    "title",    "system",    "parameters",    "cases",    "sweep",
+                                              "run",     "validate", "platform",  "models",        "optimise", "plots",
+                                              "explain", "measured", "calibrate", "calibrated_on", jobs_key};
   return names;
 }
 
@@ -51,6 +52,7 @@ class Reader {
       errors_.attempt(system->second->place, "system", [&] {
         scenario_.system = &system_named(text_of(*system->second));
         scenario_.models = scenario_.system->models;
+        declare_jobs(root, scenario_, errors_);
       });
     else
       errors_.add(root.place, "system", "is missing; `weft describe` lists the systems");
@@ -67,6 +69,7 @@ class Reader {
       std::erase_if(scenario_.explanations, [left = scenario_.swept_names()](const auto& entry) {
         return std::ranges::find(left, entry.first) == left.end();
       });
+      take_jobs_as_workload(scenario_, errors_);
       check_sweeps();
       check_rivals();
       if (required_) read_required(*required_);
@@ -99,7 +102,8 @@ class Reader {
       if (parse_number(text_of(node)) != 1) refuse("this release reads format 1, not {}", excerpt(node.text));
     } else if (name == "title") {
       if (!node.is_blank()) scenario_.title = trimmed(text_of(node));
-    } else if (name == platform_key && scenario_.system != nullptr && scenario_.system->survey) {
+    } else if (scenario_.system != nullptr &&
+               (name == jobs_key || (name == platform_key && scenario_.system->survey))) {
       Node entry = node;
       entry.key = name;
       read_settings({.type = Node::Type::map, .children = {entry}}, "", scenario_.system->parameters,

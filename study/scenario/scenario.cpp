@@ -49,6 +49,13 @@ Values with_defaults(const Settings& settings, const Declarations& declarations)
   return values;
 }
 
+/// Whether the key's default goes by one that the scenario gives.
+bool follows_given_key(const Scenario& scenario, const Parameter& parameter) {
+  if (!parameter.preset_under) return false;
+  const std::string& choice = parameter.preset_under->choice;
+  return scenario.gives(choice) || follows_given_key(scenario, scenario.system->parameter(choice));
+}
+
 Values unswept_values(const Scenario& scenario, const std::vector<Sweep>& sweeps) {
   const Declarations& keys = scenario.system->parameters;
   Values fixed = with_defaults(scenario.parameters, keys);
@@ -56,8 +63,7 @@ Values unswept_values(const Scenario& scenario, const std::vector<Sweep>& sweeps
   // Written out, these defaults would change the scenario's meaning.
   for (const Parameter& parameter : keys)
     if (!scenario.parameters.contains(parameter.key) &&
-        (scenario.gives(rival_of(keys, parameter.key)) ||
-         (parameter.preset_under && scenario.gives(parameter.preset_under->choice))))
+        (scenario.gives(rival_of(keys, parameter.key)) || follows_given_key(scenario, parameter)))
       fixed.erase(parameter.key);
   return fixed;
 }

@@ -48,6 +48,7 @@ struct Scenario {
   Path file{};
   std::string title{};
   const System* system = nullptr;
+  std::shared_ptr<const System> system_with_jobs{};  ///< It has their keys too, and `system` then points to it.
   Settings parameters{};
   std::vector<Case> cases{};
   std::vector<Sweep> sweeps{};

@@ -228,4 +228,25 @@ TEST_CASE("on one shared link, refined is processor sharing") {
   CHECK_THAT(point.predicted("refined", "latency").value(), WithinRel(4e-3, 0.01));
 }
 
+TEST_CASE("a small window of nscc does not wait for delayed acknowledgements") {
+  const Workspace here;
+  here.write("flows.csv", "0,0,1,1000000\n");
+  const PointResult point =
+      here.run(on_ethernet(star + from_list +
+                           "transport: nscc, packet_size: 4096, link: {bandwidth: 10 Gb/s, latency: 1 us}"))
+          .points.at(0);
+  CHECK_THAT(completion(point), WithinRel(1e6 * 4160 / 4096 / 1.25e9, 0.02));
+}
+
+TEST_CASE("selective recovery finds a gap without a time-out, and a drop pauses its input") {
+  const Workspace here;
+  here.write("flows.csv", "0,0,1,4000000\n");
+  const std::string keys = star + from_list + "transport: none, ethernet.recovery: selective, ";
+  CHECK(completion(here.run(on_ethernet(keys + "link.loss: 0.1%", "run: {samples: 2}")).points.at(0)) <
+        1.05 * 4.192e6 / 12.5e9);
+  here.write("flows.csv", "0,1,0,400000\n0,2,0,400000\n");
+  CHECK(value_of(here.run(on_ethernet(keys + "ethernet: {buffer_size: 150 kB, headroom: 0}")).points.at(0), "pauses") >
+        5);
+}
+
 }  // namespace weft

@@ -15,6 +15,8 @@
 #include "study/study.hpp"
 #include "validate/user_predictions.hpp"
 #include "workloads/availability_log.hpp"
+#include "workloads/chakra/trace_file.hpp"
+#include "workloads/event_file.hpp"
 #include "workloads/memory_trace.hpp"
 #include "workloads/mpi/mpi_files.hpp"
 #include "workloads/ranks/goal_file.hpp"
@@ -133,6 +135,14 @@ const std::vector<Parser>& all_parsers() {
          static_cast<void>(parse_scenario(
              "system: network\nparameters: {topology.kind: rails, servers: 2}\nmeasured: " + file.string(), "s.yaml"));
        }},
+      {"events",
+       ".csv",
+       {"1 ms,leaf 0,0.5\n", "Title\nShare (%);Link;Time (us)\n50;host 1;0,5\n"},
+       [](const Path& file) { read_events(file, 1, "", [](Seconds, const std::string&, Ratio) {}); }},
+      {"chakra",
+       ".et",
+       {"\x03\x0a\x01v\x06\x08\x01\x18\x04\x38\x07\x0e\x08\x02\x18\x07\x2a\x01\x01\x52\x05\x0a\x01n\x48\x09"},
+       [](const Path& file) { static_cast<void>(chakra::read_trace(file)); }},
       {"memory-trace",
        ".trace",
        {"# note\n0 w 10000\n3 r 0x1f08\n", "cpu;op;address\r\n1;Read;FF\r\n"},

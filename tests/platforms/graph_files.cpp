@@ -14,8 +14,8 @@ Fabric fabric_in(const std::string& text, Values keys = {}) {
 /// "hosts switches cables"
 std::string counts(const std::string& text, const Values& keys = {}) {
   const Fabric fabric = fabric_in(text, keys);
-  return fmt::format("{} {} {}", fabric.nodes.size(), network::exact_metrics(fabric)["switches"],
-                     network::exact_metrics(fabric)["cables"]);
+  return fmt::format("{} {} {}", fabric.nodes.size(), network::counts_of(fabric)["switches"],
+                     network::counts_of(fabric)["cables"]);
 }
 
 std::string refusal(const std::string& text, const Values& keys = {}) {

@@ -94,9 +94,7 @@ constexpr Effort exactly{infinity, infinity, false};
 
 TEST_CASE("named topologies have the sizes worked out by hand") {
   using Counts = std::map<std::string, double>;
-  const auto counts = [](const std::string& keys) {
-    return network::exact_metrics(fabric_of("topology: {" + keys + "}"));
-  };
+  const auto counts = [](const std::string& keys) { return network::counts_of(fabric_of("topology: {" + keys + "}")); };
   const auto of = [](double hosts, double switches, double between, double diameter) {
     return Counts{{"hosts", hosts}, {"switches", switches}, {"cables", hosts + between}, {"diameter", diameter}};
   };

@@ -200,7 +200,7 @@ TEST_CASE("a crossover is marked, and each curve has its timeline, whose bars ha
   CHECK_THAT(first_screen(here),
              has("ring at 100 MB to 10 GB") &&
                  has("halving-doubling has the lowest completion_time at collective.size = 10 kB to 31.623 MB"));
-  CHECK_THAT(here.read("out/plots/completion_time.gp"), has("halving-doubling wins below 42.1 MB, ring above"));
+  CHECK_THAT(here.read("out/plots/completion_time.gp"), has("halving-doubling wins below about 42.1 MB, ring above"));
   CHECK(exists(here / "out/plots/timeline.2.svg"));
   CHECK_FALSE(exists(here / "out/plots/hosts.svg"));
   for (const int width : {1280, 390}) CHECK(layout_faults(here, width) == "legible");

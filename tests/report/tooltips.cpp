@@ -14,7 +14,7 @@ constexpr const char* hover_on_markers = R"js(
   const canvas = document.querySelector('figure .canvas');
   const {left, top, width, height} = canvas.getBoundingClientRect();
   const placesOf = series => [
-    ...[...series.querySelectorAll('use')].map(mark => mark.getBoundingClientRect())
+    ...[...series.querySelectorAll('use:not([href="#mark-ring"])')].map(mark => mark.getBoundingClientRect())
         .map(box => [box.x + box.width / 2, box.y + box.height / 2]),
     ...[...(series.querySelector('.dots')?.getAttribute('d') ?? '').matchAll(/M([\d.]+) ([\d.]+)/g)]
         .map(([, x, y]) => [left + x * width / 1000, top + y * height / 1000])];

@@ -105,7 +105,7 @@ TEST_CASE("servers that do not fit are refused with the reason") {
       {"servers: 1", "gives 1 host"},
       {"servers: 2, server.gpus: 300", "set server.nics"},
       {"servers: 100000, server.gpus: 8", "the limit is 262144"},
-      {"topology.planes: 2, switching: router", "cut-through or flow"},
+      {"topology.planes: 2, switching: router", "cut-through, ethernet or flow"},
       {"topology.planes: 2, failures.links: 1", "all planes are alike"},
       {"collective: {kind: all-gather, algorithm: tree}", "all-gather takes ring, halving-doubling, nccl or mpi"},
       {"collective: {algorithm: halving-doubling, protocol: LL}", "is for the algorithms that NCCL has"},

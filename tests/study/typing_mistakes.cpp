@@ -114,9 +114,11 @@ TEST_CASE("a name is suggested only if it is near, and else the choices are list
   };
   CHECK_THAT(errors("{fabric: torus}"), has("choose platform, hosts") && !has("did you mean"));
   CHECK_THAT(errors("{fabric: torus}"), has("which `weft describe network` lists") && !has("traffic.burst"));
-  CHECK_THAT(errors("{link: {colour: red}}"), has("unknown key; choose link.bandwidth or link.latency\n"));
+  CHECK_THAT(errors("{host_link: {colour: red}}"),
+             has("unknown key; choose host_link.bandwidth or host_link.latency\n"));
   CHECK_THAT(errors("{traffic.pattern: butterfly}"), has("expected uniform, hotspot") && !has("did you mean"));
-  CHECK_THAT(errors("{switching: circuit}"), has("expected cut-through, flow, router") && !has("did you mean"));
+  CHECK_THAT(errors("{switching: circuit}"),
+             has("expected cut-through, ethernet, flow, router") && !has("did you mean"));
   CHECK_THAT(errors("{rtae: 5}"), has("did you mean 'rate'?"));
   CHECK_THAT(errors("{size: 5}"), has("did you mean"));
   CHECK_THAT(errors("{traffic.pattern: hotspots}"), has("did you mean 'hotspot'?"));

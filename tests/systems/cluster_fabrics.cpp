@@ -29,9 +29,10 @@ TEST_CASE("two hosts are an M/G/1 queue in order, and near processor sharing in 
   CHECK_THAT(simulated_value(results.points[1], "slowdown"), WithinRel(1 / 0.4, 0.05));
   CHECK(simulated_value(results.points[0], "slowdown_p99") > 3 * simulated_value(results.points[1], "slowdown_p99"));
   CHECK(agree(results.points[1].interval("accepted_load"), 0.6, 0.003));
-  CHECK_THAT(detail(results.points[0], "simulation", "slowdown", "up to 1 kB") /
-                 static_cast<double>(results.points[0].estimate("latency")->samples),
-             WithinAbs(0.8, 0.01));
+  const std::vector<Detail> by_size = results.points[0].table(simulation, tables::slowdown);
+  const auto small = std::ranges::find(by_size, "messages", &Detail::quantity);
+  CHECK(small->item == "up to 1 kB");
+  CHECK_THAT(small->value / static_cast<double>(results.points[0].estimate("latency")->samples), WithinAbs(0.8, 0.01));
 }
 
 TEST_CASE("a lone message has a slowdown of 1 under every rule") {

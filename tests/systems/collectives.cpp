@@ -123,7 +123,7 @@ TEST_CASE("a collective that cannot run is refused with its key") {
     return ending.output + ending.errors;
   };
   CHECK_THAT(refusal("collective.algorithm: binomial"),
-             has("s.yaml:2: collective.algorithm: this kind of collective takes ring or"));
+             has("s.yaml:2: collective.algorithm: all-reduce takes ring, halving-doubling"));
   CHECK_THAT(refusal("collective.ranks: 5, collective.groups: 2"), has("gives 10 ranks in all, and there are 8 hosts"));
   CHECK_THAT(refusal("collective.groups: 5"), has("fewer than 2 ranks"));
   CHECK_THAT(refusal("switching: wormhole"), has("`wormhole` carries only"));

@@ -283,7 +283,7 @@ TEST_CASE("peers' lists and placements give the times worked out by hand") {
   CHECK(microseconds(
             "schedule",
             goal({"send 1000b to 1", "a: recv 1000b from 0; b: send 1000b to 2; b requires a", "recv 1000b from 1"}),
-            ", placement: " + ranks) == 3);
+            ", server.bandwidth: 1 GB/s, placement: " + ranks) == 4);
 }
 
 TEST_CASE("a list's times may start late") {
@@ -301,11 +301,12 @@ TEST_CASE("messages.csv has each message of each point, and stays with its resul
   const Workspace here;
   here.write("list.csv", "time (us),source,destination,size\n11,0,2,4000\n1,1,2,14 kB\n1,3,3,5\n");
   const std::string scenario =
-      on_one_switch(4, "workload: messages, file: list.csv, list_messages: true", "sweep: {size_scale: [1, 0.5]}");
+      on_one_switch(4, "workload: messages, file: list.csv, list_messages: true, server.bandwidth: 5 MB/s",
+                    "sweep: {size_scale: [1, 0.5]}");
   const std::string rows =
       "point,message,source,destination,size,start,arrived,acknowledged,slowdown\n"
-      "0,2,3,3,5,1e-06,1e-06,,\n0,0,0,2,4000,1.1e-05,2.1e-05,,1.66667\n0,1,1,2,14000,1e-06,2.1e-05,,1.25\n"
-      "1,2,3,3,2.5,1e-06,1e-06,,\n1,1,1,2,7000,1e-06,1e-05,,1\n1,0,0,2,2000,1.1e-05,1.5e-05,,1\n";
+      "0,2,3,3,5,1e-06,2e-06,,\n0,0,0,2,4000,1.1e-05,2.1e-05,,1.66667\n0,1,1,2,14000,1e-06,2.1e-05,,1.25\n"
+      "1,2,3,3,2.5,1e-06,1.5e-06,,\n1,1,1,2,7000,1e-06,1e-05,,1\n1,0,0,2,2000,1.1e-05,1.5e-05,,1\n";
   const auto sorted = [](const std::string& text) {
     std::istringstream lines(text);
     return std::multiset<std::string>(std::istream_iterator<std::string>(lines), {});

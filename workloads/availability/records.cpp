@@ -41,11 +41,14 @@ AvailabilityLog Records::log() {
   double first = infinity;
   double last = -infinity;
   std::vector<Session> sessions;
+  std::map<std::string, std::size_t> counts;
   for (auto& [machine, history] : machines_) {
     std::ranges::stable_sort(history, {}, [&](const Record& record) { return std::pair(start(record), record.kind); });
     first = std::min(first, start(history.front()));
     for (const Record& record : history) last = std::max(last, timeline_.value(record.end));
-    std::ranges::copy(sessions_of(machine, history), std::back_inserter(sessions));
+    const std::vector<Session> own = sessions_of(machine, history);
+    sessions.insert(sessions.end(), own.begin(), own.end());
+    counts[machine] = own.size();
   }
   if (sessions.empty()) refuse("{}: has no row in which a machine is up", file_);
   const Seconds scale = timeline_.has_dates() ? 1 : unit_;
@@ -54,7 +57,8 @@ AvailabilityLog Records::log() {
   if (span <= 0 || span >= 1e15)
     refuse("{}: spans {}, and must span above 0 and under 1e15 s", file_, format_quantity(span, Unit::seconds));
   for (Session& session : sessions) session = {(session.start - first) * scale, (session.end - first) * scale};
-  return {std::move(sessions), span, machines_.size(), timeline_.has_dates() ? std::nullopt : std::optional(unit_)};
+  return {std::move(sessions), span, machines_.size(), std::move(counts),
+          timeline_.has_dates() ? std::nullopt : std::optional(unit_)};
 }
 
 void Records::check_seconds(double first, double last) const {

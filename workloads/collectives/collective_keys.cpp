@@ -23,10 +23,12 @@ std::vector<Algorithm> algorithms_of(CollectiveKind kind) {
 }
 
 Algorithm declare_algorithm(ParameterReader& read, CollectiveKind kind) {
-  const auto given = read.optional_choice<Algorithm>(
-      {.key = "collective.algorithm",
-       .choices = {algorithm_names.begin(), algorithm_names.end()},
-       .help = "If absent, `pairwise` for all-to-all, `binomial` for broadcast and reduce, and else `ring`"});
+  const auto given =
+      read.optional_choice<Algorithm>({.key = "collective.algorithm",
+                                       .choices = {algorithm_names.begin(), algorithm_names.end()},
+                                       .help = "If absent, `pairwise` for all-to-all, `binomial` for broadcast and "
+                                               "reduce, and else `ring`. In `training` it is `nccl`",
+                                       .preset_under = OtherPreset{"workload", {"training"}, "nccl"}});
   // One exchange can go only one way, whatever the other points of a scenario take.
   const bool counts = given && (kind != CollectiveKind::send_receive || given == Algorithm::nccl);
   return counts ? *given : algorithms_of(kind).front();
@@ -79,6 +81,13 @@ CollectiveKeys CollectiveKeys::declare(ParameterReader& read) {
                                     .preset = "0 ns",
                                     .help = "From the call to the first message, beside the protocol's own start"}),
   };
+}
+
+Algorithm CollectiveKeys::algorithm_for(CollectiveKind other) const {
+  const std::vector<Algorithm> fitting = algorithms_of(other);
+  if (std::ranges::count(fitting, algorithm) > 0) return algorithm;
+  if (protocol == Protocol::none) return fitting.front();
+  return other == CollectiveKind::all_to_all ? Algorithm::all_at_once : Algorithm::ring;
 }
 
 KeyErrors CollectiveKeys::errors() const {

@@ -9,7 +9,7 @@ namespace weft {
 inline constexpr std::array collective_names{"all-reduce", "all-gather", "reduce-scatter", "all-to-all",
                                              "broadcast",  "reduce",     "send-receive"};
 
-/// The keys of `workload: collective`.
+/// The keys of `workload: collective`. Workloads that have collectives share those that say how they run.
 struct CollectiveKeys {
   CollectiveKind kind;
   Algorithm algorithm;
@@ -22,6 +22,8 @@ struct CollectiveKeys {
 
   static CollectiveKeys declare(ParameterReader& read);
   [[nodiscard]] KeyErrors errors() const;
+  /// `algorithm`, if it fits that kind.
+  [[nodiscard]] Algorithm algorithm_for(CollectiveKind other) const;
 };
 
 }  // namespace weft

@@ -1,9 +1,6 @@
 #include <fmt/format.h>
 
-#include "workloads/collectives/collective_keys.hpp"
-#include "workloads/collectives/pipeline_run.hpp"
-#include "workloads/collectives/step_run.hpp"
-#include "workloads/ranks/program.hpp"
+#include "workloads/collectives/library.hpp"
 
 namespace weft {
 namespace {
@@ -15,15 +12,8 @@ class CollectiveProgram final : public Program {
  public:
   CollectiveProgram(const network::Parameters& parameters, const Hosts& hosts)
       : Program(parameters, hosts),
-        keys_(parameters.read<CollectiveKeys>()),
-        planner_{{keys_.kind, keys_.algorithm, static_cast<Rank>(keys_.ranks.value_or(places() / keys_.groups)), 0},
-                 keys_.protocol,
-                 keys_.launch_time,
-                 servers,
-                 hosts.bandwidth(0) * servers.gpus / servers.nics / parameters.topology.efficiency},
-        pieces_(parameters.detail == network::Method::fast && parameters.switching->splits_messages()
-                    ? Pieces::long_flows
-                    : Pieces::chunks) {
+        library_(parameters, hosts),
+        planner_(library_.planner(keys_.kind, static_cast<Rank>(keys_.ranks.value_or(places() / keys_.groups)), 0)) {
     resize(keys_.size);
     ranks = static_cast<Rank>(std::min<std::size_t>(planner_.each.ranks * keys_.groups, no_rank));
   }
@@ -42,36 +32,28 @@ class CollectiveProgram final : public Program {
 
   [[nodiscard]] Totals totals() const override {
     const std::vector<NodeId> hosts = placement(0);
-    const CollectivePlan plan = planner_.plan(hosts);
     Totals sums;
-    if (plan.is_pipelined) {
-      const Pipeline pipeline = pipeline_of(plan, hosts);
-      const double messages = messages_per_stream(pipeline, pieces_);
-      for (const Pipeline::Stream& stream : pipeline.streams) sums.add(stream.size / messages, messages);
-      sums.waiting = 2.0 * ranks * std::max(plan.overheads.inside, plan.overheads.between);
-    } else {
-      const Collective& each = plan.collective;
-      for (std::uint32_t step = 0; step < each.steps(); ++step)
-        sums.add(each.step(0, step).size, each.messages() / each.steps() * groups());
-    }
+    library_.count(planner_.plan(hosts), hosts, 1, sums);
     return sums;
   }
 
   void resize(double size) final {
     planner_.each.size = size * (keys_.kind == CollectiveKind::send_receive ? static_cast<double>(keys_.window) : 1);
   }
+  [[nodiscard]] std::map<std::string, double> amounts() const override {
+    return {{"bus_bandwidth", planner_.each.bus_size()}};
+  }
   [[nodiscard]] const CollectivePlanner* collective() const override { return &planner_; }
 
  private:
   [[nodiscard]] double groups() const { return static_cast<double>(keys_.groups); }
   [[nodiscard]] std::unique_ptr<Application> start(std::vector<NodeId> hosts) const override {
-    const CollectivePlan plan = planner_.plan(hosts);
-    return plan.is_pipelined ? run_pipeline(plan, hosts, pieces_) : run_in_steps(plan, hosts);
+    return library_.run(planner_.plan(hosts), hosts);
   }
 
-  CollectiveKeys keys_;
+  CollectiveLibrary library_;
+  CollectiveKeys keys_ = library_.keys;
   CollectivePlanner planner_;
-  Pieces pieces_;
 };
 
 Values collective_values(const network::Parameters& parameters, std::size_t hosts) {
@@ -81,10 +63,8 @@ Values collective_values(const network::Parameters& parameters, std::size_t host
 
 void add_idle_collective_keys(const network::Parameters& parameters, IdleKeys& idle) {
   const auto keys = parameters.read<CollectiveKeys>();
-  const bool may_reduce = keys.algorithm == Algorithm::nccl && parameters.servers.reduces;
   idle.unless(keys.kind == CollectiveKind::send_receive, "collective.kind is send-receive", {"collective.window"});
-  idle.unless(may_reduce || keys.algorithm == Algorithm::in_network,
-              "collective.algorithm is in-network, or nccl with server.reduces", {"server.reduce_efficiency"});
+  add_idle_reduction_keys(parameters, idle);
 }
 
 const Registration<WorkloadKind> collective_kind({
@@ -97,10 +77,7 @@ const Registration<WorkloadKind> collective_kind({
     .errors = [](const network::Parameters& parameters) { return parameters.read<CollectiveKeys>().errors(); },
     .derived_values = collective_values,
     .add_idle_keys = add_idle_collective_keys,
-    .has_protocols =
-        [](const network::Parameters& parameters) {
-          return parameters.read<CollectiveKeys>().protocol != Protocol::none;
-        },
+    .has_protocols = has_protocols,
     .make = program_of<CollectiveProgram>,
 });
 

@@ -60,7 +60,8 @@ class PipelineBuilder {
         const NodeId from = (*hosts_)[first + rank];
         const NodeId to = (*hosts_)[first + step.to];
         const bool is_inside = plan_->servers.server_of(from) == plan_->servers.server_of(to);
-        add(first + rank, first + step.to, plan_->rail_between(from, to), source, target, step.size,
+        add(first + rank, first + step.to, plan_->rail_between(from, to), source, target,
+            step.size * (plan_->weight ? plan_->weight(rank, step.to) : 1),
             is_inside ? overheads_.inside : overheads_.between);
       }
   }

@@ -8,28 +8,32 @@ namespace {
 /// The chunks of a stream that wait for their data. More of them follow the chunked form more closely.
 std::uint32_t marks_of(const Pipeline& pipeline, Pieces pieces) {
   constexpr std::size_t marks_in_all = 40'000;
+  const std::size_t most = pieces == Pieces::few_long_flows ? 3 : 48;
   const auto affordable =
-      static_cast<std::uint32_t>(std::clamp<std::size_t>(marks_in_all / pipeline.streams.size(), 3, 48));
+      static_cast<std::uint32_t>(std::clamp<std::size_t>(marks_in_all / pipeline.streams.size(), 3, most));
   return pieces == Pieces::chunks ? pipeline.chunks : std::min(pipeline.chunks, affordable);
 }
 
 class PipelineRun : public Application {
  public:
   PipelineRun(const CollectivePlan& plan, Pipeline given, const std::vector<NodeId>& hosts)
-      : Application(hosts, plan.start), pipeline(std::move(given)), remark_(plan.remark()) {
+      : Application(hosts, plan.start * plan.repeats, true),
+        pipeline(std::move(given)),
+        repeats(plan.repeats),
+        remark_(plan.remark()) {
     choices = plan.choices();
   }
 
-  [[nodiscard]] bool is_pipelined() const final { return true; }
   [[nodiscard]] std::string remark() const final { return remark_; }
 
  protected:
   void send_on(std::uint32_t index, std::uint32_t chunks, Token token, const CriticalPath& path) {
     const Pipeline::Stream& stream = pipeline.streams[index];
-    send(stream.from, stream.to, stream.size * chunks / pipeline.chunks, token, path, {stream.rail, index});
+    send(stream.from, stream.to, repeats * stream.size * chunks / pipeline.chunks, token, path, {stream.rail, index});
   }
 
   Pipeline pipeline;
+  double repeats;
 
  private:
   std::string remark_;
@@ -99,7 +103,9 @@ class MarkedRun final : public PipelineRun {
 
   void has_arrived(Token token, const CriticalPath& path) override {
     if (!is_mark(token)) return;
-    const Seconds overhead = pipeline.streams[stream_of(token)].overhead;
+    const Pipeline::Stream& stream = pipeline.streams[stream_of(token)];
+    Seconds overhead = repeats * stream.overhead;
+    if (repeats > 1) overhead += (repeats - 1) * alone(stream.from, stream.to, stream.rail).wire;
     if (overhead == 0) return is_due(token, path);
     wake_at_end_of(path + CriticalPath{.wire = overhead}, token);
   }
@@ -134,13 +140,11 @@ class RingRun final : public PipelineRun {
     for (std::uint32_t stream = 0; stream < awaited_; ++stream) send_on(stream, pipeline.chunks, stream, {});
   }
 
-  void has_left(Token /*stream*/, const CriticalPath& /*path*/) override {}
-
   void has_arrived(Token stream, const CriticalPath& path) override {
     Hop& hop = hops_[pipeline.streams[stream].source];
     const CriticalPath sending{.sending = path.sending, .contention = path.contention};
     hop = {longer(hop.sending, sending * (1.0 / pipeline.chunks)),
-           std::max(hop.latency, path.wire + pipeline.streams[stream].overhead)};
+           std::max(hop.latency, repeats * (path.wire + pipeline.streams[stream].overhead))};
     if (--awaited_ > 0) return;
     CriticalPath end;
     for (std::size_t first = 0; first < hops_.size(); first += pipeline.ring_size)
@@ -171,10 +175,15 @@ class RingRun final : public PipelineRun {
 };
 
 bool is_sent_whole(const Pipeline& pipeline, Pieces pieces) {
-  return pipeline.ring_size > 0 && pieces == Pieces::long_flows;
+  return pipeline.ring_size > 0 && pieces != Pieces::chunks;
 }
 
 }  // namespace
+
+Pieces pieces_for(const network::Parameters& parameters) {
+  const bool is_fast = parameters.detail == network::Method::fast && parameters.switching->splits_messages();
+  return is_fast ? Pieces::long_flows : Pieces::chunks;
+}
 
 std::unique_ptr<Application> run_pipeline(const CollectivePlan& plan, const std::vector<NodeId>& hosts, Pieces pieces) {
   Pipeline pipeline = pipeline_of(plan, hosts);

@@ -32,6 +32,11 @@ struct CollectivePlan {
   Seconds start;  ///< Of the first message.
   bool is_pipelined;
   bool is_chosen;  ///< By a library, and not by the user.
+  // The next two are for a pipeline.
+  /// So many in a row are run as one, with all its sizes and latencies that many times as large.
+  double repeats = 1;
+  /// Of an all-to-all, by the places of two ranks in their group: how much more than the mean goes between them.
+  std::function<double(Rank from, Rank to)> weight{};
 
   /// An all-to-all goes by the destination's rail.
   [[nodiscard]] Rail rail_between(NodeId from, NodeId to) const;

@@ -20,7 +20,6 @@ class ListRun final : public Application {
  private:
   [[nodiscard]] bool sends_flows() const override { return true; }
   void begin() override { wake_for(0); }
-  void has_left(Token /*token*/, const CriticalPath& /*path*/) override {}
   [[nodiscard]] std::optional<std::uint64_t> number_of(Token token) const override { return token; }
 
   void is_due(Token index, const CriticalPath& path) override {
@@ -71,7 +70,7 @@ class ListProgram final : public Program {
   }
 
   [[nodiscard]] Totals totals() const override {
-    Totals sums{.waiting = list_.last_time};
+    Totals sums{.waiting = list_.last_time, .origin = list_.origin};
     for (const MessageList::Entry& entry : list_.entries) sums.add(entry.size * settings.size_scale);
     return sums;
   }
@@ -89,6 +88,7 @@ class ListProgram final : public Program {
 
 const Registration<WorkloadKind> list_kind({.name = "messages",
                                             .own_keys = declarations_of<ListKeys>(),
+                                            .names_hosts = true,
                                             .make = program_of<ListProgram>});
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "core/files.hpp"
 #include "core/units.hpp"
+#include "workloads/collectives/collective.hpp"
 #include "workloads/ranks/rank.hpp"
 
 namespace weft {
@@ -27,7 +28,8 @@ struct Operation {
     synchronous_send,  ///< It waits for its receive, however small it is.
     receive,
     compute,
-    signal  ///< It ends a receive of its own rank, and is no message.
+    signal,      ///< It ends a receive of its own rank, and is no message.
+    collective,  ///< Its tag is its place in `Schedule::collectives`.
   };
 
   Kind kind = Kind::compute;
@@ -56,6 +58,13 @@ class Dependent {
   std::uint32_t bits_ = 0;
 };
 
+/// One collective, which starts when all its ranks have reached it, and ends for all at once.
+struct GroupCall {
+  CollectiveKind kind;
+  Bytes size;
+  std::uint32_t group;  ///< As a place in `Schedule::groups`.
+};
+
 /// The operations of all ranks, and the order among those of each.
 class Schedule {
  public:
@@ -79,7 +88,9 @@ class Schedule {
   [[nodiscard]] std::string place(OperationId id) const;
 
   Rank ranks = 0;
-  std::uint32_t nics = 1;            ///< One more than the highest that a send names.
+  std::uint32_t nics = 1;  ///< One more than the highest that a send names.
+  std::vector<std::vector<Rank>> groups;
+  std::vector<GroupCall> collectives;
   std::vector<Path> files;           ///< One for all ranks, or one for each.
   std::vector<std::string> remarks;  ///< On what the file has and weft leaves out.
 

@@ -18,9 +18,10 @@ constexpr std::size_t most_ranks_named = 6;
 class ScheduleRun final : public Application {
  public:
   ScheduleRun(const Schedule& schedule, std::vector<NodeId> hosts, const WorkloadSettings& settings,
-              bool sends_in_order, std::uint32_t nics)
+              bool sends_in_order, std::uint32_t nics, const CollectiveLibrary* library)
       : Application(std::move(hosts)),
         schedule_(&schedule),
+        library_(library),
         size_scale_(settings.size_scale),
         eager_limit_(settings.eager_limit.value_or(infinity)),
         nics_(nics),
@@ -41,6 +42,7 @@ class ScheduleRun final : public Application {
     for (const auto& entry : matching_.receives()) note(entry.operation);
     for (const auto& entry : matching_.sends())
       if (waits_for_receive(entry.operation)) note(entry.operation);
+    for (const auto& [call, operations] : joined_) std::ranges::for_each(operations, note);
     if (waiting.empty()) return cycle_in_words();
 
     // From the first rank on, follow who waits for whom.
@@ -160,9 +162,28 @@ class ScheduleRun final : public Application {
     if (operation.is_send()) return start_send(id, path);
     release(id, true);
     if (operation.kind == receive) return post(id, path);
+    if (operation.kind == Operation::Kind::collective) return join(id, path);
     if (operation.kind == Operation::Kind::signal)
       if (const auto receiver = matching_.match_send(id, operation)) finish(*receiver);
     finish(id);
+  }
+
+  void join(OperationId id, const CriticalPath& path) {
+    const Tag number = at(id).tag;
+    const GroupCall& call = schedule_->collectives[number];
+    const std::vector<Rank>& group = schedule_->groups[call.group];
+    joined_[number].push_back(id);
+    if (joined_[number].size() < group.size()) return;
+    const std::vector<NodeId> hosts = hosts_of(group);
+    const CollectivePlanner planner =
+        library_->planner(call.kind, static_cast<Rank>(group.size()), call.size * size_scale_);
+    start_part(library_->run(planner.plan(hosts), hosts), group, number, path);
+  }
+
+  void has_ended(Token number, const Application& /*part*/, const CriticalPath& path) override {
+    const auto ended = joined_.extract(static_cast<Tag>(number));
+    for (const OperationId id : ended.mapped()) finish(id);
+    go_on(path);
   }
 
   /// Returns whether the send has to wait for the rank's earlier ones.
@@ -231,6 +252,9 @@ class ScheduleRun final : public Application {
 
   [[nodiscard]] std::string wait_in_words(OperationId id) const {
     const Operation& operation = at(id);
+    if (operation.kind == Operation::Kind::collective)
+      return fmt::format("rank {} waits at {} for the others to join a collective", operation.rank,
+                         schedule_->place(id));
     const std::string peer = operation.peer == any_rank ? "any rank" : fmt::format("rank {}", operation.peer);
     std::string which = operation.tag >= first_unnamed_tag ? "" : fmt::format(" with tag {}", operation.tag);
     if (operation.context % 2 == 1) which = " of a collective";
@@ -251,6 +275,8 @@ class ScheduleRun final : public Application {
   }
 
   const Schedule* schedule_;
+  const CollectiveLibrary* library_;
+  std::map<Tag, std::vector<OperationId>> joined_;  ///< By collective that has not ended.
   double size_scale_;
   Bytes eager_limit_;
   std::uint32_t nics_;                ///< Those that sends choose among. If it is 1, each takes its own.
@@ -270,6 +296,7 @@ ScheduleProgram::ScheduleProgram(const network::Parameters& parameters, const Ho
                                  bool sends_in_order)
     : Program(parameters, hosts), schedule_(std::move(schedule)), sends_in_order_(sends_in_order) {
   ranks = schedule_.ranks;
+  if (!schedule_.collectives.empty()) library_.emplace(parameters, hosts);
   for (const std::string& remark : schedule_.remarks) remarks += "; " + remark;
   if (schedule_.nics > servers.nics)
     remarks += servers.nics == 1 ? "; every `nic` is the host's one link"
@@ -283,12 +310,23 @@ Program::Totals ScheduleProgram::totals() const {
     if (schedule_[id].kind == Operation::Kind::compute) sums.waiting += schedule_[id].amount;
     sums.waiting += schedule_.lead(id);
   }
+  std::map<std::tuple<std::uint32_t, CollectiveKind, Bytes>, double> alike;
+  for (const auto& [kind, size, group] : schedule_.collectives) ++alike[{group, kind, size * settings.size_scale}];
+  const std::vector<NodeId> all = placement(0);
+  for (const auto& [call, times] : alike) {
+    const auto& [group, kind, size] = call;
+    std::vector<NodeId> hosts;
+    for (const Rank rank : schedule_.groups[group]) hosts.push_back(all[rank]);
+    const CollectivePlan plan = library_->planner(kind, static_cast<Rank>(hosts.size()), size).plan(hosts);
+    library_->count(plan, hosts, times, sums);
+    sums.waiting += times * plan.start;
+  }
   return sums;
 }
 
 std::unique_ptr<Application> ScheduleProgram::start(std::vector<NodeId> hosts) const {
   return std::make_unique<ScheduleRun>(schedule_, std::move(hosts), settings, sends_in_order_,
-                                       std::min(schedule_.nics, servers.nics));
+                                       std::min(schedule_.nics, servers.nics), library_ ? &*library_ : nullptr);
 }
 
 }  // namespace weft

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workloads/ranks/program.hpp"
+#include "workloads/collectives/library.hpp"
 #include "workloads/ranks/schedule.hpp"
 
 namespace weft {
@@ -16,6 +16,7 @@ class ScheduleProgram final : public Program {
  private:
   Schedule schedule_;
   bool sends_in_order_;
+  std::optional<CollectiveLibrary> library_;  ///< If the schedule has collectives.
 };
 
 }  // namespace weft

@@ -1,40 +1,40 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "core/outcome.hpp"
-#include "workloads/ranks/rank.hpp"
 
 namespace weft {
 
-/// What a few ranks, spread evenly over all, do over time. Its memory is fixed: bins grow wider as the run goes on.
+/// What a few of many ranks or stages do over time. Its memory is fixed: bins grow wider as the run goes on.
 class Timeline {
  public:
-  explicit Timeline(Rank ranks);
+  using Activity = std::size_t;
 
-  /// Notes the start (+1) or the end (-1) of so many computations and sends. With none, it notes that the rank lives.
-  void note(Rank rank, Seconds now, int computations = 0, int sends = 0) {
-    if (rank % stride_ == 0) note(rows_[rank / stride_], now, computations, sends);
-  }
+  /// Each of them is called by the noun and its number, and starts in the last activity.
+  Timeline(std::size_t count, std::string noun, std::vector<std::string> activities, std::size_t bins);
+
+  [[nodiscard]] bool shows(std::size_t number) const { return number % stride_ == 0; }
+  /// From now on, one that it shows does this.
+  void note(std::size_t number, Seconds now, Activity activity);
 
   /// The table `timeline`. Each bin shows one activity, and their shares are kept from bin to bin.
   [[nodiscard]] std::vector<Detail> details() const;
 
  private:
-  static constexpr std::size_t bins = 128;
-  using Times = std::array<Seconds, 3>;  ///< Computing, sending and waiting.
+  using Times = std::vector<Seconds>;  ///< By activity.
   struct Row {
     Seconds until = 0;
-    int computations = 0;
-    int sends = 0;
-    std::array<Times, bins> times{};
+    Activity activity;
+    std::vector<Times> bins;
   };
 
-  void note(Row& row, Seconds now, int computations, int sends);
   void widen();
 
-  Rank stride_;
+  std::string noun_;
+  std::vector<std::string> activities_;
+  std::size_t bins_;
+  std::size_t stride_;
   std::vector<Row> rows_;
   Seconds width_ = 1e-15;
 };
