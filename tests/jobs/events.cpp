@@ -81,8 +81,7 @@ TEST_CASE("events read the same however they were saved") {
 
 TEST_CASE("events that cannot be followed are refused with the reason") {
   const auto [events, keys, reason] = GENERATE(table<std::string, std::string, std::string>({
-      {"0,top 0,1\n1,tp 1,0\n", "",
-       "events.csv:2: the fabric has no link or switch 'tp 1'; did you mean 'top 1'"},
+      {"0,top 0,1\n1,tp 1,0\n", "", "events.csv:2: the fabric has no link or switch 'tp 1'; did you mean 'top 1'"},
       {"0,top 0,50\n", "", "events.csv:1: share: expected 0 to 1"},
       {"0,top 0,0\n", "switching: cut-through", "s.yaml:2: events: needs `switching` ethernet or flow"},
       {"0,top 0,0\n", "failures.mtbf: 1 s", "keep one"},

@@ -290,12 +290,17 @@ TEST_CASE("calibrated on one server of H100s and on one GPU in each of ten, weft
 }
 
 TEST_CASE("calibrate finds a GPU's efficiencies from steps that take seconds") {
-  const std::string keys = "system: network\nparameters: {topology.kind: rails, servers: 1, server.gpus: 2, workload: training, training.batch: 8";
+  const std::string keys =
+      "system: network\nparameters: {topology.kind: rails, servers: 1, server.gpus: 2, workload: training, "
+      "training.batch: 8";
   const Workspace here;
   std::string rows = "transformer.hidden,transformer.sequence,completion_time (s)\n";
-  const Results known = here.run(keys + ", gpu: {efficiency: 0.4, memory_efficiency: 0.9}}\nsweep: {transformer.hidden: [2048, 8192, 16384], transformer.sequence: [1024, 4096, 16384]}");
+  const Results known = here.run(keys +
+                                 ", gpu: {efficiency: 0.4, memory_efficiency: 0.9}}\nsweep: {transformer.hidden: "
+                                 "[2048, 8192, 16384], transformer.sequence: [1024, 4096, 16384]}");
   for (const PointResult& point : known.points)
-    rows += fmt::format("{},{},{}\n", format_exact(point.coordinates[0]), format_exact(point.coordinates[1]), completion(point));
+    rows += fmt::format("{},{},{}\n", format_exact(point.coordinates[0]), format_exact(point.coordinates[1]),
+                        completion(point));
   here.write("steps.csv", rows);
   const auto values = calibrated(here, keys + "}\nmeasured: steps.csv").at("values");
   CHECK_THAT(values.at("gpu.efficiency").get<double>(), WithinRel(0.4, 0.02));
