@@ -87,6 +87,15 @@ std::optional<Ratio> error_at(const Results& results, const PointResult& point, 
   return point.interval(metric) ? infinity : -infinity;
 }
 
+std::vector<const PointResult*> all_points_along(const Results& results, const std::vector<PointCurve>& curves,
+                                                 std::size_t axis) {
+  std::vector<const PointResult*> points;
+  for (const PointCurve& curve : curves) std::ranges::copy(curve.points, std::back_inserter(points));
+  if (has_numeric_x(results))
+    std::ranges::stable_sort(points, {}, [&](const PointResult* point) { return point->coordinates[axis]; });
+  return points;
+}
+
 }  // namespace
 
 Figures::Figures(const Results& results) : results_(&results), axis_(results.x_axis()) {
@@ -271,11 +280,7 @@ std::vector<Plot> Figures::heat_maps(const Metric& metric) const {
   const bool by_share = limit && curves[0].points.back()->load != curves[1].points.back()->load;
   if (by_share) columns.label += ", as a share of the limit";
   // Otherwise the columns are the values that any curve has.
-  std::vector<const PointResult*> places = curves.front().points;
-  for (std::size_t row = 1; row < curves.size() && !by_share; ++row)
-    std::ranges::copy(curves[row].points, std::back_inserter(places));
-  if (!by_share && has_numeric_x(*results_))
-    std::ranges::stable_sort(places, {}, [&](const PointResult* point) { return point->coordinates[*axis_]; });
+  const auto places = by_share ? curves.front().points : all_points_along(*results_, curves, *axis_);
   std::map<std::string, std::size_t> by_text;
   for (const PointResult* point : places) {
     const std::string text =

@@ -142,6 +142,8 @@ Curve along_size(ProgramModel model, const Parameters& parameters, const Fabric&
     program->resize(size);
     if (const KeyErrors found = program->size_errors(); !found.empty())
       return Prediction{.refusal = found.front().key + ": " + found.front().reason};
+    if (program->has_endless_traffic())
+      return Prediction{.refusal = "it has no model of endless traffic as a job, but only as the background `load`"};
     return model(parameters, fabric, *program);
   };
 }

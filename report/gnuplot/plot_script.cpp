@@ -164,6 +164,9 @@ PlotScript script_for(const Plot& plot) {
         "set object rectangle from graph 0, first {} to graph 1, first {} behind fc rgb '#e6eef5' fs solid noborder\n"
         "set xzeroaxis lt 1 lc rgb '#555555'\n",
         y.scaled(-*plot.band), y.scaled(*plot.band));
+  // gnuplot fails on a plot that has a legend and nothing to draw.
+  if (std::ranges::all_of(parts, [](const std::string& part) { return part.starts_with("keyentry"); }))
+    parts.emplace_back("NaN notitle");
   script.commands += fmt::format("plot {}\nunset output\n", fmt::join(parts, ", \\\n     "));
   return script;
 }

@@ -90,7 +90,7 @@ Value value_from(const Node& node, const Parameter& parameter, const Path& folde
   Value value = parameter.parse(node.text);
   const auto* path = parameter.names_file(value) ? std::get_if<std::string>(&value) : nullptr;
   if (path == nullptr || (parameter.key == platform_key && path->starts_with(shipped_prefix))) return value;
-  const std::string typed = (folder / *path).string();
+  std::string typed = (folder / *path).string();
   for (const std::string& ending : parameter.endings)
     if (const Path pattern = Path(typed + ending).lexically_normal();
         !is_regular_file(Path(typed)) && !matches_of(pattern).empty())

@@ -77,7 +77,7 @@ TEST_CASE("every byte arrives once, through loss, trimming and tiny buffers, as 
   const auto seed = GENERATE(range<std::uint64_t>(0, 40));
   Random random(seed);
   const auto one_of = [&](const Words& words) { return words[random.below(words.size())]; };
-  const std::string transport = transports[seed % transports.size()];
+  const std::string& transport = transports[seed % transports.size()];
   const std::string trouble =
       one_of({"link.loss: 0", "link.loss: 2%", "ethernet: {headroom: 0, reserve: 1100 B, buffer_size: 20 kB}",
               "ethernet: {reserve: 0, pause_share: 1e-4}"});
@@ -141,7 +141,7 @@ TEST_CASE("a cycle of pauses is named, and a connection that gets nowhere gives 
 TEST_CASE("a lost tail is sent again after the time-out") {
   const Workspace here;
   here.write("flows.csv", "0,1,0,1000\n");
-  const auto recovery = GENERATE("go-back-n", "selective");
+  const char* const recovery = GENERATE("go-back-n", "selective");
   const PointResult point =
       here.run(on_ethernet(star + from_list + "link.loss: 0.2, ethernet: {timeout: 100 us, recovery: " + recovery + '}',
                            "run: {precision: 4%}"))
@@ -210,9 +210,9 @@ TEST_CASE("what Ethernet cannot run is refused, and keys without an effect are n
 TEST_CASE("under flow, the models of shared links follow endless traffic") {
   const Workspace here;
   here.write("sizes.txt", "1000 0\n10000 0.5\n100000 0.9\n1000000 1\n");
-  const auto fabric = GENERATE("topology: {kind: fat-tree, ports: 4, levels: 3}",
-                               "topology: {kind: fat-tree, ports: 8}, routing: spray",
-                               "topology: {kind: torus, size: 4x4}, routing: ecmp");
+  const char* const fabric = GENERATE("topology: {kind: fat-tree, ports: 4, levels: 3}",
+                                      "topology: {kind: fat-tree, ports: 8}, routing: spray",
+                                      "topology: {kind: torus, size: 4x4}, routing: ecmp");
   CAPTURE(fabric);
   const PointResult point =
       here.run(fmt::format("system: network\nparameters: {{{}, switching: flow, message_sizes: sizes.txt, load: 0.5}}\n"

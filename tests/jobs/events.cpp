@@ -125,7 +125,7 @@ TEST_CASE("every message arrives once through links and switches that come and g
           .points.at(0);
   CAPTURE(point.estimate("completion_time")->note);
   CHECK(completion(point) > 375e3 / 50e9);
-  CHECK(point.estimate("latency_p99")->samples % (16 * 15) == 0);
+  CHECK(point.estimate("latency_p99")->samples % (16UL * 15) == 0);
 }
 
 TEST_CASE("a failed switch takes all its links out") {

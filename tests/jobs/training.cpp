@@ -65,6 +65,15 @@ TEST_CASE("the bytes of each kind of parallelism are those of the papers") {
   }
 }
 
+TEST_CASE("skew changes nothing where every token visits every expert") {
+  const Results results =
+      run(training("servers: 1, server.gpus: 8, transformer: {layers: 2, experts: 8, experts_per_token: 8}, "
+                   "training: {expert: 8, batch: 8}",
+                   "sweep: {transformer.expert_skew: [0, 3]}"));
+  CHECK_THAT(results.points[1].interval("completion_time")->value,
+             WithinRel(results.points[0].interval("completion_time")->value, 1e-6));
+}
+
 TEST_CASE("tokens go to their experts and back, and skew holds all up") {
   const Results results =
       run(training("servers: 2, server.gpus: 8, transformer: {layers: 4, experts: 16, experts_per_token: 2}, "

@@ -205,7 +205,7 @@ TEST_CASE("calibrate finds the slow part of a machine, though another has the lo
       {{"server.gpus: 8", "server.efficiency"}, {"server: {gpus: 8, bandwidth: 300 GB/s}", "link.efficiency"}}));
   const std::string machine = keys + ", collective.algorithm: nccl";
   std::string table = "servers,collective.size,completion_time\n";
-  for (const PointResult& point : run(on_servers(machine + ", " + slow + ": 0.55",
+  for (const PointResult& point : run(on_servers(fmt::format("{}, {}: 0.55", machine, slow),
                                                  "sweep: {servers: [2, 4], collective.size: [1 GB, 2 GB, 4 GB, 8 GB]}"))
                                       .points)
     table += fmt::format("{},{},{}\n", format_exact(point.coordinates[0]), point.load, completion(point));

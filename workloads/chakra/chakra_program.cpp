@@ -80,8 +80,13 @@ class ScheduleBuilder {
     for (const Node& node : trace.nodes) {
       try {
         const OperationId id = schedule_.add(operation_of(node));
-        for (const std::uint64_t place : node.dependencies)
-          schedule_.order(first + static_cast<OperationId>(place), {id, false});
+        const bool computes = node.type == NodeType::compute;
+        computes_ = computes_ || computes;
+        for (const std::uint64_t place : node.dependencies) {
+          const OperationId before = first + static_cast<OperationId>(place);
+          schedule_.order(before, {id, false});
+          if (computes && schedule_[before].kind == Operation::Kind::collective) awaits_collective_ = true;
+        }
       } catch (const InputError& error) {
         refuse("{}: {} {}", file.string(), node.in_words(), error.what());
       }
@@ -89,6 +94,9 @@ class ScheduleBuilder {
   }
 
   Schedule finish() {
+    if (computes_ && !groups_.empty() && !awaits_collective_)
+      schedule_.remarks.emplace_back(
+          "no computing waits for a collective, so the fabric shows only where the collectives end last");
     for (auto& [name, group] : groups_) close(name.first, group);
     schedule_.close();
     return std::move(schedule_);
@@ -215,6 +223,8 @@ class ScheduleBuilder {
   Gpu gpu_;
   Schedule schedule_;
   std::map<GroupName, Group> groups_;
+  bool computes_ = false;
+  bool awaits_collective_ = false;  ///< Some computing does.
   // Of the rank that is being added.
   Rank rank_ = 0;
   std::optional<Rank> original_;

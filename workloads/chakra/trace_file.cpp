@@ -97,7 +97,7 @@ void read_groups(protozero::pbf_reader inputs, Trace& trace) {
 
 /// Returns its control dependencies.
 std::vector<std::uint64_t> read_node(protozero::pbf_reader field, Trace& trace) {
-  enum : std::uint32_t { id = 1, name, type, control, data, duration = 7, inputs, attribute = 10 };
+  enum : std::uint32_t { id = 1, name = 2, type = 3, control = 4, data = 5, duration = 7, inputs = 8, attribute = 10 };
   Node& node = trace.nodes.emplace_back();
   std::vector<std::uint64_t> controls;
   protozero::data_view arguments;

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "core/job_settings.hpp"
 #include "core/random.hpp"
 #include "workloads/jobs/jobs_run.hpp"

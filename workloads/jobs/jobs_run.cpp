@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include <fmt/format.h>
+
 #include "core/mixed.hpp"
 #include "core/text.hpp"
 #include "workloads/jobs/traffic_job.hpp"

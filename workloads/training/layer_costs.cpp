@@ -14,11 +14,19 @@ constexpr Bytes optimiser_state = 12;
 constexpr Bytes gradient_accumulation = 12;
 constexpr Bytes optimiser_update = 30;
 
-/// The experts are dealt out in turn, from the most popular down.
+/// The experts are dealt out in turn, from the most popular down. None gets a token twice.
 std::vector<double> loads_by_zipf(const TrainingKeys& keys) {
+  const auto popularity = [&](std::size_t expert) { return std::pow(expert + 1, -keys.model.expert_skew); };
+  std::vector<double> from_here(keys.model.experts + 1);
+  for (std::size_t expert = keys.model.experts; expert-- > 0;)
+    from_here[expert] = from_here[expert + 1] + popularity(expert);
   std::vector<double> loads(keys.expert);
-  for (std::size_t expert = 0; expert < keys.model.experts; ++expert)
-    loads[expert % keys.expert] += std::pow(expert + 1, -keys.model.expert_skew);
+  auto visits_left = static_cast<double>(keys.model.experts_per_token);
+  for (std::size_t expert = 0; expert < keys.model.experts; ++expert) {
+    const Ratio of_tokens = std::min(1.0, visits_left * popularity(expert) / from_here[expert]);
+    loads[expert % keys.expert] += of_tokens;
+    visits_left -= of_tokens;
+  }
   const double mean = std::reduce(loads.begin(), loads.end()) / static_cast<double>(loads.size());
   for (double& load : loads) load /= mean;
   return loads;
