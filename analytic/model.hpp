@@ -13,6 +13,11 @@ namespace weft {
 /// A model's predictions along its system's load, with all other parameters fixed.
 using Curve = std::function<Prediction(double load)>;
 
+/// Of a model that has nothing to say at any load.
+[[nodiscard]] inline Curve no_prediction(const std::string& reason) {
+  return [reason](double) { return Prediction{.refusal = reason}; };
+}
+
 template <class Parameters>
 struct Model {
   std::string name;

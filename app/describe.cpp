@@ -12,9 +12,10 @@ namespace {
 Table parameter_table(const Declarations& parameters, std::string_view tick) {
   Table table{{"Key", "Default", "Meaning", "Takes"}};
   for (const Parameter& parameter : parameters)
-    table.rows.push_back({fmt::format("{0}{1}{0}", tick, parameter.key),
-                          parameter.preset.empty() ? parameter.absent : parameter.preset, parameter.help,
-                          parameter.expected()});
+    if (!parameter.is_borrowed)
+      table.rows.push_back({fmt::format("{0}{1}{0}", tick, parameter.key),
+                            parameter.preset.empty() ? parameter.absent : parameter.preset, parameter.help,
+                            parameter.expected()});
   return table;
 }
 
@@ -59,8 +60,8 @@ std::string example_scenario(const System& system) {
   const Values defaults = defaults_of(system.parameters);
   // A default that follows another key would stop doing so once it is written out.
   for (const Parameter& parameter : system.parameters)
-    if (!parameter.preset.empty() && !parameter.preset_under && !about.example.starts_with(parameter.key + ":") &&
-        (!system.survey || parameter.applies_among(defaults)))
+    if (!parameter.preset.empty() && !parameter.preset_under && !parameter.is_borrowed &&
+        !about.example.starts_with(parameter.key + ":") && (!system.survey || parameter.applies_among(defaults)))
       text += fmt::format("  {:<34} # {}\n", parameter.key + ": " + parameter.preset, parameter.help);
   return text + fmt::format("sweep:\n  {}\nrun:\n  precision: 2%\n", about.example);
 }

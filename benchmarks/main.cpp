@@ -70,6 +70,32 @@ void shared_memory() {
   }
 }
 
+void coherence() {
+  const std::string mesh =
+      "topology: {kind: mesh, size: 8x8}, link: {bandwidth: 16 GB/s, latency: 1 ns}, "
+      "switching: router, flit_size: 16";
+  const Count messages = [](const Estimates& estimates) {
+    const Estimate& each = estimates.metrics.at("messages");
+    const auto warm_up = std::ranges::find(estimates.details, "warm-up", &Detail::item);
+    return each.interval.value().value * (static_cast<double>(each.samples) + warm_up->value);
+  };
+  // Each load keeps the links as busy as the protocol does, with its mean of 2 flits in a packet.
+  for (const auto& [hit_ratio, accesses, load] : {std::tuple{0.95, 2e6, 0.032}, {0.5, 2e5, 0.047}}) {
+    const Cost coherent = show(
+        fmt::format("packets of a directory on an 8×8 mesh, hit ratio {}", hit_ratio),
+        simulation_cost(
+            fmt::format("system: shared-memory\nparameters: {{fabric: {{{}, virtual_channels: 2}}, cache_size: 4 KiB, "
+                        "line_size: 64, control_size: 16, cache_time: 1 ns, memory_time: 40 ns, "
+                        "instruction_time: 0.5 ns, share: 0.3, hit_ratio: {}}}\nrun: {{samples: {}}}",
+                        mesh, hit_ratio, accesses),
+            3, messages));
+    const Cost open =
+        show("packets of open-loop traffic",
+             point("network", fmt::format("{}, virtual_channels: 6, message_size: 32, load: {}", mesh, load), 7e5));
+    show_ratio("time per packet, coherence over open loop", open.rate() / coherent.rate());
+  }
+}
+
 void optical() {
   const Cost sleeps = show("sleeps of a bare SimGrid actor", sleep_cost(1'000'000));
   const std::string full = "contention: output, remote_share: 0.1";
@@ -383,6 +409,7 @@ struct Benchmark {
 constexpr std::array benchmarks{Benchmark{"wormhole", wormhole},
                                 Benchmark{"multicore", multicore},
                                 Benchmark{"shared-memory", shared_memory},
+                                Benchmark{"coherence", coherence},
                                 Benchmark{"optical", optical},
                                 Benchmark{"table", table},
                                 Benchmark{"network", network},

@@ -1,13 +1,16 @@
 #include "core/clusters.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <fmt/format.h>
 
 namespace weft {
 namespace {
 constexpr double most_nodes = 131072;
-}
+constexpr std::size_t most_clusters = 4096;
+}  // namespace
 
 NetworkSpeeds NetworkSpeeds::declare(ParameterReader& read, const std::string& group, const std::string& where,
                                      Presets presets) {
@@ -32,10 +35,10 @@ NetworkSpeeds NetworkSpeeds::declare(ParameterReader& read, const std::string& g
 }
 
 ClusterShape ClusterShape::declare(ParameterReader& read, const char* preset_clusters) {
-  return {
+  ClusterShape shape{
       .clusters = read.integer({.key = "clusters",
                                 .preset = preset_clusters,
-                                .range = {1, 4096},
+                                .range = {1, most_clusters},
                                 .role = Role::shape,
                                 .help = "Clusters, C"}),
       .ports = read.integer({.key = "ports",
@@ -49,11 +52,29 @@ ClusterShape ClusterShape::declare(ParameterReader& read, const char* preset_clu
                               .role = Role::shape,
                               .help = "Levels of a cluster's tree, n. A cluster has 2(m/2)ⁿ nodes"}),
   };
+  for (const double size : read.list({.key = "sizes",
+                                      .range = {2, most_nodes},
+                                      .role = Role::shape,
+                                      .help = "Each cluster's nodes, in place of `clusters` and `levels`. Its trees "
+                                              "have the fewest levels that hold them"}))
+    shape.sizes.push_back(size == std::floor(size) ? static_cast<std::size_t>(size) : 0);
+  if (shape.sizes.empty()) return shape;
+  shape.has_other_count = shape.clusters != shape.sizes.size() && std::to_string(shape.clusters) != preset_clusters;
+  shape.clusters = shape.sizes.size();
+  shape.levels = shape.levels_for(std::ranges::max(shape.sizes));
+  if (std::ranges::min(shape.sizes) == shape.full_size()) shape.sizes.clear();
+  return shape;
 }
 
 KeyErrors ClusterShape::errors(const TrafficSettings& traffic) const {
   if (ports % 2 != 0) return {{"ports", fmt::format("expected an even number, got {}", ports)}};
-  if (const double count = 2 * static_cast<double>(clusters) * std::pow(arity(), levels); count > most_nodes)
+  if (has_other_count) return {{"sizes", fmt::format("lists {} clusters, which `clusters` does not say", clusters)}};
+  if (std::ranges::count(sizes, 0) > 0) return {{"sizes", "expected whole numbers of nodes"}};
+  if (!sizes.empty() && (clusters > most_clusters || static_cast<double>(nodes()) > most_nodes))
+    return {{"sizes", fmt::format("are {} nodes in {} clusters, and the limits are {} and {}", nodes(), clusters,
+                                  most_nodes, most_clusters)}};
+  if (const double count = 2 * static_cast<double>(clusters) * std::pow(arity(), levels);
+      sizes.empty() && count > most_nodes)
     return {{"levels", fmt::format("{} clusters of {}-port {}-trees have {} nodes, and the limit is {}", clusters,
                                    ports, levels, count, most_nodes)}};
   if (clusters == 1 && traffic.pattern == Pattern::local && traffic.share() < 1)
@@ -61,15 +82,29 @@ KeyErrors ClusterShape::errors(const TrafficSettings& traffic) const {
   return traffic.errors(nodes());
 }
 
-std::size_t ClusterShape::nodes_per_cluster() const {
+Values ClusterShape::plainer_values() const {
+  if (!sizes.empty()) return {};
+  return {{"clusters", static_cast<double>(clusters)}, {"levels", static_cast<double>(levels)}, {"sizes", {}}};
+}
+
+std::vector<NodeId> ClusterShape::nodes_by_cluster() const {
+  if (sizes.empty()) return std::vector(clusters, static_cast<NodeId>(full_size()));
+  return {sizes.begin(), sizes.end()};
+}
+
+std::size_t ClusterShape::nodes() const {
+  return sizes.empty() ? clusters * full_size() : std::reduce(sizes.begin(), sizes.end());
+}
+
+std::size_t ClusterShape::full_size() const {
   std::size_t leaves = 2;
   for (std::size_t level = 0; level < levels; ++level) leaves *= arity();
   return leaves;
 }
 
-std::size_t ClusterShape::global_levels() const {
+std::size_t ClusterShape::levels_for(std::size_t leaves) const {
   std::size_t count = 1;
-  for (std::size_t leaves = ports; leaves < clusters; leaves *= arity()) ++count;
+  for (std::size_t room = 2 * arity(); room < leaves; room *= arity()) ++count;
   return count;
 }
 

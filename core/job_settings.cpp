@@ -8,6 +8,10 @@
 namespace weft {
 namespace {
 
+std::string job_prefix(std::string_view name) { return fmt::format("{}.{}.", jobs_key, name); }
+
+}  // namespace
+
 bool is_key_of_workload(const Parameter& parameter) {
   return (!parameter.only_under.empty() && parameter.only_under.front() == WorkloadKind::key) ||
          parameter.key.starts_with("traffic.") ||
@@ -15,28 +19,18 @@ bool is_key_of_workload(const Parameter& parameter) {
                                    "size_unit", "between_sizes"});
 }
 
-std::string job_prefix(std::string_view name) { return fmt::format("{}.{}.", jobs_key, name); }
-
-}  // namespace
-
 std::string JobSettings::key(std::string_view own) const { return job_prefix(name).append(own); }
 
 Declarations job_declarations(const Declarations& system, const std::string& name, std::size_t place) {
   Declarations keys{{.key = "start", .unit = Unit::seconds, .preset = "0 s", .help = "When the job starts"},
                     {.key = "order", .preset = std::to_string(place + 1), .help = "Its turn in taking hosts"}};
   std::ranges::copy_if(system, std::back_inserter(keys), is_key_of_workload);
-  const std::string prefix = job_prefix(name);
-  for (Parameter& key : keys) {
-    if (key.key == WorkloadKind::key) {
-      key.preset.clear();
-      std::erase(key.choices, jobs_key);
-    }
-    key.key.insert(0, prefix);
-    if (!key.only_under.empty()) key.only_under.front().insert(0, prefix);
-    if (key.preset_under) key.preset_under->choice.insert(0, prefix);
-    if (!key.in_place_of.empty()) key.in_place_of.insert(0, prefix);
-  }
-  return keys;
+  Parameter& workload = *std::ranges::find(keys, WorkloadKind::key, &Parameter::key);
+  workload.preset.clear();
+  std::erase_if(workload.choices, [](const std::string& kind) {
+    return kind == jobs_key || kind_named<WorkloadKind>(kind)->simulate != nullptr;
+  });
+  return in_group(job_prefix(name), std::move(keys));
 }
 
 std::vector<JobSettings> jobs_among(const Values& values) {

@@ -22,4 +22,7 @@ struct JobSettings {
 /// Those that have a workload at this point, in their order.
 [[nodiscard]] std::vector<JobSettings> jobs_among(const Values& values);
 
+/// Of a key of `network`.
+[[nodiscard]] bool is_key_of_workload(const Parameter& parameter);
+
 }  // namespace weft

@@ -21,6 +21,9 @@ inline constexpr ConnectionId no_connection = ~ConnectionId{0};
 /// A NIC's number in its server.
 using Rail = std::uint8_t;
 inline constexpr Rail own_nic = 255;
+/// Kinds of message that have buffers of their own. A host's router serves the highest first.
+using VirtualNetwork = std::uint8_t;
+inline constexpr std::size_t most_virtual_networks = 4;
 
 struct Message {
   MessageId id = 0;
@@ -29,9 +32,9 @@ struct Message {
   Bytes size = 0;
   /// The messages of one connection make the same choices by chance, and so keep to one path.
   ConnectionId connection = no_connection;
-  JobId job = 0;                     ///< The workload that is told of its delivery.
-  std::uint8_t virtual_network = 0;  ///< For a switching rule that keeps kinds of message apart.
-  Rail rail = own_nic;               ///< The NIC by which it leaves one server, and enters the other.
+  JobId job = 0;                       ///< The workload that is told of its delivery.
+  VirtualNetwork virtual_network = 0;  ///< Under a rule with virtual channels.
+  Rail rail = own_nic;                 ///< The NIC by which it leaves one server, and enters the other.
 
   bool operator==(const Message&) const = default;
 };

@@ -122,6 +122,19 @@ Values defaults_of(const Declarations& parameters) {
   return values;
 }
 
+Declarations in_group(const std::string& prefix, Declarations parameters) {
+  for (Parameter& each : parameters)
+    if (each.preset_under && find_parameter(parameters, each.preset_under->choice) == nullptr)
+      each.preset_under.reset();
+  for (Parameter& each : parameters) {
+    each.key.insert(0, prefix);
+    if (!each.only_under.empty()) each.only_under.front().insert(0, prefix);
+    if (each.preset_under) each.preset_under->choice.insert(0, prefix);
+    if (!each.in_place_of.empty()) each.in_place_of.insert(0, prefix);
+  }
+  return parameters;
+}
+
 template <class T>
 std::optional<T> ParameterReader::take(Parameter parameter, Kind kind) {
   parameter.kind = kind;

@@ -66,6 +66,7 @@ struct Parameter {
   std::optional<OtherPreset> preset_under{};
   std::string in_place_of{};       ///< Another key. A point has a value for only one of the two.
   bool is_share_or_count = false;  ///< From 1 on it is a count.
+  bool is_borrowed = false;        ///< From another system, under which the manual lists it.
   bool lists_names = false;        ///< Its text may be typed as a list.
   /// Of a file: a folder or a prefix stands for itself with the first of these endings that matches anything.
   std::vector<std::string> endings{};
@@ -96,6 +97,8 @@ using Declarations = std::vector<Parameter>;
 [[nodiscard]] std::string rival_of(const Declarations& parameters, std::string_view key);
 [[nodiscard]] std::vector<std::string> keys_of(const Declarations& parameters);
 [[nodiscard]] Values defaults_of(const Declarations& parameters);
+/// The same keys after a prefix that ends in a dot. A default that follows a key outside of them no longer does.
+[[nodiscard]] Declarations in_group(const std::string& prefix, Declarations parameters);
 
 /// Lets one function both declare a struct's parameters and fill the struct in: each call notes a declaration,
 /// and returns the value given for it or else its default.

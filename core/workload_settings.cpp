@@ -2,12 +2,13 @@
 
 namespace weft {
 namespace {
-const Registration<WorkloadKind> endless_traffic({.name = "traffic", .shared_keys = {}});
+const Registration<WorkloadKind> endless_traffic({.name = "traffic", .shared_keys = {"rate"}});
 }  // namespace
 
 WorkloadSettings WorkloadSettings::declare(ParameterReader& read) {
   return {
-      .kind = choose<WorkloadKind>(read, {.preset = "traffic", .help = "Endless traffic, or work whose end is timed"}),
+      .kind = choose<WorkloadKind>(
+          read, {.preset = "traffic", .help = "Endless traffic, requests and replies, or work whose end is timed"}),
       .file = read.file(shared_among<WorkloadKind>(
           {.key = "file",
            .help = "The GOAL schedule, the MPI recording, the traces, or the list of messages",

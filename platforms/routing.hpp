@@ -23,7 +23,8 @@ inline constexpr VcClass any_class = 0xFFFF;
 struct Way {
   ChannelId channel = no_channel;
   VcClass vc_class = 0;
-  bool is_escape = false;  ///< It is taken only when no other way is open.
+  bool is_escape = false;      ///< It is taken only when no other way is open.
+  VirtualNetwork network = 0;  ///< The packet's. The switching rule sets it, and no routing reads it.
 
   bool operator==(const Way&) const = default;
 };
@@ -47,8 +48,9 @@ struct Header {
   std::uint32_t detour = no_detour;  ///< The intermediate host of Valiant routing.
   std::uint64_t draw = 0;            ///< A random number, from which all its choices by chance follow.
   Rail rail = own_nic;
+  VirtualNetwork network = 0;
 
-  [[nodiscard]] Header after(Way way) const { return {from, to, hops + 1, way, detour, draw, rail}; }
+  [[nodiscard]] Header after(Way way) const { return {from, to, hops + 1, way, detour, draw, rail, network}; }
   /// One of `count` ways at this hop.
   [[nodiscard]] std::size_t pick(std::size_t count) const { return count == 1 ? 0 : mixed(draw, hops + 1) % count; }
 };
@@ -86,6 +88,7 @@ class Routing {
   [[nodiscard]] Header header_of(const Message& message, std::uint64_t draw) const {
     Header header = header_for(message.from, message.to, draw);
     header.rail = message.rail;
+    header.network = message.virtual_network;
     return header;
   }
   /// The copies of the fabric. Draws that follow each other take them in turn.

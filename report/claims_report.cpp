@@ -93,7 +93,8 @@ void ClaimsReport::add_claims(const std::string& author, const std::string& abou
     const std::string simulated = found.simulated ? simulated_cell(*found.simulated, claim.unit) : "nothing";
     const std::string of_formula = verdict_cell(found.of_formula);
     const std::string verdict = verdict_cell(found.verdict);
-    const std::string note = claim.lost.empty() ? found.why : fmt::format("Lost data: {}.", claim.lost);
+    const std::string note =
+        claim.lost.empty() ? found.why : std::string(trimmed(fmt::format("Lost data: {}. {}", claim.lost, found.why)));
     table.rows.push_back({number, claim.says, claim.measure, found.stated, formula, of_formula, simulated,
                           found.simulated ? verdict : ""});
     text_ += fmt::format("  {:<12}{}\n{:14}{}: stated {}; formula {}{}; simulation {}\n", verdict, claim.says, "",

@@ -17,13 +17,13 @@ void Agenda::spawn(const std::string& host, const std::function<void()>& life) {
     actor->wait();
     guard(life);
   };
-  engine_->spawn(some_host_ = host, from_its_turn, true);
+  engine_->spawn(host, from_its_turn, true);
   wake(actor);
 }
 
 void Agenda::sleep(Seconds delay) {
   // If nothing else happens meanwhile, the engine need not be asked.
-  if (const Instant end = now_ + delay; !stopped_ && (events_.empty() || end < events_.first_time())) {
+  if (const Instant end = now_ + delay; !stopped_ && !beneath_ && (events_.empty() || end < events_.first_time())) {
     now_ = end;
     return;
   }
@@ -31,16 +31,23 @@ void Agenda::sleep(Seconds delay) {
   suspend();
 }
 
-void Agenda::run() {
+void Agenda::run(const std::string& any_host) {
   // The others are daemons, so they last as long as this actor.
-  engine_->spawn(some_host_, [this] { end_.wait(); });
+  engine_->spawn(any_host, [this] { end_.wait(); });
   engine_->run(*this);
   if (failure_) std::rethrow_exception(failure_);
 }
 
 std::optional<Seconds> Agenda::advance() {
   if (running_ == &end_) return {};
-  while (!stopped_ && !events_.empty()) {
+  while (!stopped_) {
+    if (const auto due =
+            beneath_ ? beneath_(events_.empty() ? std::nullopt : std::optional(events_.first_time())) : std::nullopt) {
+      now_ = std::max(now_, due->first);
+      guard(due->second);
+      continue;
+    }
+    if (events_.empty()) break;
     now_ = events_.first_time();
     const Event event = events_.pop();
     due_ = event.actor;

@@ -31,13 +31,21 @@ class Agenda : private EventSource {
   void spawn(const std::string& host, const std::function<void()>& life);
   void wake(Actor actor, Seconds delay = 0) { events_.add(now_ + delay, made_++, {actor, {}}); }
 
+  /// At one instant, the lower `order` comes first.
+  void wake_at(Actor actor, Instant time, std::uint64_t order) { events_.add(time, order, {actor, {}}); }
+
+  /// Something with a clock of its own. It is run up to the agenda's next event, if there is one, and gives the first
+  /// action of its own that is due by then.
+  using Beneath = std::function<std::optional<std::pair<Instant, std::function<void()>>>(std::optional<Instant>)>;
+  void run_over(Beneath beneath) { beneath_ = std::move(beneath); }
+
   // For the running actor.
   [[nodiscard]] Actor self() const { return running_; }
   void suspend() { running_->wait(); }
   void sleep(Seconds delay);
 
   /// Runs until `stop`, or until nothing is left to happen. The actors end with it. Throws what any of them threw.
-  void run();
+  void run(const std::string& any_host);
   void stop() { stopped_ = true; }
 
  private:
@@ -52,7 +60,7 @@ class Agenda : private EventSource {
   void caught_up() override;
 
   Engine* engine_;
-  std::string some_host_;
+  Beneath beneath_;
   TimerQueue<Instant, Event> events_;
   std::deque<Gate> actors_;
   Gate end_;

@@ -16,6 +16,9 @@ class Semaphore;
 
 namespace weft {
 
+/// The one host of the platform that a named topology is simulated on.
+inline constexpr const char* clock_host = "clock";
+
 /// Work that keeps its own time and events, and runs many of them in one step of the engine.
 class EventSource {
  public:

@@ -50,7 +50,8 @@ Claim claim_of(const Node& node) {
               .unit = unit_named(entry(node, "unit").text),
               .lost = entry(node, "lost").text,
               .has_printed_inputs = entry(node, "printed_inputs").text == "true",
-              .why = entry(node, "why").text};
+              .why = entry(node, "why").text,
+              .because = entry(node, "because").text};
   for (const Node& reading : entry(node, "evidence").children) claim.evidence[reading.key] = reading_of(reading);
   for (const Node& reading : entry(node, "read").children) claim.readings[reading.key] = reading_of(reading);
   const auto bound = [&](const char* key, double open) {

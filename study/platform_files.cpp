@@ -39,7 +39,7 @@ const Path& PlatformFiles::keep_for_run(const Values& values) {
 Descriptor PlatformFiles::private_copy(const Values& values) const {
   if (scenario_->is_named(values)) {
     Platform bare;
-    bare.add_host("clock");
+    bare.add_host(clock_host);
     return memory_file(simgrid_xml(bare));
   }
   // Reading the file is quicker than laying out the platform again, and its name tells whether it is unchanged.

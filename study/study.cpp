@@ -123,7 +123,7 @@ void Study::check_files(BadPoints bad_points) {
   }
   load_platforms();
   if (scenario_.edits_links()) cautions_.merge(edited_link_cautions(scenario_, points_));
-  if (system.survey && bad_points == BadPoints::refuse) check_fabrics(kinds);
+  if (system.fit && bad_points == BadPoints::refuse) check_fabrics(kinds);
 }
 
 void Study::load_platforms() {
@@ -140,6 +140,7 @@ void Study::check_fabrics(const std::vector<const Point*>& kinds) {
   const System& system = *scenario_.system;
   ErrorList errors;
   for (const Point* point : kinds) {
+    if (!system.survey && !scenario_.is_named(point->values)) continue;
     std::shared_ptr<const Fabric> fabric;
     try {
       fabric = scenario_.fabric(point->values, nullptr);
@@ -152,6 +153,7 @@ void Study::check_fabrics(const std::vector<const Point*>& kinds) {
     if (!fit.errors.empty()) continue;
     for (const std::string& read : fit.read) files_read_.insert(scenario_.snapshots.with_original_names(read));
     if (!fit.caution.empty()) cautions_.insert(fit.caution);
+    if (!system.survey) continue;
     if (const auto file = scenario_.platform_of(point->values))
       read_at(file->string(), [&] { system.check_routes(point->values, *fabric); });
     if (const std::string caution = system.caution(point->values, *fabric); !caution.empty()) cautions_.insert(caution);

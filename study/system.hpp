@@ -28,6 +28,8 @@ struct Parts {
   Part<IdleKeys> idle_keys{};
   /// Those that `calibrate` sets unless it is told which. If it is empty, they are the latencies.
   Part<std::vector<std::string>> machine_keys{};
+  /// Other values that mean the same, and from which the seed follows. So both ways to say it give one result.
+  Part<Values> plainer_values{};
   Part<Values> defaults_in_files{};  ///< What a file gives for keys that the user has left out.
   Part<void> check_files{};          ///< Refuses a bad file that a key names.
   Part<std::string> files_read{};    ///< What has been made of such a file, for the user to check.
@@ -38,7 +40,8 @@ struct Parts {
   Part<std::vector<bool>, const Fabric&> used_channels{};  ///< If empty, all are.
   // …or takes the user's as it is, and then says what does not fit it, and what to beware of.
   Part<Fabric, const PlatformContents&> survey{};
-  Part<Fabric> named_fabric{};  ///< For a point that has no value for the key `platform`. `platform` exports it.
+  Part<Fabric> named_fabric{};    ///< For a point that has no value for the key `platform`. `platform` exports it.
+  Part<bool> has_named_fabric{};  ///< Where only some such points have one.
   Part<Fit, const Fabric&> fit{};
   Part<Values, const Fabric&> implied_values{};  ///< Of keys that were left out, for a user's formulas.
   /// Of keys that take their value from others when they are left out. A search along one starts there.

@@ -1,3 +1,4 @@
+#include "analytic/messages/traffic_models.hpp"
 #include "analytic/representable.hpp"
 #include "analytic/systems/dynamic_table.hpp"
 #include "analytic/systems/multicore_clusters.hpp"
@@ -59,6 +60,7 @@ System assemble(const Parts<Parameters>& parts) {
                  .errors = over_values(parts.errors),
                  .idle_keys = over_values(parts.idle_keys),
                  .machine_keys = over_values(parts.machine_keys),
+                 .plainer_values = over_values(parts.plainer_values),
                  .defaults_in_files = over_values(parts.defaults_in_files),
                  .check_files = over_values(parts.check_files),
                  .files_read = over_values(parts.files_read),
@@ -67,6 +69,7 @@ System assemble(const Parts<Parameters>& parts) {
                  .used_channels = over_values(parts.used_channels),
                  .survey = over_values(parts.survey),
                  .named_fabric = over_values(parts.named_fabric),
+                 .has_named_fabric = over_values(parts.has_named_fabric),
                  .fit = over_values(parts.fit),
                  .implied_values = over_values(parts.implied_values),
                  .derived_values = over_values(parts.derived_values),
@@ -97,6 +100,7 @@ const std::vector<System>& all_systems() {
           .simulate = wormhole_clusters::simulate,
           .errors = &wormhole_clusters::Parameters::errors,
           .idle_keys = wormhole_clusters::idle_keys,
+          .plainer_values = [](const auto& parameters) { return parameters.shape.plainer_values(); },
           .check_files = wormhole_clusters::check_files,
           .platform = wormhole_clusters::platform,
           .fabric = wormhole_clusters::fabric,
@@ -115,6 +119,7 @@ const std::vector<System>& all_systems() {
           .simulate = multicore_clusters::simulate,
           .errors = &multicore_clusters::Parameters::errors,
           .idle_keys = multicore_clusters::idle_keys,
+          .plainer_values = [](const auto& parameters) { return parameters.shape.plainer_values(); },
           .check_files = multicore_clusters::check_files,
           .platform = multicore_clusters::platform,
           .fabric = multicore_clusters::fabric,
@@ -125,7 +130,7 @@ const std::vector<System>& all_systems() {
           .derived_values =
               [](const auto& parameters, const Fabric& /*fabric*/) {
                 return Values{{"traffic.share", parameters.traffic.share()},
-                              {"locality", multicore_clusters::traffic(parameters).inside_share}};
+                              {"locality", multicore_clusters::traffic(parameters).inside_shares.front()}};
               },
       }),
       assemble<shared_memory::Parameters>({
@@ -134,13 +139,19 @@ const std::vector<System>& all_systems() {
           .simulate = shared_memory::simulate,
           .errors = &shared_memory::Parameters::errors,
           .idle_keys = shared_memory::idle_keys,
+          .defaults_in_files = shared_memory::defaults_in_files,
           .check_files =
               [](const auto& parameters) {
+                if (parameters.has_fabric() && parameters.workload != shared_memory::AccessSource::trace) return;
                 shared_memory::check_trace(parameters, shared_memory::node_count(parameters));
               },
           .platform = shared_memory::platform,
           .fabric = shared_memory::fabric,
           .used_channels = shared_memory::used_channels,
+          .named_fabric = shared_memory::named_fabric,
+          .has_named_fabric = &shared_memory::Parameters::has_fabric,
+          .fit = shared_memory::fit,
+          .derived_values = shared_memory::derived_values,
       }),
       assemble<optical_switch::Parameters>({
           .description = optical_switch::description(),
@@ -148,12 +159,13 @@ const std::vector<System>& all_systems() {
           .simulate = optical_switch::simulate,
           .errors = &optical_switch::Parameters::errors,
           .idle_keys = optical_switch::idle_keys,
+          .plainer_values = optical_switch::plainer_values,
           .platform = optical_switch::platform,
           .fabric = optical_switch::fabric,
           .used_channels = optical_switch::used_channels,
           .derived_values =
               [](const auto& parameters, const Fabric& /*fabric*/) {
-                return Values{{"loop_delay", parameters.loop_delay},
+                return Values{{"loop_delay", parameters.longest_loop()},
                               {"wavelengths", static_cast<double>(parameters.wavelengths)}};
               },
       }),

@@ -110,8 +110,7 @@ Range widened(Range stated, Ratio tolerance) {
   return stated;
 }
 
-std::string explanation(const Claim& claim, const std::map<std::string, Results>& experiments) {
-  std::string text = claim.why;
+std::string explanation(std::string text, const Claim& claim, const std::map<std::string, Results>& experiments) {
   for (const auto& [name, reading] : claim.evidence) {
     const Results& results = experiments.at(reading.experiment);
     const Unit unit = results.metric(reading.metric)->unit;
@@ -145,8 +144,8 @@ Judgement judge(const Claim& claim, const std::map<std::string, Results>& experi
     result.verdict = Verdict::untestable;
     if (result.of_formula && !claim.has_printed_inputs) result.of_formula = Verdict::untestable;
   }
-  if (result.verdict == Verdict::fails || result.of_formula == Verdict::fails)
-    result.why = explanation(claim, experiments);
+  const bool fails = result.verdict == Verdict::fails || result.of_formula == Verdict::fails;
+  result.why = explanation(fails || !claim.lost.empty() ? claim.why : claim.because, claim, experiments);
   return result;
 }
 

@@ -33,8 +33,9 @@ struct Claim {
   std::optional<Range> stated{};    ///< If absent, the claim is that the formula is accurate.
   std::string lost{};               ///< Which of its data are lost, and what is used in their place.
   bool has_printed_inputs = false;  ///< The paper prints all that its formula needs, so that can be judged anyway.
-  /// Why it fails. `{name}` stands for the simulated value of that evidence, and `{name.formula}` for the paper's.
-  std::string why{};
+  // In both, `{name}` stands for the simulated value of that evidence, and `{name.formula}` for the paper's.
+  std::string why{};      ///< Why it fails, or why the values of a stand-in differ from the paper's.
+  std::string because{};  ///< Why it holds.
   std::map<std::string, Reading> evidence{};
 };
 
@@ -44,7 +45,7 @@ struct Judgement {
   std::optional<Interval> simulated;
   std::optional<Verdict> of_formula;  ///< Whether the paper's own formula gives what it says.
   std::optional<Verdict> verdict;     ///< By the simulation, where there is one.
-  std::string why{};                  ///< If it fails.
+  std::string why{};
 };
 
 [[nodiscard]] Judgement judge(const Claim& claim, const std::map<std::string, Results>& experiments);

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/errors.hpp"
+#include "core/timer_queue.hpp"
 #include "workloads/availability_log.hpp"
 
 namespace weft::dynamic_table {
@@ -90,6 +91,76 @@ class Generator {
   Seconds phase_end_;
 };
 
+/// The stays of one of a law's independent machines.
+class Stays {
+ public:
+  Stays(const ChurnLaw& law, Seat seat, Seconds span, const Random& random)
+      : seat_(seat), span_(span), random_(random) {
+    for (const auto& [length, joins, leaves] : law.phases)
+      shifts_.push_back({length, joins[law.machines() - 1], seat < law.always_on ? 0 : leaves[law.always_on + 1]});
+  }
+
+  std::optional<Life::Change> operator()(bool is_up) {
+    if (is_up && shifts_.front().leaving == 0) return {};
+    while (now_ < span_) {
+      const Shift& shift = shifts_[shift_];
+      now_ += random_.exponential(1 / (is_up ? shift.leaving : shift.joining));
+      if (now_ < std::min(shift_start_ + shift.length, span_)) return Life::Change{now_, seat_};
+      now_ = shift_start_ += shift.length;
+      shift_ = (shift_ + 1) % shifts_.size();
+    }
+    return {};
+  }
+
+ private:
+  std::vector<Shift> shifts_;  ///< With rates, and not factors.
+  Seat seat_;
+  Seconds span_;
+  Random random_;
+  Seconds now_ = 0;
+  std::size_t shift_ = 0;
+  Seconds shift_start_ = 0;
+};
+
+/// The changes of all machines in their order.
+class MergedLives {
+ public:
+  explicit MergedLives(std::vector<Life> lives) : lives_(std::move(lives)) {
+    for (Seat seat = 0; seat < lives_.size(); ++seat) plan(seat);
+  }
+
+  std::optional<ChurnEvent> operator()() {
+    if (due_.empty()) return {};
+    const Seconds time = due_.first_time();
+    const Seat seat = due_.pop();
+    lives_[seat].is_up = !lives_[seat].is_up;
+    plan(seat);
+    return ChurnEvent{time, seat, lives_[seat].is_up};
+  }
+
+ private:
+  void plan(Seat seat) {
+    if (const auto change = lives_[seat].next_change(lives_[seat].is_up)) due_.add(change->time, change->rank, seat);
+  }
+
+  std::vector<Life> lives_;
+  TimerQueue<Seconds, Seat> due_;
+};
+
+/// Deals a log's events out to their machines, from the first that comes after the start.
+std::vector<Life> lives_in(const std::vector<ChurnEvent>& events, std::size_t seats, std::size_t initial) {
+  std::vector<std::vector<Life::Change>> changes(seats);
+  for (std::size_t rank = initial; rank < events.size(); ++rank)
+    changes[events[rank].seat].push_back({events[rank].time, rank});
+  std::vector<Life> lives;
+  for (std::vector<Life::Change>& own : changes)
+    lives.push_back({[own = std::move(own), next = std::size_t{0}](bool /*is_up*/) mutable {
+                       return next < own.size() ? std::optional(own[next++]) : std::nullopt;
+                     },
+                     lives.size() < initial});
+  return lives;
+}
+
 }  // namespace
 
 ChurnLaw ChurnLaw::of(const Parameters& parameters) {
@@ -104,6 +175,17 @@ Churn Churn::generated(ChurnLaw law, Seconds span, const Random& random) {
   churn.initial_ = law.initial;
   churn.span_ = span;
   churn.next_ = Generator(std::move(law), span, random);
+  return churn;
+}
+
+Churn Churn::of_lives(const ChurnLaw& law, Seconds span, Random random) {
+  std::vector<Life> lives;
+  const std::uint64_t seed = random.below(~std::uint64_t{0});
+  for (Seat seat = 0; seat < law.machines(); ++seat)
+    lives.push_back({Stays(law, seat, span, Random(seed, seat)), seat < law.initial});
+  Churn churn = generated(law, span, random);
+  churn.next_ = MergedLives(lives);
+  churn.lives_ = [lives] { return lives; };
   return churn;
 }
 
@@ -138,6 +220,7 @@ Churn Churn::replayed(const Parameters& parameters) {
   churn.next_ = [events, next = churn.initial_]() mutable {
     return next < events->size() ? std::optional((*events)[next++]) : std::nullopt;
   };
+  churn.lives_ = [events, seats = churn.seats_, initial = churn.initial_] { return lives_in(*events, seats, initial); };
   return churn;
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/random.hpp"
 #include "core/systems/dynamic_table.hpp"
+#include "workloads/machine_life.hpp"
 
 namespace weft::dynamic_table {
 
@@ -42,11 +43,16 @@ class Churn {
   /// The events of a trace file, between its first instant and its last.
   [[nodiscard]] static Churn replayed(const Parameters& parameters);
   [[nodiscard]] static Churn generated(ChurnLaw law, Seconds span, const Random& random);
+  /// The same law, with each machine drawing its own stays. It must be one of independent machines.
+  [[nodiscard]] static Churn of_lives(const ChurnLaw& law, Seconds span, Random random);
 
   [[nodiscard]] std::size_t seats() const { return seats_; }
   /// The seats below this are taken at the start.
   [[nodiscard]] std::size_t initial() const { return initial_; }
   [[nodiscard]] Seconds span() const { return span_; }
+
+  /// By seat, from the start. Churn that is `generated` has none.
+  [[nodiscard]] std::vector<Life> lives() const { return lives_(); }
 
   /// Nothing at the end of the span.
   std::optional<ChurnEvent> next() { return next_(); }
@@ -58,6 +64,7 @@ class Churn {
   std::size_t initial_ = 0;
   Seconds span_ = 0;
   std::function<std::optional<ChurnEvent>()> next_;
+  std::function<std::vector<Life>()> lives_;
 };
 
 }  // namespace weft::dynamic_table

@@ -23,14 +23,14 @@ Sources::Sources(Traffic traffic, PerSecond rate, Bytes message_size, std::uint6
     for (; stream < streams.size() && streams[stream].from == sender; ++stream)
       streams[stream].weight = sum += streams[stream].weight;
     first_streams_.push_back(stream);
-    weights_.push_back(sum + traffic_.speeds[sender / traffic_.cluster_size]);
+    weights_.push_back(sum + traffic_.speed_of(sender));
     if (weights_.back() == 0) continue;
     if (traffic_.bursts)
       due_.emplace(pause_of(sender, random_.chance(traffic_.bursts->duty)), sender);
     else if (cycle_ > 0)
       due_.emplace(cycles_to_next(sender), sender);
   }
-  origin_ = decltype(origin_)(streams.empty() ? traffic_.speeds : weights_);
+  origin_ = decltype(origin_)(streams.empty() ? traffic_.cluster_weights() : weights_);
   next_ = draw();
 }
 
@@ -42,7 +42,7 @@ Message Sources::next_message() {
 Sources::Birth Sources::draw() {
   if (!due_.empty()) return draw_by_sender();
   NodeId from = random_.draw(origin_);
-  if (traffic_.streams.empty()) from = from * traffic_.cluster_size + random_.below(traffic_.cluster_size);
+  if (traffic_.streams.empty()) from = traffic_.clusters.first(from) + random_.below(traffic_.clusters.size(from));
   const NodeId to = destination_of(from);
   return {random_.exponential(mean_gap_), from, to};
 }
@@ -76,12 +76,14 @@ NodeId Sources::destination_of(NodeId from) {
     const auto stream = std::ranges::lower_bound(own, random_.uniform() * weights_[from], {}, &Stream::weight);
     if (stream != own.end()) return stream->to;
   }
-  const NodeId size = traffic_.cluster_size;
-  const NodeId within = from % size;
+  const NodeId cluster = traffic_.clusters.cluster_of(from);
+  const NodeId size = traffic_.clusters.size(cluster);
+  const NodeId within = from - traffic_.clusters.first(cluster);
   if (traffic_.to_next_cluster) return (from - within + size) % traffic_.senders() + random_.below(size);
   if (traffic_.to_self) return from - within + random_.below(size);
-  return random_.chance(traffic_.inside_share) ? from - within + random_.below_except(size, within)
-                                               : random_.below_except(traffic_.senders(), from - within, size);
+  return random_.chance(traffic_.inside_shares[cluster])
+             ? from - within + random_.below_except(size, within)
+             : random_.below_except(traffic_.senders(), from - within, size);
 }
 
 }  // namespace weft

@@ -81,9 +81,11 @@ std::vector<Stream> streams_between(NodeId nodes, const TrafficSettings& setting
 
 }  // namespace
 
-Traffic Traffic::uniform(std::vector<double> speeds, std::size_t cluster_size) {
-  const auto others = static_cast<double>(speeds.size() * cluster_size - 1);
-  return {std::move(speeds), static_cast<NodeId>(cluster_size), static_cast<double>(cluster_size - 1) / others};
+Traffic Traffic::uniform(std::vector<double> speeds, Partition clusters) {
+  std::vector<Ratio> shares;
+  for (NodeId cluster = 0; cluster < clusters.count(); ++cluster)
+    shares.push_back(static_cast<double>(clusters.size(cluster) - 1) / (clusters.nodes() - 1));
+  return {std::move(speeds), std::move(clusters), std::move(shares)};
 }
 
 Traffic Traffic::shaped_by(const TrafficSettings& settings, std::size_t senders_per_node,
@@ -91,10 +93,12 @@ Traffic Traffic::shaped_by(const TrafficSettings& settings, std::size_t senders_
   Traffic result = *this;
   result.to_self = settings.to_self;
   if (settings.arrivals == Arrivals::bursty) result.bursts = {settings.burst, settings.duty};
-  if (settings.pattern == Pattern::local && speeds.size() > 1) result.inside_share = settings.share();
+  if (settings.pattern == Pattern::local && speeds.size() > 1)
+    std::ranges::fill(result.inside_shares, settings.share());
   if (settings.pattern == Pattern::next_group) {
-    result.cluster_size = layout.hosts_per_group;
-    result.speeds.assign(senders() / result.cluster_size, 1);
+    result.clusters = {senders() / layout.hosts_per_group, layout.hosts_per_group};
+    result.speeds.assign(result.clusters.count(), 1);
+    result.inside_shares.assign(result.clusters.count(), inside_shares.front());
     result.to_next_cluster = true;
     return result;
   }
@@ -107,7 +111,7 @@ Traffic Traffic::shaped_by(const TrafficSettings& settings, std::size_t senders_
     refuse("{}: its rows times the cores of a node pass the limit of {:.0f}", settings.file, most_streams);
   for (const auto& [from, to, weight] : between_nodes)
     for (NodeId place = 0; place < size && (from != to || settings.to_self) && weight > 0; ++place)
-      result.streams.push_back({from * size + place, to * size + place, weight * speeds[from * size / cluster_size]});
+      result.streams.push_back({from * size + place, to * size + place, weight * speed_of(from * size)});
   if (result.total() == 0)
     refuse("traffic.pattern: takes each of the {} nodes to itself, so none would send", senders() / size);
   return result;
@@ -116,15 +120,25 @@ Traffic Traffic::shaped_by(const TrafficSettings& settings, std::size_t senders_
 Demand Traffic::demand() const {
   Demand result{.streams = streams};
   const bool skips_self = !to_self && !to_next_cluster;
-  for (NodeId first = 0; first < senders(); first += cluster_size)
-    if (const double speed = speeds[first / cluster_size]; speed > 0)
-      result.blocks.push_back({first, to_next_cluster ? (first + cluster_size) % senders() : first, cluster_size,
-                               speed / (cluster_size - (skips_self ? 1 : 0)), skips_self});
+  for (NodeId cluster = 0; cluster < clusters.count(); ++cluster) {
+    const NodeId first = clusters.first(cluster);
+    const NodeId size = clusters.size(cluster);
+    if (speeds[cluster] > 0)
+      result.blocks.push_back({first, to_next_cluster ? (first + size) % senders() : first, size,
+                               speeds[cluster] / (size - (skips_self ? 1 : 0)), skips_self});
+  }
   return result;
 }
 
+std::vector<double> Traffic::cluster_weights() const {
+  std::vector<double> weights = speeds;
+  for (NodeId cluster = 0; cluster < clusters.count(); ++cluster) weights[cluster] *= clusters.relative_size(cluster);
+  return weights;
+}
+
 double Traffic::total() const {
-  double sum = std::reduce(speeds.begin(), speeds.end()) * cluster_size;
+  const std::vector<double> weights = cluster_weights();
+  double sum = std::reduce(weights.begin(), weights.end()) * clusters.size(0);
   for (const Stream& stream : streams) sum += stream.weight;
   return sum;
 }

@@ -10,6 +10,7 @@ namespace weft::shared_memory {
 namespace {
 
 using enum Situation::Kind;
+using Owner = Situation::Owner;
 
 constexpr Ratio rate_precision = 1e-13;
 /// Keeps every state of the chain reachable where a ratio is 0 or 1.
@@ -38,14 +39,48 @@ CacheFlow cache_flow(const Parameters& parameters, double invalidation_rate) {
   return {sets * offered * not_full, holds_all ? miss * not_full : miss, holds_all ? 0 : miss * full};
 }
 
-/// State k has k clean copies, and the last state one dirty copy. Rates are per access of each node.
+/// What the caches hold of one line.
+struct LineState {
+  std::size_t copies;
+  Owner owner = Owner::none;
+  bool is_alone = false;  ///< Its one copy is E or M, and so may be written.
+};
+
+/// State k has k shared copies. Then come M, E, and O among k copies.
+class LineStates {
+ public:
+  LineStates(ProtocolKind protocol, std::size_t nodes) : nodes_(nodes) {
+    for (std::size_t copies = 0; copies <= nodes; ++copies) all.push_back({copies});
+    all.push_back({1, Owner::dirty, true});
+    if (protocol != ProtocolKind::msi) all.push_back({1, Owner::clean, true});
+    for (std::size_t copies = 1; copies <= nodes && protocol == ProtocolKind::moesi; ++copies)
+      all.push_back({copies, Owner::dirty});
+  }
+
+  [[nodiscard]] std::size_t modified() const { return nodes_ + 1; }
+  [[nodiscard]] std::size_t exclusive() const { return nodes_ + 2; }
+  [[nodiscard]] std::size_t owned(std::size_t copies) const { return nodes_ + 2 + copies; }
+
+  [[nodiscard]] std::size_t after_read_miss(const LineState& state) const {
+    if (state.copies == 0 && all.size() > exclusive()) return exclusive();
+    return state.owner == Owner::dirty && all.size() > owned(1) ? owned(state.copies + 1) : state.copies + 1;
+  }
+
+  std::vector<LineState> all;
+
+ private:
+  std::size_t nodes_;
+};
+
+/// Rates are per access of each node.
 LineCopies solve_line(const Parameters& parameters, std::size_t nodes, const CacheFlow& cache) {
   const auto lines = static_cast<double>(parameters.shared_lines());
   const Ratio reads = std::clamp(parameters.read_ratio, least, 1 - least);
   const double hit = (1 - cache.misses) / cache.lines;
   const double miss = cache.misses / std::max(least, lines - cache.lines);
   const double eviction = cache.evictions / cache.lines;
-  const std::size_t dirty = nodes + 1;
+  const LineStates states(parameters.protocol, nodes);
+  const std::size_t modified = states.modified();
 
   std::vector<Transition> transitions;
   std::vector<std::pair<std::size_t, Situation>> situations;
@@ -54,21 +89,26 @@ LineCopies solve_line(const Parameters& parameters, std::size_t nodes, const Cac
     if (from != to) transitions.push_back({from, to, situation.per_access});
     situations.emplace_back(from, situation);
   };
-  for (std::size_t state = 0; state <= dirty; ++state) {
-    const std::size_t copies = state == dirty ? 1 : state;
+  for (std::size_t from = 0; from < states.all.size(); ++from) {
+    const auto [copies, owner, is_alone] = states.all[from];
     const auto without = static_cast<double>(nodes - copies);
-    add(state, copies + 1, {read_miss, copies, state == dirty, without * miss * reads});
-    add(state, dirty, {write_miss, copies, state == dirty, without * miss * (1 - reads)});
+    add(from, states.after_read_miss(states.all[from]), {read_miss, copies, owner, without * miss * reads});
+    add(from, modified, {write_miss, copies, owner, without * miss * (1 - reads)});
     if (copies == 0) continue;
-    if (state != dirty)
-      add(state, dirty, {upgrade, copies - 1, false, static_cast<double>(copies) * hit * (1 - reads)});
-    transitions.push_back({state, copies - 1, static_cast<double>(copies) * eviction});
+    const auto with = static_cast<double>(copies);
+    if (!is_alone) add(from, modified, {upgrade, copies - 1, Owner::none, with * hit * (1 - reads)});
+    if (owner == Owner::clean) transitions.push_back({from, modified, hit * (1 - reads)});
+    const bool keeps_owner = owner == Owner::dirty && copies > 1;
+    transitions.push_back({from, copies - 1, (keeps_owner ? 1 : with) * eviction});
+    if (keeps_owner) transitions.push_back({from, states.owned(copies - 1), (with - 1) * eviction});
   }
-  const std::vector<Ratio> shares = stationary(dirty + 1, transitions, dirty);
+  const std::vector<Ratio> shares = stationary(states.all.size(), transitions, modified);
 
   const double lines_per_node = lines / static_cast<double>(nodes);
-  LineCopies sharing{
-      .dirty_evictions = lines_per_node * shares[dirty] * eviction, .cached = cache.lines, .shared = lines};
+  Ratio dirty = 0;
+  for (std::size_t state = 0; state < shares.size(); ++state)
+    dirty += states.all[state].owner == Owner::dirty ? shares[state] : 0;
+  LineCopies sharing{.dirty_evictions = lines_per_node * dirty * eviction, .cached = cache.lines, .shared = lines};
   sharing.clean_evictions = std::max(0.0, cache.evictions - sharing.dirty_evictions);
   for (auto [state, situation] : situations) {
     situation.per_access *= lines_per_node * shares[state];
@@ -101,12 +141,13 @@ LineCopies sharing_of_addresses(const Parameters& parameters, std::size_t nodes)
 LineCopies sharing_as_drawn(const Parameters& parameters, std::size_t nodes) {
   const DrawnSharing others(parameters, nodes);
   const Ratio reads = parameters.read_ratio;
-  LineCopies sharing{{{upgrade, 1, false, parameters.hit_ratio * (1 - reads) * reads}}};
+  LineCopies sharing{{{upgrade, 1, Owner::none, parameters.hit_ratio * (1 - reads) * reads}}};
   for (const auto& [kind, share] : {std::pair{read_miss, reads}, {write_miss, 1 - reads}}) {
     const Ratio misses = share * (1 - parameters.hit_ratio);
-    sharing.situations.insert(sharing.situations.end(), {{kind, 0, false, misses * (1 - others.clean - others.dirty)},
-                                                         {kind, 1, false, misses * others.clean},
-                                                         {kind, 1, true, misses * others.dirty}});
+    sharing.situations.insert(sharing.situations.end(),
+                              {{kind, 0, Owner::none, misses * (1 - others.clean - others.dirty)},
+                               {kind, 1, Owner::none, misses * others.clean},
+                               {kind, 1, Owner::dirty, misses * others.dirty}});
   }
   return sharing;
 }

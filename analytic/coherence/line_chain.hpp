@@ -11,9 +11,12 @@ namespace weft::shared_memory {
 struct Situation {
   enum class Kind { read_miss, write_miss, upgrade };
 
+  /// Whether one of the other copies is E, or M or O.
+  enum class Owner { none, clean, dirty };
+
   Kind kind;
   std::size_t others;  ///< Copies in other caches.
-  bool dirty;          ///< Whether the one other copy is.
+  Owner owner;
   double per_access;
 };
 

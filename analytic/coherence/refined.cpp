@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "analytic/coherence/line_chain.hpp"
 #include "analytic/coherence/models.hpp"
+#include "analytic/coherence/transactions.hpp"
 #include "analytic/coherence/wavelength_queues.hpp"
+#include "analytic/messages/mixed_messages.hpp"
 #include "analytic/theory/bisection.hpp"
-#include "platforms/systems/shared_memory.hpp"
 
 namespace weft::shared_memory {
 namespace {
@@ -16,127 +16,12 @@ namespace {
 using enum Activity;
 using enum Situation::Kind;
 
-/// Means over the nodes.
-struct Distances {
-  Distances(const Parameters& parameters, const LightPaths& paths)
-      : nodes(paths.nodes()),
-        remote(1 - 1 / nodes),
-        lap(paths.lap()),
-        sending(parameters.line_size / paths.mean_bandwidth()),
-        by_rank(paths.nodes()) {
-    for (NodeId from = 0; from < paths.nodes(); ++from) {
-      std::vector<Seconds> times;
-      for (NodeId to = 0; to < paths.nodes(); ++to) {
-        times.push_back(paths(from, to).time);
-        one_way += times.back() / (nodes * nodes);
-      }
-      std::ranges::sort(times);
-      for (std::size_t rank = 0; rank < times.size(); ++rank) by_rank[rank] += times[rank] / nodes;
-    }
-    const BytesPerSecond bandwidth = paths.mean_bandwidth();
-    const Bytes line_message = parameters.control_size + parameters.line_size;
-    per_control = parameters.control_size / (parameters.has_token() ? paths.lap_bandwidth() : bandwidth);
-    per_line = line_message / bandwidth;
-    if (parameters.architecture == Architecture::ring_uma) {
-      for (NodeId from = 0; from < paths.nodes(); ++from)
-        per_dirty_eviction += line_message / paths(from, paths.before(from)).bandwidth / nodes;
-    } else {
-      per_dirty_eviction = remote * per_line;
-    }
-  }
-
-  /// From a home to the furthest of `count` random nodes.
-  [[nodiscard]] Seconds furthest_of(std::size_t count) const {
-    Seconds mean = 0;
-    Ratio none_further = 1;
-    for (std::size_t rank = by_rank.size(); count > 0 && rank >= count; --rank) {
-      const Ratio is_furthest = none_further * static_cast<double>(count) / static_cast<double>(rank);
-      mean += is_furthest * by_rank[rank - 1];
-      none_further -= is_furthest;
-    }
-    return mean;
-  }
-
-  double nodes;
-  Ratio remote;  ///< The chance that a home is another node.
-  Seconds lap;
-  Seconds one_way = 0;  ///< Between any two nodes, or a node and itself.
-  Seconds sending;      ///< Of a line.
-  std::vector<Seconds> by_rank;
-
-  // For how long a whole message fills a wavelength.
-  Seconds per_control = 0;
-  Seconds per_line = 0;
-  Seconds per_dirty_eviction = 0;
-};
-
-/// A transaction, from the token's arrival on the rings, and from the request's departure on the mesh.
-struct Transaction {
-  Situation situation;
-  ActivityTimes times{};
-  Seconds past_token = 0;  ///< How long after the token's passing it ends.
-  double controls = 0;
-  double lines = 0;
-  Seconds locked = 0;  ///< For how long others hold copies that they may not use.
-};
-
-Seconds until_token(Seconds since, Seconds lap) { return lap > 0 ? std::fmod(lap - std::fmod(since, lap), lap) : 0; }
-
-Transaction on_ring(const Parameters& parameters, const Distances& d, const Situation& situation) {
-  Transaction t{situation};
-  if (situation.kind != upgrade) {
-    const Ratio from_home = parameters.architecture == Architecture::ring_numa ? d.remote : 0;
-    t.times[verify] = d.lap;
-    t.times[memory] = parameters.memory_time;
-    t.times[transfer] = from_home * (d.lap / 2 + d.sending);
-    t.controls = 1;
-    t.lines = from_home;
-    if (situation.dirty) {
-      const Ratio written = from_home > 0 ? from_home : 1;
-      t.times[write_back] = d.lap * (1.5 + written / 2) + written * d.sending;
-      t.controls += 3;
-      t.lines += written;
-      t.locked = d.lap;
-    } else {
-      t.times[request] = from_home * d.lap / 2;
-      t.controls += from_home;
-    }
-    t.past_token = parameters.memory_time + t.lines * d.sending;
-  }
-  if (situation.kind == upgrade || (situation.kind == write_miss && situation.others > 0)) {
-    t.times[token_wait] = until_token(std::exchange(t.past_token, 0), d.lap);
-    t.times[lock] = t.times[invalidate] = t.times[unlock] = d.lap;
-    t.controls += 3;
-    t.locked += d.lap;  // The invalidation passes each node one lap after the lock.
-  }
-  return t;
-}
-
-Transaction on_mesh(const Parameters& parameters, const Distances& d, const Situation& situation) {
-  Transaction t{.situation = situation, .controls = d.remote};
-  t.times[request] = t.times[transfer] = d.one_way;
-  (situation.kind == upgrade ? t.controls : t.lines) += d.remote;
-  if (situation.kind != upgrade) {
-    t.times[memory] = parameters.memory_time;
-    t.times[transfer] += d.remote * d.sending;
-  }
-  if (situation.dirty) {
-    t.times[write_back] = 2 * d.one_way + d.remote * d.sending;
-    t.controls += d.remote;
-    t.lines += d.remote;
-  } else if (situation.kind != read_miss) {
-    t.times[invalidate] = 2 * d.furthest_of(situation.others);
-    t.controls += 2 * d.remote * static_cast<double>(situation.others);
-  }
-  return t;
-}
-
 class RealProtocol {
  public:
   RealProtocol(const Parameters& parameters, const Distances& distances, LineCopies sharing)
       : parameters_(parameters), distances_(&distances), sharing_(std::move(sharing)) {
     for (const Situation& situation : sharing_.situations)
-      transactions_.push_back((parameters.has_token() ? on_ring : on_mesh)(parameters, distances, situation));
+      transactions_.push_back(transaction_of(parameters, distances, situation));
     transaction_rate_ = sum([](const Transaction&) { return 1; });
     miss_rate_ = sum([](const Transaction& t) { return t.situation.kind == upgrade ? 0 : 1; });
   }
@@ -181,6 +66,20 @@ class RealProtocol {
     return lines + distances_->remote * sharing_.dirty_evictions;
   }
 
+  /// Per access, on a fabric. There a message ends each transaction, and one answers each eviction.
+  [[nodiscard]] MessageMix messages() const {
+    const Ratio remote = distances_->remote;
+    const double evictions = sharing_.clean_evictions + sharing_.dirty_evictions;
+    const double requests = remote * (transaction_rate_ + sharing_.clean_evictions);
+    const double responses = sum([](const Transaction& t) { return t.controls; }) + remote * evictions;
+    const auto in = [](MessageClass kind) { return static_cast<VirtualNetwork>(kind); };
+    return {
+        {{parameters_.control_size, requests, in(MessageClass::request)},
+         {parameters_.line_message(), remote * sharing_.dirty_evictions, in(MessageClass::request)},
+         {parameters_.control_size, responses, in(MessageClass::response)},
+         {parameters_.line_message(), sum([](const Transaction& t) { return t.lines; }), in(MessageClass::response)}}};
+  }
+
  private:
   /// Per access.
   struct Races {
@@ -222,7 +121,8 @@ class RealProtocol {
     };
     const auto is_miss = [](const Transaction& t) { return t.situation.kind == upgrade ? 0.0 : 1.0; };
     const auto others = [](const Transaction& t) { return static_cast<double>(t.situation.others); };
-    const auto clean_others = [&](const Transaction& t) { return t.situation.dirty ? 0 : others(t); };
+    const auto is_dirty = [](const Transaction& t) { return t.situation.owner == Situation::Owner::dirty; };
+    const auto clean_others = [&](const Transaction& t) { return others(t) - (is_dirty(t) ? 1 : 0); };
     const Seconds retry = distances_->lap / 2;
     // A miss meets any transaction on its line, and an upgrade one on a line that it holds.
     const auto meetings = [&](const Transaction& t) {
@@ -236,8 +136,8 @@ class RealProtocol {
         miss_rate_ > 0 ? retry + sum([&](const Transaction& t) { return is_miss(t) * t.times.total(); }) / miss_rate_
                        : 0;
     const auto stopped = [&](const Transaction& t) {
-      return (1 - miss_rate_) * (t.situation.dirty ? 1 : parameters_.read_ratio * others(t)) / sharing_.cached *
-             t.locked / cycle;
+      return (1 - miss_rate_) * (is_dirty(t) ? 1 : parameters_.read_ratio * others(t)) / sharing_.cached * t.locked /
+             cycle;
     };
     races.share += sum(stopped);
     races.time += sum([&](const Transaction& t) {
@@ -281,18 +181,74 @@ Prediction with_queues(const Parameters& parameters, Distances distances, const 
   return protocol_with(bracket_of_root(excess, -widest_log, widest_log, 1e-6).second).predict();
 }
 
+/// Homes are spread evenly, so the fabric carries uniform traffic.
+class LoadedFabric {
+ public:
+  LoadedFabric(const Parameters& parameters, const Fabric& fabric, const Distances& distances,
+               const LineCopies& sharing)
+      : distances_(distances),
+        uniform_(Traffic::uniform({1}, fabric.nodes.size())),
+        open_(parameters.network(), fabric, uniform_, RealProtocol(parameters, distances, sharing).messages()),
+        control_(
+            lone_latency(network::refined_traffic, parameters.network(), fabric, uniform_, parameters.control_size)),
+        line_(lone_latency(network::refined_traffic, parameters.network(), fabric, uniform_,
+                           parameters.line_message())) {}
+
+  /// Waits make each access longer, and so the nodes send less. This finds the balance.
+  [[nodiscard]] Prediction predict(const Parameters& parameters, const LineCopies& sharing) const {
+    if (!open_.refusal().empty()) return {.refusal = open_.refusal()};
+    const MessageMix mix = RealProtocol(parameters, distances_, sharing).messages();
+    double messages = 0;
+    for (const MessageMix::Kind& kind : mix.kinds) messages += kind.weight;
+    const auto with_wait = [&](Seconds wait) {
+      return RealProtocol(parameters, distances_.with_latencies(control_ + wait, line_ + wait), sharing).predict();
+    };
+    const auto rate_of = [&](const Prediction& found) {
+      return messages / (parameters.private_work() + found.metrics.at("access_time"));
+    };
+    // A node's messages do not wait for each other.
+    const auto excess = [&](double log_of_wait) {
+      const Seconds wait = control_ * std::exp(log_of_wait);
+      return distances_.remote * open_.waits(rate_of(with_wait(wait))).total() - wait;
+    };
+    const Seconds wait = control_ * std::exp(bracket_of_root(excess, -20, 20, 1e-4).second);
+    Prediction result = with_wait(wait);
+    result.metrics["messages"] = messages;
+    result.metrics["message_latency"] = wait + mix.mean_of([&](const MessageMix::Kind& kind) {
+      return kind.size == parameters.control_size ? control_ : line_;
+    });
+    result.metrics["max_utilisation"] = rate_of(result) / open_.limit() * open_.efficiency();
+    return result;
+  }
+
+ private:
+  Distances distances_;
+  Traffic uniform_;
+  network::MixedMessages open_;
+  Seconds control_;
+  Seconds line_;
+};
+
 }  // namespace
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
   const std::size_t nodes = fabric.nodes.size();
   const LightPaths paths(parameters, fabric);
   const Distances distances(parameters, paths);
-  const auto queues = parameters.wavelengths ? std::optional(WavelengthQueues(parameters, paths)) : std::nullopt;
+  const bool has_queues = parameters.wavelengths && !parameters.has_fabric();
+  const auto queues = has_queues ? std::optional(WavelengthQueues(parameters, paths)) : std::nullopt;
   const LineCopies of_addresses = sharing_of_addresses(parameters, nodes);
+  const auto sharing_at = [=](const Parameters& at) {
+    return at.workload == AccessSource::drawn ? sharing_as_drawn(at, nodes) : of_addresses;
+  };
+  const auto loaded = parameters.has_fabric()
+                          ? std::make_shared<LoadedFabric>(parameters, fabric, distances, sharing_at(parameters))
+                          : nullptr;
   return [=](Ratio share) {
     Parameters at = parameters;
     at.share = share;
-    const LineCopies sharing = at.workload == AccessSource::drawn ? sharing_as_drawn(at, nodes) : of_addresses;
+    const LineCopies sharing = sharing_at(at);
+    if (loaded) return loaded->predict(at, sharing);
     return queues ? with_queues(at, distances, sharing, *queues) : RealProtocol(at, distances, sharing).predict();
   };
 }

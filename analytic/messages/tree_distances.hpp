@@ -7,6 +7,8 @@
 
 namespace weft {
 
+inline constexpr const char* only_full_trees = "the paper has only clusters that are equal, full trees";
+
 /// How far a uniform message climbs in a full m-port n-tree, as both cluster papers have it.
 struct TreeDistances {
   TreeDistances(std::size_t arity, std::size_t levels) {

@@ -50,11 +50,31 @@ double more_tries_in_bunches(Ratio load) {
 
 }  // namespace
 
-DelayLine::DelayLine(Seconds tuning, Seconds loop, std::optional<std::size_t> max_loops)
-    : tuning_(tuning), loop_(loop), max_loops_(max_loops) {
-  // The rest of the tuning is uniform, and is rounded up to whole loops.
-  const double whole = std::floor(tuning / loop);
-  first_retry_ = loop * (whole + 1) * (1 - whole * loop / (2 * tuning));
+DelayLine::DelayLine(Seconds tuning, const std::vector<Seconds>& lines, std::optional<std::size_t> max_loops)
+    : tuning_(tuning), loop_(lines.back()), later_loop_(loop_), max_loops_(max_loops) {
+  // The rest of the tuning is uniform, and is rounded up to whole loops of the longest line.
+  const Seconds longest = lines.back();
+  const double whole = std::floor(tuning / longest);
+  first_retry_ = longest * (whole + 1) * (1 - whole * longest / (2 * tuning));
+  if (lines.size() == 1) return;
+  // The last of those loops takes a shorter line where that is enough.
+  const double loops = first_retry_ / longest;
+  const Seconds odd = tuning - whole * longest;
+  Seconds before = 0;
+  for (const Seconds line : lines) {
+    const Ratio taken = (whole * (line - before) + std::clamp(odd - before, 0.0, line - before)) / tuning;
+    first_retry_ -= taken * (longest - line);
+    before = line;
+  }
+  loop_ = first_retry_ / loops;
+  if (odd > 1e-9 * tuning)
+    later_loop_ = (whole * longest + *std::ranges::lower_bound(lines, odd * (1 - 1e-9))) / (whole + 1);
+}
+
+// A packet that fails again has just lost to another, whose whole tuning it must then outlast.
+Seconds DelayLine::loop_in(Seconds wait) const {
+  if (later_loop_ == loop_ || std::isinf(wait)) return later_loop_;
+  return (wait + first_retry_) / (first_retry_ / loop_ + wait / later_loop_);
 }
 
 Obstacle DelayLine::poisson(Ratio load) const {
@@ -105,10 +125,11 @@ Fate DelayLine::fate(const Obstacle& obstacle) const {
   if (!max_loops_ || obstacle.blocked == 0) return {0, obstacle.wait, obstacle.wait};
   // The number of loops is taken as geometric, with the mean that it would have without a limit.
   const auto limit = static_cast<double>(*max_loops_);
-  const Ratio again = std::clamp(1 - obstacle.blocked * loop_ / obstacle.wait, 0.0, 1.0);
+  const Seconds loop = loop_in(obstacle.wait);
+  const Ratio again = std::clamp(1 - obstacle.blocked * loop / obstacle.wait, 0.0, 1.0);
   const Ratio loss = std::min(1.0, obstacle.blocked * std::pow(again, limit));
-  const Seconds wait = loop_ * obstacle.blocked * (again < 1 ? (1 - std::pow(again, limit)) / (1 - again) : limit);
-  return {loss, wait, loss < 1 ? std::max(0.0, wait - loss * limit * loop_) / (1 - loss) : 0};
+  const Seconds wait = loop * obstacle.blocked * (again < 1 ? (1 - std::pow(again, limit)) / (1 - again) : limit);
+  return {loss, wait, loss < 1 ? std::max(0.0, wait - loss * limit * loop) / (1 - loss) : 0};
 }
 
 }  // namespace weft::optical_switch

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "core/units.hpp"
 
@@ -29,7 +30,11 @@ struct Fate {
 /// The formulas of a recycling delay line. docs/papers/optical-switch.md has their derivation.
 class DelayLine {
  public:
-  DelayLine(Seconds tuning, Seconds loop, std::optional<std::size_t> max_loops);
+  /// The lines are from the shortest to the longest.
+  DelayLine(Seconds tuning, const std::vector<Seconds>& lines, std::optional<std::size_t> max_loops);
+
+  /// The mean length of the loops that make up a mean wait.
+  [[nodiscard]] Seconds loop_in(Seconds wait) const;
 
   /// A port that is busy for this share of the time, fed by `sources` whose own packets are at least `spacing` apart.
   [[nodiscard]] Obstacle port(Ratio load, double sources, Seconds spacing) const;
@@ -49,7 +54,8 @@ class DelayLine {
   [[nodiscard]] Obstacle poisson(Ratio load) const;
 
   Seconds tuning_;
-  Seconds loop_;
+  Seconds loop_;        ///< On average, up to the first try after a tuning.
+  Seconds later_loop_;  ///< The same after a whole tuning.
   std::optional<std::size_t> max_loops_;
   Seconds first_retry_;  ///< The mean time from meeting a tuning to the first try after it.
 };

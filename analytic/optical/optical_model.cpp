@@ -80,7 +80,7 @@ class Stages {
       : p_(parameters),
         units_(&units),
         trunks_(&trunks),
-        line_(parameters.tuning_time, parameters.loop_delay, parameters.max_loops),
+        line_(parameters.tuning_time, parameters.delay_lines, parameters.max_loops),
         kinds_(kinds_of(parameters)),
         unit_rate_(rate * static_cast<double>(parameters.cpus)) {
     for (int round = 0; !has_settled_ && round < most_rounds; ++round) has_settled_ = update_survivors() <= settled;
@@ -104,7 +104,7 @@ class Stages {
       if (passed_own_ > 0)
         circling += passed_own_ * (going_up_ * master_wait + passed_master_ * copies_down_ * far().wait);
     }
-    result.metrics["loops"] = circling / p_.loop_delay;
+    result.metrics["loops"] = circling / line_.loop_in(own_wait);
     if (std::isinf(circling))
       result.metrics["latency"] = infinity;
     else
@@ -114,7 +114,7 @@ class Stages {
 
  private:
   void add_doubts(Prediction& result, Seconds own_wait) const {
-    if (p_.loop_delay > p_.tuning_time && own_wait > p_.loop_delay)
+    if (const Seconds loop = line_.loop_in(0); loop > p_.tuning_time && own_wait > loop)
       result.add_note("delay_line_wait",
                       "packets that go round a long loop many times bunch, which is followed only roughly");
     if (p_.fanout > 1 && !shared_ && own_wait > p_.tuning_time)

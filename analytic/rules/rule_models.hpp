@@ -27,6 +27,15 @@ struct RuleModels {
   std::string note{};
 };
 
+/// Of a workload that simulates itself. Each gives a curve along its load.
+struct WorkloadModels {
+  using Model = Hook<Curve, const Fabric&>;
+
+  std::string name;
+  Model published;
+  Model refined;
+};
+
 /// For the models that take all messages to be of one size.
 [[nodiscard]] inline std::string refusal_of_sizes(const Parameters& /*parameters*/, const Traffic& traffic) {
   return traffic.sizes && traffic.sizes->varies()

@@ -71,8 +71,7 @@ Census census_of(const Parameters& parameters) {
 
 // Techopitayakul, §4.3.
 Curve published(const Parameters& parameters, const Fabric& fabric) {
-  if (parameters.policy == Policy::adaptive)
-    return [](Ratio /*fraction*/) { return Prediction{.refusal = "it does not cover the adaptive policy"}; };
+  if (parameters.policy == Policy::adaptive) return no_prediction("it does not cover the adaptive policy");
   return [parameters, census = census_of(parameters),
           link = std::ranges::min(fabric.channels, {}, &Channel::bandwidth)](Ratio fraction) {
     const bool is_static = parameters.policy == Policy::fewest;
@@ -106,8 +105,9 @@ Curve refined(const Parameters& parameters, const Fabric& fabric) {
       }
     }
     // The policy wanders round that fraction, which matters little for these, and much for the counts.
-    std::erase_if(best.metrics,
-                  [](const auto& metric) { return !is_one_of(metric.first, {"work", "mean_available", "hit_ratio"}); });
+    std::erase_if(best.metrics, [](const auto& metric) {
+      return !is_one_of(metric.first, {"work", "mean_available", "hit_ratio", "lookup_time"});
+    });
     best.notes = {{"work", fmt::format("the adaptive policy is taken to stay at its best fraction, {:.3f}", fraction)}};
     return best;
   };

@@ -16,11 +16,12 @@ constexpr const char* store = "transfer";
 
 Prediction published(const Parameters& parameters) {
   const ClusterShape& shape = parameters.shape;
+  if (!shape.sizes.empty()) return {.refusal = only_full_trees};
   if (parameters.cores_per_node() > shape.clusters)
     return {.refusal = "with more cores per node than clusters, eq. 5 gives a negative share of messages that leave"};
 
   const auto nodes = static_cast<double>(shape.nodes());
-  const auto cluster_cores = static_cast<double>(shape.nodes_per_cluster() * parameters.cores_per_node());
+  const auto cluster_cores = static_cast<double>(shape.full_size() * parameters.cores_per_node());
   // Hamid et al., eq. 5, which takes cores from a count of nodes.
   const Ratio leaving = (nodes - cluster_cores) / (nodes - 1);
   const double local_links = TreeDistances(shape.arity(), shape.levels).mean_links;
@@ -50,6 +51,19 @@ Curve refined(const Parameters& parameters, const Fabric& fabric) {
   return store_and_forward_model(std::move(graph), parameters.message_size, parameters.buffer_packets, store);
 }
 
+/// What a core gets from other clusters, over what it sends to them.
+double from_outside_over_sent(const Traffic& traffic, NodeId own) {
+  const auto to_each = [&](NodeId cluster) {
+    const NodeId size = traffic.clusters.size(cluster);
+    return (1 - traffic.inside_shares[cluster]) * size / (traffic.senders() - size);
+  };
+  if (to_each(own) == 0) return 1;
+  double sum = 0;
+  for (NodeId other = 0; other < traffic.clusters.count(); ++other)
+    sum += other == own ? 0 : to_each(other) / to_each(own);
+  return sum * traffic.clusters.size(own) / (traffic.senders() - traffic.clusters.size(own));
+}
+
 }  // namespace
 
 Turns turns_of(const Parameters& parameters, const Fabric& fabric) {
@@ -61,28 +75,32 @@ Turns turns_of(const Parameters& parameters, const Fabric& fabric) {
   if (speed == 0) return turns;
   const auto chips = static_cast<NodeId>(parameters.chips);
   const auto cores = static_cast<NodeId>(parameters.cores);
-  const double per_neighbour = speed * by_core.inside_share / (by_core.cluster_size - 1);
-  // What one chip sends over the trees, and as much it receives.
-  const Flow remote =
-      Flow{per_neighbour * (by_core.cluster_size - chips * cores), speed * (1 - by_core.inside_share)} * cores;
-
-  std::vector<std::vector<ChannelId>> ports(parameters.shape.nodes());
-  for (NodeId chip = 0; chip < ports.size() * chips; ++chip) {
-    for (NodeId other = chip - chip % chips; other < chip - chip % chips + chips; ++other)
-      turns.add_route(fabric.route(chip * cores, other * cores),
-                      {.internal = per_neighbour * cores * (other == chip ? cores - 1 : cores)});
-    Route way;
-    routing.leave_chip(way, chip);
-    ChannelId port = outside;
-    for (const ChannelId channel : way) {
-      turns.add(port, channel, remote);
-      turns.add(channel, std::exchange(port, channel), remote);
+  const ClusterTrees trees(parameters.shape);
+  Traffic by_node{{}, trees.nodes(), {}};
+  std::vector<std::vector<ChannelId>> ports(trees.nodes().nodes());
+  for (NodeId cluster = 0; cluster < trees.clusters(); ++cluster) {
+    const NodeId size = by_core.clusters.size(cluster);
+    const Ratio inside = by_core.inside_shares[cluster];
+    const double per_neighbour = speed * inside / (size - 1);
+    const Flow sent = Flow{per_neighbour * (size - chips * cores), speed * (1 - inside)} * cores;
+    const Flow received{sent.internal, sent.external * from_outside_over_sent(by_core, cluster)};
+    by_node.speeds.push_back(sent.total() * chips);
+    by_node.inside_shares.push_back(sent.internal / sent.total());
+    for (NodeId chip = trees.nodes().first(cluster) * chips; chip < trees.nodes().first(cluster + 1) * chips; ++chip) {
+      for (NodeId other = chip - chip % chips; other < chip - chip % chips + chips; ++other)
+        turns.add_route(fabric.route(chip * cores, other * cores),
+                        {.internal = per_neighbour * cores * (other == chip ? cores - 1 : cores)});
+      Route way;
+      routing.leave_chip(way, chip);
+      ChannelId port = outside;
+      for (const ChannelId channel : way) {
+        turns.add(port, channel, sent);
+        turns.add(channel, std::exchange(port, channel), received);
+      }
+      ports[chip / chips].push_back(port);
     }
-    ports[chip / chips].push_back(port);
   }
-  const Traffic by_node{std::vector<double>(parameters.shape.clusters, remote.total() * chips),
-                        static_cast<NodeId>(parameters.shape.nodes_per_cluster()), remote.internal / remote.total()};
-  add_tree_turns(turns, ClusterTrees(parameters.shape), by_node, [&](NodeId node) { return ports[node]; });
+  add_tree_turns(turns, trees, by_node, [&](NodeId node) { return ports[node]; });
   return turns;
 }
 

@@ -7,9 +7,6 @@ namespace weft::network {
 
 [[nodiscard]] std::vector<Model<Parameters>> models();
 
-/// Names a cycle on which the routes in use can deadlock. Empty if there is none.
-[[nodiscard]] std::string caution(const Parameters& parameters, const Fabric& fabric);
-
 /// Refuses the first pair of hosts that carries traffic and has no route.
 void check_routes(const Parameters& parameters, const Fabric& fabric);
 

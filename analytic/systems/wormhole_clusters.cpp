@@ -56,7 +56,7 @@ class Published {
         outer_(parameters, parameters.outer),
         local_(parameters.shape.arity(), parameters.shape.levels),
         global_(parameters.shape.arity(), parameters.shape.global_levels()),
-        cluster_size_(static_cast<double>(parameters.shape.nodes_per_cluster())),
+        cluster_size_(static_cast<double>(parameters.shape.full_size())),
         clusters_(static_cast<double>(parameters.shape.clusters)),
         leaving_((clusters_ - 1) * cluster_size_ / (clusters_ * cluster_size_ - 1)) {
     for (const double speed : parameters.cluster_speeds()) {
@@ -124,7 +124,9 @@ class Published {
   double total_speed_ = 0;
 };
 
-Curve published(const Parameters& parameters, const Fabric& /*fabric*/) { return Published(parameters); }
+Curve published(const Parameters& parameters, const Fabric& /*fabric*/) {
+  return parameters.shape.sizes.empty() ? Published(parameters) : no_prediction(only_full_trees);
+}
 
 Curve refined(const Parameters& parameters, const Fabric& fabric) {
   const Traffic load = traffic(parameters);

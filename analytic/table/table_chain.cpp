@@ -248,18 +248,26 @@ class Chain {
                              : parameters_->stated_copy_time();
     copies_ += count;
     add_pause(size, count * each * 2 / std::max(2.0, static_cast<double>(size)));
+    add_pause(size, count * new_map_time(size));
+  }
+
+  /// A replicated map goes to each machine in turn, and is acknowledged.
+  [[nodiscard]] Seconds new_map_time(std::size_t size) const {
+    if (parameters_->map == MapKind::single) return 0;
+    return static_cast<double>(size) *
+           (link_->passage(parameters_->map_size(size)) + link_->passage(parameters_->control_size));
   }
 
   /// Over the LAN, the machine that gives or takes the most sets the time.
   [[nodiscard]] Seconds reshuffle_time(std::size_t from, std::size_t to) const {
     if (parameters_->costs != Costs::network) return parameters_->stated_reshuffle_time();
-    if (from == 0 || to == 0) return 0;
+    if (from == 0 || to == 0) return new_map_time(to);
     const auto old = static_cast<double>(from);
     const double held = old / static_cast<double>(to);
     const double kept = old / static_cast<double>(parameters_->placement == Placement::modulo ? std::lcm(from, to)
                                                                                               : std::max(from, to));
     const double shards = to > from ? std::max(1 - kept, held) : std::max(1.0, held - kept);
-    return link_->delay + link_->occupancy(shards * parameters_->shard_size());
+    return link_->delay + link_->occupancy(shards * parameters_->shard_size()) + new_map_time(to);
   }
 
   const Parameters* parameters_;
@@ -285,7 +293,19 @@ class Chain {
 /// Fewer reshuffles than this depend much on where the table's sizes happen to lie.
 constexpr double few_reshuffles = 20;
 
-void add_lookups(Prediction& prediction, const Parameters& parameters, Seconds span) {
+/// With a single map the asker first goes to the coordinator and back. It is the owner itself once in `size` times.
+Seconds lookup_time(const Parameters& parameters, const Fabric& fabric, double size) {
+  Seconds to_coordinator = 0;
+  Seconds to_owner = 0;
+  for (const Channel& link : fabric.channels) {
+    to_coordinator += 2 * link.passage(parameters.control_size);
+    to_owner += 4 * link.delay + link.sending_time(2 * parameters.control_size + parameters.entry_size);
+  }
+  return ((parameters.map == MapKind::single ? to_coordinator : 0) + (1 - 1 / std::max(1.0, size)) * to_owner) /
+         static_cast<double>(fabric.channels.size());
+}
+
+void add_lookups(Prediction& prediction, const Parameters& parameters, const Fabric& fabric, Seconds span) {
   if (parameters.lookups == 0 || prediction.metrics.empty()) return;
   const bool is_endless = (parameters.churn == ChurnKind::birth_death || parameters.churn == ChurnKind::random_walk) &&
                           parameters.policy != Policy::fewest;
@@ -293,6 +313,8 @@ void add_lookups(Prediction& prediction, const Parameters& parameters, Seconds s
       is_endless ? infinity : parameters.lookups * span * (1 - prediction.metrics.at("paused_share"));
   const double room = prediction.metrics.at("mean_active") * static_cast<double>(parameters.entries);
   if (lookups == 0) return;
+  if (parameters.times_lookups())
+    prediction.metrics["lookup_time"] = lookup_time(parameters, fabric, prediction.metrics.at("mean_active"));
   prediction.metrics["hit_ratio"] = hit_ratio(parameters, room, lookups);
   if (room < static_cast<double>(parameters.keys) && prediction.metrics.at("contractions") > 0)
     prediction.add_note("hit_ratio", "the entries that reshuffles lose are left out, so the hit ratio is too high");
@@ -302,17 +324,18 @@ void add_lookups(Prediction& prediction, const Parameters& parameters, Seconds s
 
 Curve table_chain(const Parameters& parameters, const Fabric& fabric) {
   const auto trace = parameters.churn == ChurnKind::trace ? std::optional(Churn::replayed(parameters)) : std::nullopt;
-  return [parameters = parameters, law = without_tails(trace ? estimated_law(*trace) : ChurnLaw::of(parameters)),
-          link = std::ranges::min(fabric.channels, {}, &Channel::bandwidth),
-          swings = trace && parameters.policy != Policy::fewest ? std::optional(Swings(*trace)) : std::nullopt,
-          span = trace ? trace->span() : parameters.duration](Ratio fraction) mutable {
-    parameters.fraction = fraction;
-    Prediction prediction = Chain(parameters, law, link, span).predict(swings);
-    if (swings && !prediction.metrics.empty() && prediction.metrics.at("reshuffles") < few_reshuffles)
-      prediction.add_note("reshuffle_rate", "with so few reshuffles, the count depends on chance");
-    add_lookups(prediction, parameters, span);
-    return prediction;
-  };
+  return
+      [parameters = parameters, &fabric, law = without_tails(trace ? estimated_law(*trace) : ChurnLaw::of(parameters)),
+       link = std::ranges::min(fabric.channels, {}, &Channel::bandwidth),
+       swings = trace && parameters.policy != Policy::fewest ? std::optional(Swings(*trace)) : std::nullopt,
+       span = trace ? trace->span() : parameters.duration](Ratio fraction) mutable {
+        parameters.fraction = fraction;
+        Prediction prediction = Chain(parameters, law, link, span).predict(swings);
+        if (swings && !prediction.metrics.empty() && prediction.metrics.at("reshuffles") < few_reshuffles)
+          prediction.add_note("reshuffle_rate", "with so few reshuffles, the count depends on chance");
+        add_lookups(prediction, parameters, fabric, span);
+        return prediction;
+      };
 }
 
 }  // namespace weft::dynamic_table

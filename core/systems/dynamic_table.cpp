@@ -91,11 +91,16 @@ Parameters Parameters::declare(ParameterReader& read) {
                                      .unit = Unit::bytes,
                                      .preset = "64 B",
                                      .range = {1, 1e9},
-                                     .help = "Size of the notice by which a machine joins or leaves over the LAN"}),
+                                     .help = "Size of a notice, a question or an acknowledgement on the LAN"}),
       .placement = read.choice<Placement>({.key = "placement",
                                            .preset = "modulo",
                                            .choices = {"modulo", "consistent"},
                                            .help = "`consistent` moves only the entries of machines that come or go"}),
+      .map = read.choice<MapKind>({.key = "map",
+                                   .preset = "single",
+                                   .choices = {"single", "replicated"},
+                                   .help = "Who knows which machine has which slot: the coordinator, or every machine "
+                                           "of the table. `replicated` needs `costs: network`"}),
       .lookups = read.quantity({.key = "lookups",
                                 .unit = Unit::per_second,
                                 .preset = "0 /s",
@@ -107,10 +112,20 @@ Parameters Parameters::declare(ParameterReader& read) {
       .counted_reshuffles = read.optional_quantity({.key = "counted_reshuffles",
                                                     .role = Role::method,
                                                     .help = "A count for `published` to use in place of its own"}),
+      .detail = read.choice<Method>({.key = "detail",
+                                     .preset = "fast",
+                                     .choices = {"fast", "plain"},
+                                     .role = Role::method,
+                                     .help = "Under `plain`, each machine's actor times its own stays, and handles its "
+                                             "own entries. It is slower"}),
   };
 }
 
 KeyErrors Parameters::errors() const {
+  if (map == MapKind::replicated && costs != Costs::network)
+    return {{"map", "`replicated` needs `costs: network`, which times what it saves and what it costs"}};
+  if (detail == Method::plain && churn == ChurnKind::random_walk)
+    return {{"detail", "`plain` needs machines with stays of their own, and a random walk has only their number"}};
   if (churn == ChurnKind::trace)
     return trace.empty() ? KeyErrors{{"churn", "needs a file under `trace`"}} : KeyErrors{};
   KeyErrors found;
@@ -155,6 +170,7 @@ IdleKeys idle_keys(const Parameters& parameters) {
   idle.unless(parameters.costs == Costs::network || has_lookups, "costs is network, or there are lookups",
               {"placement"});
   idle.unless(has_lookups, "there are lookups", {"keys", "zipf", "hit_ratio", "entries_moved", "entries_lost"});
+  idle.unless(parameters.times_lookups(), "costs is network, and there are lookups", {"lookup_time"});
   return idle;
 }
 
@@ -182,6 +198,7 @@ Description description() {
                   {"mean_fraction", Unit::ratio, "The adaptive policy's p, over time"},
                   {"paused_share", Unit::ratio, "Time lost to reshuffles and copies"},
                   gain({"hit_ratio", Unit::ratio, "Lookups that find their entry"}),
+                  {"lookup_time", Unit::seconds, "Mean time of a lookup's messages, under `costs: network`"},
                   {"entries_moved", Unit::none, "Entries moved by reshuffles and copies"},
                   {"entries_lost", Unit::none, "Entries that find no room after a reshuffle"}},
       .load = "fraction",

@@ -9,6 +9,8 @@ enum class ChurnKind { office, birth_death, random_walk, trace };
 enum class Policy { fixed, adaptive, fewest };
 enum class Costs { fixed, measured, network };
 enum class Placement { modulo, consistent };
+enum class MapKind { single, replicated };
+enum class Method { fast, plain };
 
 inline constexpr std::size_t most_machines = 20'000;
 inline constexpr double most_lookups = 1e9;
@@ -34,10 +36,12 @@ struct Parameters {
   Seconds latency;
   Bytes control_size;
   Placement placement;
+  MapKind map;
   PerSecond lookups;
   std::size_t keys;
   double zipf;
   std::optional<double> counted_reshuffles;
+  Method detail;
 
   static Parameters declare(ParameterReader& read);
   [[nodiscard]] KeyErrors errors() const;
@@ -47,6 +51,9 @@ struct Parameters {
   [[nodiscard]] Seconds stated_copy_time() const;
   /// What a full machine holds.
   [[nodiscard]] Bytes shard_size() const { return static_cast<double>(entries) * entry_size; }
+  /// The message that carries the map of so many machines, with an address for each.
+  [[nodiscard]] Bytes map_size(std::size_t size) const { return control_size + 8 * static_cast<double>(size); }
+  [[nodiscard]] bool times_lookups() const { return costs == Costs::network && lookups > 0; }
 };
 
 [[nodiscard]] Description description();

@@ -168,12 +168,12 @@ Parameters Parameters::declare(ParameterReader& read) {
                                        .choices = {"fast", "plain"},
                                        .role = Role::method,
                                        .help = "`plain` is the slow reference implementation, with the same results"})),
-      .rate = read.quantity({.key = "rate",
-                             .unit = Unit::per_second,
-                             .preset = "100 /s",
-                             .range = positive,
-                             .help = "Messages per host",
-                             .only_under = {"workload", "traffic"}}),
+      .rate = read.quantity(
+          shared_among<WorkloadKind>({.key = "rate",
+                                      .unit = Unit::per_second,
+                                      .preset = "100 /s",
+                                      .range = positive,
+                                      .help = "Messages per host, or requests under `outstanding: unlimited`"})),
       .load = read.optional_quantity({.key = "load",
                                       .unit = Unit::ratio,
                                       .help = "In place of `rate`: the share of its link's bandwidth that a host "
@@ -272,6 +272,20 @@ std::size_t Parameters::flits() const {
   return static_cast<std::size_t>(std::max(1.0, std::ceil(message_size / largest_flit * slack)));
 }
 
+Parameters Parameters::for_messages_up_to(Bytes largest) const {
+  Parameters result = *this;
+  result.message_sizes.clear();
+  result.message_size = largest;
+  if (has_flits()) result.largest_flit = result.flit_size();
+  // A worm of whole flits must not gain one by rounding.
+  if (has_flits() && !result.pads_flits()) result.message_size *= 1 - 1e-13;
+  return result;
+}
+
+Bytes Parameters::padded(Bytes size) const {
+  return has_flits() ? std::max(1.0, std::ceil(size / largest_flit * (1 - 1e-12))) * largest_flit : size;
+}
+
 IdleKeys idle_keys(const Parameters& parameters) {
   const TopologySettings& topology = parameters.topology;
   IdleKeys idle;
@@ -327,6 +341,7 @@ Description description() {
 }
 
 Description description_at(const Parameters& parameters) {
+  if (const auto own = parameters.workload.kind->description) return with_fabric(own(parameters));
   return parameters.workload.has_end() ? of_work(*parameters.workload.kind) : of_traffic();
 }
 

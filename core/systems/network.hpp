@@ -77,6 +77,10 @@ struct Parameters {
   }
   /// What a message takes of a link.
   [[nodiscard]] Bytes padded_size() const { return flit_size() * static_cast<double>(flits()); }
+  /// For a workload with sizes of its own. Under wormhole switching, the largest is cut into equal flits.
+  [[nodiscard]] Parameters for_messages_up_to(Bytes largest) const;
+  /// To whole flits, under a rule that has any.
+  [[nodiscard]] Bytes padded(Bytes size) const;
 };
 
 [[nodiscard]] IdleKeys idle_keys(const Parameters& parameters);

@@ -10,13 +10,16 @@
 
 namespace weft {
 
+class Engine;
 class NamedTopology;
 class PathFinder;
 class Program;
 class Routing;
 struct ClockRange;
+struct Estimates;
 struct Fabric;
 struct Hosts;
+struct RunSettings;
 struct TimedRule;
 
 namespace network {
@@ -128,8 +131,11 @@ struct WorkloadKind {
   Hook<bool> has_protocols = nullptr;
   std::vector<std::string> machine_keys{};  ///< Its own, for `calibrate`.
   bool names_hosts = false;                 ///< Its ranks are hosts, unless a placement says otherwise.
-  /// Endless traffic has none.
+  /// An endless workload has none.
   Hook<std::unique_ptr<Program>, const Hosts&> make = nullptr;
+  // Only an endless workload whose messages answer each other has these.
+  Hook<Description> description = nullptr;
+  Hook<Estimates, const Fabric&, const RunSettings&, Engine&> simulate = nullptr;
 };
 
 }  // namespace weft

@@ -1,5 +1,7 @@
 #include "core/systems/optical_switch.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace weft::optical_switch {
@@ -35,12 +37,22 @@ Parameters Parameters::declare(ParameterReader& read) {
                                  .preset = "2 ns",
                                  .range = switching_times,
                                  .help = "Time for which a packet keeps a switch busy, t"});
-  p.loop_delay = read.optional_quantity({.key = "loop_delay",
-                                         .unit = Unit::seconds,
-                                         .range = switching_times,
-                                         .absent = "tuning_time",
-                                         .help = "One trip round the delay line"})
-                     .value_or(p.tuning_time);
+  const Seconds loop = read.optional_quantity({.key = "loop_delay",
+                                               .unit = Unit::seconds,
+                                               .range = switching_times,
+                                               .absent = "tuning_time",
+                                               .help = "One trip round the delay line"})
+                           .value_or(p.tuning_time);
+  p.delay_lines = read.list({.key = "delay_lines",
+                             .unit = Unit::seconds,
+                             .range = switching_times,
+                             .help = "In place of `loop_delay`: each switch's lines. A packet takes the shortest that "
+                                     "outlasts what is in its way, or else the longest",
+                             .in_place_of = "loop_delay"});
+  p.lists_lines = !p.delay_lines.empty();
+  if (!p.lists_lines) p.delay_lines = {loop};
+  std::ranges::sort(p.delay_lines);
+  p.delay_lines.erase(std::ranges::unique(p.delay_lines).begin(), p.delay_lines.end());
   p.max_loops = read.optional_integer({.key = "max_loops",
                                        .range = {0, 1e6},
                                        .absent = "unlimited",
@@ -66,7 +78,19 @@ Parameters Parameters::declare(ParameterReader& read) {
                                  .preset = "0 ns",
                                  .role = Role::link,
                                  .help = "Delay of one fibre. A packet crosses two, or four between slaves"});
+  p.detail = read.choice<Method>({.key = "detail",
+                                  .preset = "fast",
+                                  .choices = {"fast", "plain"},
+                                  .role = Role::method,
+                                  .help = "Under `plain`, a controller decides every try of every packet. The results "
+                                          "are the same"});
   return p;
+}
+
+Values plainer_values(const Parameters& parameters) {
+  if (!parameters.lists_lines || parameters.delay_lines.size() > 1) return {};
+  const Seconds loop = parameters.shortest_loop();
+  return {{"delay_lines", {}}, {"loop_delay", loop == parameters.tuning_time ? Value{} : loop}};
 }
 
 KeyErrors Parameters::errors() const {
@@ -84,7 +108,9 @@ KeyErrors Parameters::errors() const {
 IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
   idle.unless(parameters.remote_share > 0, "remote_share is above 0", {"wavelengths", "master_wait"});
-  idle.unless(parameters.max_loops != 0U, "max_loops is above 0", {"loop_delay"});
+  idle.unless(parameters.max_loops != 0U, "max_loops is above 0", {"loop_delay", "delay_lines"});
+  idle.unless(parameters.delay_lines.size() == 1, "there is one delay line, as several are always simulated plainly",
+              {"detail"});
   return idle;
 }
 

@@ -22,10 +22,19 @@ Parameters Parameters::declare(ParameterReader& read) {
     return read.quantity({.key = key, .unit = Unit::bytes, .preset = preset, .range = {1, 1e18}, .help = help});
   };
   return {
-      .architecture = read.choice<Architecture>({.key = "architecture",
-                                                 .preset = "ring-uma",
-                                                 .choices = {"ring-uma", "ring-numa", "mesh-numa"},
-                                                 .help = "Snooping with a full copy or with homes, or a directory"}),
+      .fabric = FabricSettings::declare(read),
+      .architecture = read.choice<Architecture>(
+          {.key = "architecture",
+           .preset = "ring-uma",
+           .choices = {"ring-uma", "ring-numa", "mesh-numa"},
+           .help = "Snooping with a full copy or with homes, or a directory, which is the default on a `fabric`",
+           .preset_under =
+               OtherPreset{FabricSettings::kind_key,
+                           names_of_kinds<TopologyKind>([](const TopologyKind&) { return true; }), "mesh-numa"}}),
+      .protocol = read.choice<ProtocolKind>({.key = "protocol",
+                                             .preset = "msi",
+                                             .choices = {"msi", "mesi", "moesi"},
+                                             .help = "The states of a cached line. `msi` is the thesis's"}),
       .nodes = read.integer(
           {.key = "nodes", .preset = "16", .range = {2, most_nodes}, .role = Role::shape, .help = "Nodes, N"}),
       .layout = read.choice<Layout>({.key = "layout",
@@ -68,8 +77,8 @@ Parameters Parameters::declare(ParameterReader& read) {
                             .preset = "8",
                             .range = {1, 4096},
                             .help = "Lines per set, replaced least recently used first"}),
-      .control_size =
-          size("control_size", "32 B", "Size of a control message. It adds to utilisation, but takes no time"),
+      .control_size = size("control_size", "32 B",
+                           "Size of a control message, and of a line's header. On the fibres it takes no time"),
       .shared_size = size("shared_size", "1024 MB", "The memory that `addresses` touches"),
       .wavelengths =
           read.optional_integer({.key = "wavelengths",
@@ -87,24 +96,30 @@ Parameters Parameters::declare(ParameterReader& read) {
                                    .preset = "timed",
                                    .choices = {"timed", "file"},
                                    .help = "A trace runs at each processor's own pace, or one reference at a time"}),
-      .detail = read.choice<Granularity>(
-          {.key = "detail",
-           .preset = "transaction",
-           .choices = {"transaction", "message"},
-           .role = Role::method,
-           .help = "`message` passes the rings' token from node to node, slowly. The mesh always passes messages"}),
+      .detail = read.choice<Granularity>({.key = "detail",
+                                          .preset = "transaction",
+                                          .choices = {"transaction", "message"},
+                                          .role = Role::method,
+                                          .help = "`message` makes actors of the rings' interfaces, and of the mesh's "
+                                                  "homes and processors. It is slower"}),
   };
 }
 
 KeyErrors Parameters::errors() const {
+  if (!fabric.stray_key.empty()) return {{fabric.stray_key, fmt::format("needs {}", FabricSettings::kind_key)}};
   KeyErrors found;
+  if (has_fabric()) {
+    found = FabricSettings::as_own(network().errors());
+    if (has_token()) found.push_back({"architecture", "must be `mesh-numa` on a `fabric`, which has no token"});
+    if (!topology.empty()) found.push_back({"topology", "gives fibres, and `fabric` takes their place; keep one"});
+  }
   if (sets() == 0) found.push_back({"cache_size", fmt::format("holds less than one set of {} lines", ways)});
   if (cache_size / line_size > most_cache_lines)
     found.push_back({"cache_size",
                      fmt::format("holds {:.0f} lines, and the limit is {}", cache_size / line_size, most_cache_lines)});
   if (shared_lines() == 0) found.push_back({"shared_size", "is less than one line"});
   if (workload == AccessSource::trace && trace.empty()) found.push_back({"workload", "needs a file under `trace`"});
-  if (workload == AccessSource::drawn && topology.empty())
+  if (workload == AccessSource::drawn && topology.empty() && !has_fabric())
     if (const std::string flaw = DrawnSharing(*this, nodes).flaw(); !flaw.empty())
       found.push_back({"workload", "cannot be drawn: " + flaw});
   return found;
@@ -145,6 +160,11 @@ std::vector<Detail> ActivityTimes::details(const std::vector<std::pair<std::stri
 
 IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
+  parameters.fabric.add_idle_keys(idle);
+  idle.unless(
+      !parameters.has_fabric(), "the nodes are joined by fibres, and not by a fabric",
+      {"layout", "length", "interface_time", "bandwidth", "wavelengths", "network_utilisation", "wavelengths_filled"});
+  idle.unless(parameters.has_fabric(), "there is a fabric", {"messages", "message_latency", "max_utilisation"});
   idle.unless(parameters.topology.empty(), "there is no file under topology", {"nodes", "layout", "length"});
   idle.unless(!parameters.topology.empty(), "there is a file under topology", {"unknown_length"});
   idle.unless(parameters.workload == AccessSource::trace, "workload is trace",
@@ -152,15 +172,13 @@ IdleKeys idle_keys(const Parameters& parameters) {
                "dirty_fetches"});
   idle.unless(parameters.workload != AccessSource::trace, "workload is addresses or drawn",
               {"hit_ratio", "read_ratio"});
-  idle.unless(parameters.has_token(), "architecture is ring-uma or ring-numa, as the mesh always passes messages",
-              {"detail"});
   return idle;
 }
 
 Description description() {
   return {
       .name = "shared-memory",
-      .summary = "Cache-coherent shared memory over WDM fibre, by snoop token or by directory",
+      .summary = "Cache-coherent shared memory over WDM fibre or any fabric, by snoop token or by directory",
       .paper =
           "Taniguchi, \"Design and Evaluation of Shared Memory Architecture for WDM-based λ Computing Environment\", "
           "2006",
@@ -175,6 +193,9 @@ Description description() {
                   {"access_time_p99", Unit::seconds, "99th percentile of the access time"},
                   {"network_utilisation", Unit::ratio, "`wavelengths_filled`, capped at 1"},
                   {"wavelengths_filled", Unit::none, "All traffic divided by the bandwidth of one wavelength"},
+                  {"messages", Unit::none, "On a `fabric`: messages between nodes, per shared access"},
+                  {"message_latency", Unit::seconds, "Their mean latency"},
+                  {"max_utilisation", Unit::ratio, "Share of the time for which the fabric's busiest channel is held"},
                   {"token_wait", Unit::seconds, "Mean wait for the token, per shared access"},
                   {"blocked_share", Unit::ratio, "Accesses that wait for another transaction on their line"},
                   gain({"hit_ratio", Unit::ratio, "Shared accesses that hit"}),
@@ -182,7 +203,7 @@ Description description() {
                   {"run_time", Unit::seconds, "Time to run a trace"},
                   {"read_misses", Unit::none, "Reads that miss, in a trace"},
                   {"write_misses", Unit::none, "Writes that miss, in a trace"},
-                  {"upgrades", Unit::none, "Writes that hit a clean line, in a trace"},
+                  {"upgrades", Unit::none, "Writes that hit a line that others may have too, in a trace"},
                   {"invalidations", Unit::none, "Copies removed, in a trace"},
                   {"dirty_evictions", Unit::none, "Dirty lines evicted, in a trace"},
                   {"dirty_fetches", Unit::none, "Misses that find the line dirty elsewhere, in a trace"}},

@@ -6,12 +6,14 @@
 #include <string>
 
 #include "core/description.hpp"
+#include "core/fabric_settings.hpp"
 #include "core/outcome.hpp"
 #include "core/parameter.hpp"
 
 namespace weft::shared_memory {
 
 enum class Architecture { ring_uma, ring_numa, mesh_numa };
+enum class ProtocolKind { msi, mesi, moesi };
 enum class Layout { ring, grid };
 enum class AccessSource { addresses, drawn, trace };
 enum class Order { timed, file };
@@ -20,7 +22,9 @@ enum class Granularity { transaction, message };
 inline constexpr std::size_t most_nodes = 1024;
 
 struct Parameters {
+  FabricSettings fabric;
   Architecture architecture;
+  ProtocolKind protocol;
   std::size_t nodes;
   Layout layout;
   Metres length;
@@ -50,6 +54,13 @@ struct Parameters {
   [[nodiscard]] KeyErrors errors() const;
 
   [[nodiscard]] bool has_token() const { return architecture != Architecture::mesh_numa; }
+  [[nodiscard]] bool has_fabric() const { return fabric.network.has_value(); }
+  /// The size of a message that carries a line.
+  [[nodiscard]] Bytes line_message() const { return control_size + line_size; }
+  /// Those of the fabric, for the protocol's messages.
+  [[nodiscard]] network::Parameters network() const {
+    return fabric.network.value().for_messages_up_to(line_message());
+  }
   [[nodiscard]] std::size_t sets() const { return static_cast<std::size_t>(cache_size / line_size) / ways; }
   [[nodiscard]] std::uint64_t shared_lines() const { return static_cast<std::uint64_t>(shared_size / line_size); }
 
@@ -71,6 +82,9 @@ struct DrawnSharing {
   Ratio clean;
   Ratio dirty;
 };
+
+/// On a fabric, each has a virtual network. No message waits for one of a lower class.
+enum class MessageClass : VirtualNetwork { request, forward, response };
 
 /// What the time of a shared access goes to.
 enum class Activity {

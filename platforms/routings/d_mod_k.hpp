@@ -11,7 +11,7 @@ class DModK final : public FixedRouting {
 
   void extend(Route& route, NodeId from, NodeId to) const override;
   [[nodiscard]] std::size_t most_hops() const override {
-    return 2 * (trees_.local_tree().levels() + trees_.global_tree().levels());
+    return 2 * (trees_.most_local_levels() + trees_.global_tree().levels());
   }
 
  private:

@@ -51,9 +51,10 @@ class ChipClusters : public MultiCluster {
     const ChannelId first_bus = classify_trees(fabric);
     const auto ec_group = static_cast<std::uint32_t>(fabric.groups.size());
     fabric.groups.insert(fabric.groups.end(), {"EC", "AC"});
-    for (std::size_t bus = 0; bus < bus_count(*parameters_); ++bus) {
+    const std::size_t nodes = parameters_->shape.nodes();
+    for (std::size_t bus = 0, buses = bus_count(*parameters_); bus < buses; ++bus) {
       Channel& channel = fabric.channels[first_bus + bus];
-      channel.group = bus < parameters_->shape.nodes() ? ec_group : ec_group + 1;
+      channel.group = bus < nodes ? ec_group : ec_group + 1;
       channel.into_store = true;
     }
   }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/errors.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/routings/shortest_paths.hpp"
+#include "platforms/systems/network.hpp"
 
 namespace weft::shared_memory {
 namespace {
@@ -16,16 +18,42 @@ FibreMap map_of(const Parameters& parameters) {
 }  // namespace
 
 Platform platform(const Parameters& parameters) {
+  if (parameters.has_fabric()) return network::platform(parameters.network());
   return FibreNetwork(map_of(parameters), parameters.bandwidth).platform();
 }
 
 Fabric fabric(const Parameters& parameters, const Platform& platform) {
+  if (parameters.has_fabric())
+    refuse("a file under `platform:` gives fibres, and `fabric` takes their place; keep one");
   Fabric result = FibreNetwork(map_of(parameters), parameters.bandwidth).wire(platform);
   result.routing = shortest_paths(result);
   return result;
 }
 
-std::size_t node_count(const Parameters& parameters) { return map_of(parameters).nodes; }
+Fabric named_fabric(const Parameters& parameters) { return network::named_fabric(parameters.network()); }
+
+Fit fit(const Parameters& parameters, const Fabric& fabric) {
+  if (!parameters.has_fabric()) return {};
+  const std::size_t hosts = fabric.nodes.size();
+  if (hosts > most_nodes)
+    return {{{FabricSettings::kind_key, fmt::format("has {} hosts, and the limit is {}", hosts, most_nodes)}}};
+  if (parameters.nodes != hosts && parameters.nodes != filled_in<Parameters>({}).nodes)
+    return {{{"nodes", fmt::format("is {}, and the fabric has {} hosts; leave it out", parameters.nodes, hosts)}}};
+  return {FabricSettings::as_own(network::switching_errors(parameters.network(), fabric))};
+}
+
+Values derived_values(const Parameters& parameters, const Fabric& fabric) {
+  return parameters.has_fabric() ? FabricSettings::as_own(network::derived_values(parameters.network(), fabric))
+                                 : Values{};
+}
+
+Values defaults_in_files(const Parameters& parameters) {
+  return parameters.has_fabric() ? FabricSettings::as_own(network::defaults_in_files(parameters.network())) : Values{};
+}
+
+std::size_t node_count(const Parameters& parameters) {
+  return parameters.has_fabric() ? named_fabric(parameters).nodes.size() : map_of(parameters).nodes;
+}
 
 std::vector<bool> used_channels(const Parameters& parameters, const Fabric& fabric) {
   std::vector<bool> used(fabric.channels.size());
@@ -39,6 +67,17 @@ std::vector<bool> used_channels(const Parameters& parameters, const Fabric& fabr
 
 LightPaths::LightPaths(const Parameters& parameters, const Fabric& fabric)
     : fabric_(&fabric), nodes_(static_cast<NodeId>(fabric.nodes.size())), paths_(std::size_t{nodes_} * nodes_) {
+  if (parameters.has_fabric()) {
+    PathFinder finder = network::path_finder(parameters.network(), fabric, false);
+    for (std::size_t pair = 0; pair < paths_.size(); ++pair) {
+      const auto from = static_cast<NodeId>(pair / nodes_);
+      const auto to = static_cast<NodeId>(pair % nodes_);
+      if (from == to) continue;
+      const MessagePath& path = finder.path_of(fabric.routing->header_for(from, to, mixed(pair, 0)));
+      paths_[pair] = {path.latency + parameters.control_size / finder.lone_rate(path), finder.lone_rate(path)};
+    }
+    return;
+  }
   const auto extended = [&](Path path, NodeId from, NodeId to) {
     for (const ChannelId id : fabric.route(from, to))
       path = {path.time + fabric.channels[id].delay + parameters.interface_time,

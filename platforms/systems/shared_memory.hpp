@@ -7,12 +7,19 @@ namespace weft::shared_memory {
 
 [[nodiscard]] Platform platform(const Parameters& parameters);
 [[nodiscard]] Fabric fabric(const Parameters& parameters, const Platform& platform);
+// For a point with keys under `fabric`.
+[[nodiscard]] Fabric named_fabric(const Parameters& parameters);
+[[nodiscard]] Fit fit(const Parameters& parameters, const Fabric& fabric);
+[[nodiscard]] Values derived_values(const Parameters& parameters, const Fabric& fabric);
+[[nodiscard]] Values defaults_in_files(const Parameters& parameters);
+
 /// Refuses a bad topology.
 [[nodiscard]] std::size_t node_count(const Parameters& parameters);
 /// By channel: whether any message can cross it.
 [[nodiscard]] std::vector<bool> used_channels(const Parameters& parameters, const Fabric& fabric);
 
 /// How messages go from node to node: by shortest paths on the mesh, and one way round the logical ring on the rings.
+/// On a `fabric` they are its routes, with no queues.
 class LightPaths {
  public:
   struct Path {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/text.hpp"
 #include "platforms/platform.hpp"
@@ -38,22 +38,23 @@ Vertices add_tree(Platform& platform, const Tree& tree, const Vertices& leaves, 
 
 enum class Part { inner, outer, global };
 
-/// Classifies the channels of `copies` equal trees, from `next` on. Returns the channel after them.
-ChannelId classify_part(Fabric& fabric, ChannelId next, const Tree& tree, std::size_t copies, Part part,
-                        const std::string& name) {
+/// Classifies the channels of one part's trees, from `next` on. Returns the channel after them.
+ChannelId classify_part(Fabric& fabric, ChannelId next, const ClusterTrees& trees, Part part, const std::string& name) {
   const auto first_group = static_cast<std::uint32_t>(fabric.groups.size());
-  const auto levels = static_cast<std::uint32_t>(tree.levels());
-  for (std::uint32_t level = 1; level <= levels; ++level) fabric.groups.push_back(fmt::format("{} up {}", name, level));
-  for (std::uint32_t level = levels; level > 0; --level)
-    fabric.groups.push_back(fmt::format("{} down {}", name, level));
-  for (std::size_t copy = 0; copy < copies; ++copy) {
+  const bool is_global = part == Part::global;
+  const auto most = static_cast<std::uint32_t>(is_global ? trees.global_tree().levels() : trees.most_local_levels());
+  for (std::uint32_t level = 1; level <= most; ++level) fabric.groups.push_back(fmt::format("{} up {}", name, level));
+  for (std::uint32_t level = most; level > 0; --level) fabric.groups.push_back(fmt::format("{} down {}", name, level));
+  for (NodeId cluster = 0; cluster < (is_global ? 1 : trees.clusters()); ++cluster) {
+    const Tree& tree = is_global ? trees.global_tree() : trees.local_tree(cluster);
+    const std::size_t levels = tree.levels();
     for (std::uint32_t level = 0; level < levels; ++level) {
       for (NodeId i = 0; i < tree.links_at(level); ++i) {
         Channel& up = fabric.channels[next++];
         up.group = first_group + level;
         up.into_store = up.into_gateway = part == Part::outer && level + 1 == levels;
         Channel& down = fabric.channels[next++];
-        down.group = first_group + 2 * levels - 1 - level;
+        down.group = first_group + 2 * most - 1 - level;
         down.into_store = level == 0;
         down.into_gateway = part == Part::global && level == 0;
         down.single_feeder = part == Part::outer;
@@ -77,12 +78,13 @@ Platform MultiCluster::trees_over_nodes(std::size_t cores) const {
                          {"weft.clusters", std::to_string(shape_.clusters)},
                          {"weft.ports", std::to_string(shape_.ports)},
                          {"weft.levels", std::to_string(shape_.levels)}};
-  for (std::size_t node = 0; node < shape_.nodes(); ++node) platform.add_host(node_name(node), cores);
+  if (!shape_.sizes.empty()) platform.properties["weft.sizes"] = fmt::format("{}", fmt::join(shape_.sizes, " "));
+  for (std::size_t node = 0; node < trees_.nodes().nodes(); ++node) platform.add_host(node_name(node), cores);
   const auto add_local_tree = [&](NodeId cluster, const std::string& name, const NetworkSpeeds& speeds) {
-    Vertices nodes(shape_.nodes_per_cluster());
-    std::iota(nodes.begin(), nodes.end(), cluster * nodes.size());
-    return add_tree(platform, trees_.local_tree(), nodes, fmt::format("c{}-{}", cluster, lower_case(name)), speeds,
-                    speeds.node_link_latency());
+    Vertices nodes(trees_.nodes().size(cluster));
+    std::iota(nodes.begin(), nodes.end(), trees_.nodes().first(cluster));
+    return add_tree(platform, trees_.local_tree(cluster), nodes, fmt::format("c{}-{}", cluster, lower_case(name)),
+                    speeds, speeds.node_link_latency());
   };
   const NodeId clusters = trees_.clusters();
   for (NodeId cluster = 0; cluster < clusters; ++cluster) add_local_tree(cluster, names_.inner, inner_);
@@ -108,14 +110,15 @@ ChannelId MultiCluster::classify_trees(Fabric& fabric) const {
   for (Channel& channel : fabric.channels) channel.overhead = std::exchange(channel.delay, 0);
   fabric.groups.clear();
   const NodeId clusters = trees_.clusters();
-  ChannelId next = classify_part(fabric, 0, trees_.local_tree(), clusters, Part::inner, names_.inner);
+  ChannelId next = classify_part(fabric, 0, trees_, Part::inner, names_.inner);
   if (clusters == 1) return next;
-  next = classify_part(fabric, next, trees_.local_tree(), clusters, Part::outer, names_.outer);
-  return classify_part(fabric, next, trees_.global_tree(), 1, Part::global, names_.global);
+  next = classify_part(fabric, next, trees_, Part::outer, names_.outer);
+  return classify_part(fabric, next, trees_, Part::global, names_.global);
 }
 
 std::string MultiCluster::node_name(std::size_t node) const {
-  return fmt::format("c{}-n{}", node / shape_.nodes_per_cluster(), node % shape_.nodes_per_cluster());
+  const NodeId cluster = trees_.nodes().cluster_of(static_cast<NodeId>(node));
+  return fmt::format("c{}-n{}", cluster, node - trees_.nodes().first(cluster));
 }
 
 }  // namespace weft

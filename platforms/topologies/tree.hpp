@@ -27,6 +27,11 @@ class Tree {
     const Level& at = levels_[level];
     return 2 * (at.first_link + at.block_start[leaf] + destination - at.block_start[destination]);
   }
+  /// The same for a destination that need be no leaf of this tree.
+  [[nodiscard]] ChannelId up_and_out(std::size_t level, NodeId leaf, NodeId destination) const {
+    const Level& at = levels_[level];
+    return 2 * (at.first_link + at.block_start[leaf] + destination % at.block_size);
+  }
   [[nodiscard]] ChannelId down(std::size_t level, NodeId destination) const {
     return 2 * (levels_[level].first_link + destination) + 1;
   }

@@ -12,7 +12,7 @@ using Line = std::uint64_t;
 /// Stands for a line's data. Every write adds one.
 using Version = std::uint64_t;
 
-enum class State : std::uint8_t { invalid, clean, dirty };
+enum class State : std::uint8_t { invalid, shared, exclusive, owned, modified };
 
 struct Copy {
   Line line = 0;

@@ -58,7 +58,7 @@ void Fibres::send_line(NodeId from, NodeId to, Arrival arrival) {
   pass_line(from, to, std::move(arrival));
 }
 
-void Fibres::count_line(NodeId from, NodeId to) { count(from, to, parameters_->control_size + parameters_->line_size); }
+void Fibres::count_line(NodeId from, NodeId to) { count(from, to, parameters_->line_message()); }
 
 void Fibres::pass_line(NodeId from, NodeId to, Arrival arrival) {
   const LightPaths::Path& path = (*paths_)(from, to);

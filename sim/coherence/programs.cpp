@@ -17,13 +17,6 @@ void require_spool(bool worked) {
   if (!worked) throw std::system_error(errno, std::generic_category(), "cannot keep the trace in a temporary file");
 }
 
-/// The time up to which the clock gives six digits of a hop, or of a cache lookup if that is longer.
-Seconds end_of_clock(const Machine& machine) {
-  Seconds hop = infinity;
-  for (NodeId node = 1; node < machine.paths.nodes(); ++node) hop = std::min(hop, machine.paths(0, node).time);
-  return std::min(1e25 * std::max(hop, machine.parameters.cache_time), 1e300);
-}
-
 }  // namespace
 
 Program random_addresses(Machine& machine, Random& random) {
@@ -60,10 +53,10 @@ Program drawn_states(Machine& machine, Protocol& protocol, Random& random) {
     const Ratio reads = machine.parameters.read_ratio;
     if (random.chance(machine.parameters.hit_ratio)) {
       const bool clean = random.chance(reads);
-      machine.caches[node].insert({line, clean ? State::clean : State::dirty});
-      if (clean) machine.caches[other].insert({line, State::clean});
+      machine.caches[node].insert({line, clean ? State::shared : State::modified});
+      if (clean) machine.caches[other].insert({line, State::shared});
     } else if (const Ratio drawn = random.uniform(); drawn < sharing.clean + sharing.dirty) {
-      machine.caches[other].insert({line, drawn < sharing.clean ? State::clean : State::dirty});
+      machine.caches[other].insert({line, drawn < sharing.clean ? State::shared : State::modified});
     }
     protocol.adopt(line);
     return Access{node, line, !random.chance(reads)};
@@ -139,29 +132,8 @@ class SpooledTrace::Replay {
 Program SpooledTrace::replay(Machine& machine) const {
   const auto replay = std::make_shared<Replay>(*this, machine);
   return {[replay](NodeId node) { return replay->next(node); },
-          [replay](NodeId node) { return replay->has_more(node); }, [replay] { replay->access_ended(); }};
-}
-
-void start_processors(Machine& machine, Protocol& protocol, const Program& program, Random& random,
-                      const std::function<void(const Access&, Seconds work)>& ended) {
-  const Seconds mean_work = machine.parameters.private_work();
-  const Seconds end = end_of_clock(machine);
-  for (NodeId node = 0; node < machine.paths.nodes(); ++node) {
-    machine.agenda.spawn(machine.hosts[node], [&machine, &protocol, &random, program, ended, mean_work, end, node] {
-      while (program.has_more(node)) {
-        const Seconds work = random.exponential(mean_work);
-        if (!(machine.agenda.now().seconds() + work < end))
-          refuse(
-              "the clock has run out of digits: the run is too long beside an access; bring the times closer together");
-        machine.agenda.sleep(work);
-        Access access = program.next(node);
-        access.charged_until = machine.agenda.now();
-        protocol.serve(access);
-        program.access_ended();
-        ended(access, work);
-      }
-    });
-  }
+          [replay](NodeId node) { return replay->has_more(node); }, [replay] { replay->access_ended(); },
+          machine.parameters.order == Order::file};
 }
 
 }  // namespace weft::shared_memory

@@ -14,10 +14,11 @@ namespace weft::shared_memory {
 
 /// What the processors access.
 struct Program {
-  /// A processor's next access, called in its actor.
+  /// A processor's next access.
   std::function<Access(NodeId)> next;
   std::function<bool(NodeId)> has_more = [](NodeId) { return true; };
   std::function<void()> access_ended = [] {};
+  bool takes_turns = false;  ///< Then `next` may wait, and so needs an actor.
 };
 
 [[nodiscard]] Program random_addresses(Machine& machine, Random& random);
@@ -46,9 +47,5 @@ class SpooledTrace {
   std::shared_ptr<std::FILE> file_;
   std::vector<std::vector<Block>> blocks_;  ///< By processor.
 };
-
-/// Starts an actor for each processor. `ended` gets each access and the private work before it.
-void start_processors(Machine& machine, Protocol& protocol, const Program& program, Random& random,
-                      const std::function<void(const Access&, Seconds work)>& ended);
 
 }  // namespace weft::shared_memory

@@ -68,8 +68,7 @@ class SnoopingRing : public Protocol {
   bool look_up(Access& access) {
     while (true) {
       machine_->spend(access, Activity::cache, machine_->parameters.cache_time);
-      const Copy* copy = own_copy(access);
-      if (copy == nullptr || (access.is_write && copy->state != State::dirty)) return false;
+      if (!machine_->hits(access)) return false;
       const Seconds wait = until_unlocked(access);
       if (wait == 0) return true;
       access.blocked = true;
@@ -90,11 +89,9 @@ class SnoopingRing : public Protocol {
     access.missed = true;
     circulate(access, Activity::verify);
     const Snoop others = snoop(access.line);
-    if (others.owner)
-      fetch_from_owner(access, *others.owner);
-    else
-      fetch_from_memory(access);
-    install(access);
+    const std::optional<Version> supplied = others.owner ? fetch_from_owner(access, *others.owner) : std::nullopt;
+    if (!others.owner) fetch_from_memory(access);
+    install(access, supplied ? *supplied : machine_->in_memory(access.line), !others.is_shared);
     if (access.is_write && others.is_shared) {
       await_token(access, Activity::token_wait);
       write_and_invalidate(access);
@@ -111,7 +108,8 @@ class SnoopingRing : public Protocol {
     read_memory(access);
   }
 
-  void fetch_from_owner(Access& access, NodeId owner) {
+  /// Returns the line if the owner has supplied it, and it has not come by way of memory.
+  std::optional<Version> fetch_from_owner(Access& access, NodeId owner) {
     ++machine_->dirty_fetches;
     machine_->fibres.attach_control();
     machine_->spend(access, Activity::write_back, machine_->paths(access.node, owner).time);
@@ -119,13 +117,19 @@ class SnoopingRing : public Protocol {
     circulate(access, Activity::write_back);
     // If the owner has evicted the line meanwhile, memory has it already.
     if (Copy* copy = machine_->caches[owner].find(access.line)) {
-      copy->state = State::clean;
-      machine_->memory[access.line] = copy->version;
+      const Version version = copy->version;
+      if (machine_->apply(*copy, Event::other_read) == Action::supply) {
+        carry_line(access, Activity::transfer, owner, access.node);
+        machine_->fibres.attach_control();
+        return version;
+      }
+      machine_->memory[access.line] = version;
     }
     carry_line(access, Activity::write_back, owner, memory_for(access));
     if (!has_homes_) machine_->fibres.pass_line(access.node, machine_->paths.before(owner), [] {});
     machine_->fibres.attach_control();  // The owner's unlock, which follows the line.
     read_memory(access);
+    return {};
   }
 
   void read_memory(Access& access) {
@@ -141,18 +145,17 @@ class SnoopingRing : public Protocol {
       if (node == access.node || machine_->caches[node].find(access.line) == nullptr) continue;
       // Rounding must not put the invalidation of the last node after the end of the lap.
       const Seconds reached = std::min(machine_->paths(access.node, node).time, lap);
-      machine_->agenda.after(reached, [this, node, line = access.line] { machine_->invalidate(node, line); });
+      machine_->agenda.after(reached,
+                             [this, node, line = access.line] { machine_->snoop(node, line, Event::invalidation); });
     }
     circulate(access, Activity::invalidate);
     machine_->perform(access);
     circulate(access, Activity::unlock);
   }
 
-  void install(const Access& access) {
-    const auto victim =
-        machine_->caches[access.node].insert({access.line, State::clean, machine_->in_memory(access.line)});
-    if (!victim || victim->state != State::dirty) return;
-    ++machine_->dirty_evictions;
+  void install(const Access& access, Version version, bool is_alone) {
+    const auto victim = machine_->fill(access, version, is_alone);
+    if (!victim || !machine_->is_dirty(*victim)) return;
     const Line line = victim->line;
     machine_->memory[line] = victim->version;
     ++busy_[line].users;
@@ -191,12 +194,17 @@ class SnoopingRing : public Protocol {
     machine_->charge(access, activity);
   }
 
-  [[nodiscard]] Snoop snoop(Line line) const {
+  /// A clean copy takes the verify for a read at once. A dirty one waits until it is asked for.
+  Snoop snoop(Line line) {
     Snoop found;
     for (NodeId node = 0; node < machine_->paths.nodes(); ++node) {
-      const Copy* copy = machine_->caches[node].find(line);
-      found.is_shared = found.is_shared || copy != nullptr;
-      if (copy != nullptr && copy->state == State::dirty) found.owner = node;
+      Copy* copy = machine_->caches[node].find(line);
+      if (copy == nullptr) continue;
+      found.is_shared = true;
+      if (machine_->is_dirty(*copy))
+        found.owner = node;
+      else
+        machine_->apply(*copy, Event::other_read);
     }
     return found;
   }

@@ -75,8 +75,7 @@ class RingByMessage : public Protocol {
     const auto is_locked = [&] { return std::ranges::count(node.locked, access.line) > 0; };
     while (true) {
       machine_->spend(access, Activity::cache, machine_->parameters.cache_time);
-      const Copy* copy = cache_of(node).find(access.line);
-      if (copy == nullptr || (access.is_write && copy->state != State::dirty)) return false;
+      if (!machine_->hits(access)) return false;
       if (!is_locked()) return true;
       access.blocked = true;
       while (is_locked()) await_next_pass(node, access, Activity::blocked);
@@ -106,11 +105,8 @@ class RingByMessage : public Protocol {
   void serve_miss(Node& node, Access& access, const Rider& answers) {
     access.missed = true;
     const Version version = fetch(node, access, answers);
-    const auto victim = cache_of(node).insert({access.line, State::clean, version});
-    if (victim && victim->state == State::dirty) {
-      ++machine_->dirty_evictions;
-      memories_.evict(node.id, *victim);
-    }
+    const auto victim = machine_->fill(access, version, !answers.is_shared);
+    if (victim && machine_->is_dirty(*victim)) memories_.evict(node.id, *victim);
     if (!access.is_write || !answers.is_shared) return machine_->perform(access);
     await_token(node, access);
     circulate(node, access, Kind::lock, Activity::lock);
@@ -205,30 +201,39 @@ class RingByMessage : public Protocol {
     if (starts_transaction && node.transaction == rider.line) rider.claims_line = false;
 
     if (rider.kind == Kind::verify) {
-      const Copy* copy = cache_of(node).find(rider.line);
-      if (copy != nullptr) rider.is_shared = true;
-      if (copy != nullptr && copy->state == State::dirty) rider.owner = node.id;
-      rider.newest = std::max(rider.newest, memories_.written_back(node.id, rider.line));
+      answer_verify(node, rider);
     } else if (rider.kind == Kind::request && memories_.memory_for(*rider.read.access) == node.id) {
       machine_->charge(*rider.read.access, Activity::request);
       memories_.read(rider.read);
     } else if (rider.kind == Kind::recall && rider.owner == node.id) {
       attach(node, {.kind = Kind::owner_lock, .line = rider.line, .sender = node.id, .read = rider.read});
     } else if (rider.kind == Kind::invalidate) {
-      machine_->invalidate(node.id, rider.line);
+      machine_->snoop(node.id, rider.line, Event::invalidation);
     }
+  }
+
+  /// A clean copy takes it for a read at once. A dirty one waits until it is asked for.
+  void answer_verify(Node& node, Rider& rider) {
+    rider.newest = std::max(rider.newest, memories_.written_back(node.id, rider.line));
+    Copy* copy = cache_of(node).find(rider.line);
+    if (copy == nullptr) return;
+    rider.is_shared = true;
+    if (machine_->is_dirty(*copy))
+      rider.owner = node.id;
+    else
+      machine_->apply(*copy, Event::other_read);
   }
 
   void take_off(Node& node, const Rider& rider) {
     if (rider.kind == Kind::verify || rider.kind == Kind::lock) node.returned = rider;
     if (rider.kind != Kind::owner_lock) return;
     // If the owner has evicted the line meanwhile, it sends again what it sent then.
-    Version version = memories_.written_back(node.id, rider.line);
-    if (Copy* copy = cache_of(node).find(rider.line)) {
-      copy->state = State::clean;
-      version = copy->version;
-    }
-    memories_.write_back(node.id, version, rider.read);
+    Copy* copy = cache_of(node).find(rider.line);
+    const Version version = copy != nullptr ? copy->version : memories_.written_back(node.id, rider.line);
+    if (copy != nullptr && machine_->apply(*copy, Event::other_read) == Action::supply)
+      memories_.supply(node.id, version, rider.read);
+    else
+      memories_.write_back(node.id, version, rider.read);
     attach(node, {.kind = Kind::owner_unlock, .line = rider.line, .sender = node.id, .claims_line = false});
   }
 

@@ -36,16 +36,22 @@ void RingMemories::read(const Read& read) {
     return;
   }
   machine_->charge(access, Activity::blocked);
-  machine_->agenda.after(machine_->parameters.memory_time, [this, read, version] { reply(read, version); });
+  machine_->agenda.after(machine_->parameters.memory_time, [this, read, version] {
+    machine_->charge(*read.access, Activity::memory);
+    send_to_reader(memory_for(*read.access), read, version);
+  });
 }
 
-void RingMemories::reply(const Read& read, Version version) {
-  machine_->charge(*read.access, Activity::memory);
-  const NodeId memory = memory_for(*read.access);
+void RingMemories::supply(NodeId owner, Version version, const Read& read) {
+  machine_->charge(*read.access, Activity::write_back);
+  send_to_reader(owner, read, version);
+}
+
+void RingMemories::send_to_reader(NodeId from, const Read& read, Version version) {
   const NodeId reader = read.access->node;
-  if (memory == reader) return read.delivered(version);
-  machine_->fibres.count_line(memory, reader);
-  hops_->carry_line(memory, reader, [read, version, reader](NodeId node) {
+  if (from == reader) return read.delivered(version);
+  machine_->fibres.count_line(from, reader);
+  hops_->carry_line(from, reader, [read, version, reader](NodeId node) {
     if (node == reader) read.delivered(version);
   });
 }
@@ -58,7 +64,7 @@ void RingMemories::evict(NodeId node, const Copy& victim) {
 }
 
 void RingMemories::write_back(NodeId owner, Version version, const Read& read) {
-  const Copy copy{read.access->line, State::clean, version};
+  const Copy copy{read.access->line, State::shared, version};
   const NodeId memory = memory_for(*read.access);
   memories_[owner].written_back[copy.line] = version;
   machine_->fibres.count_line(owner, memory);

@@ -33,6 +33,8 @@ class RingMemories {
   void evict(NodeId node, const Copy& victim);
   /// Writes a recalled line back. The read starts when the line has come to its memory.
   void write_back(NodeId owner, Version version, const Read& read);
+  /// The owner sends the line straight to the node that missed.
+  void supply(NodeId owner, Version version, const Read& read);
 
  private:
   using Versions = std::unordered_map<Line, Version>;
@@ -46,7 +48,7 @@ class RingMemories {
   /// Takes a line from `from` to `to`, and stores it there. Under `ring-uma` all nodes on the way store it too.
   void spread(NodeId from, NodeId to, const Copy& copy, const RingHops::Arrival& arrival);
   void store(NodeId node, const Copy& copy);
-  void reply(const Read& read, Version version);
+  void send_to_reader(NodeId from, const Read& read, Version version);
 
   Machine* machine_;
   RingHops* hops_;

@@ -222,6 +222,7 @@ class CutThrough final : public Switching {
   Way roomiest_way(const Header& header, ByteCount needed) {
     ways_.clear();
     routing_->add_ways(header, ways_);
+    for (Way& way : ways_) way.network = header.network;
     if (ways_.size() == 1) return ways_.front();
     return *roomiest(ways_, header, [&](Way way) {
       collect(way.channel, now_);
@@ -251,7 +252,10 @@ class CutThrough final : public Switching {
       if (weighs_at > 0 && header.hops == weighs_at) choose_minimal_or_valiant(header);
       count = routing_->follow_by_chance(header, std::span(ways).first(header.hops < weighs_at ? 1 : ways.size()));
     }
-    for (std::size_t i = 0; i < count; ++i) packet.route[i] = buffer_of(ways[i]);
+    for (std::size_t i = 0; i < count; ++i) {
+      ways[i].network = header.network;
+      packet.route[i] = buffer_of(ways[i]);
+    }
     packet.place = 0;
     packet.route[count] = no_buffer;
     packet.last = static_cast<std::uint16_t>(routing_->has_arrived(header) ? count - 1 : packet.route.size());

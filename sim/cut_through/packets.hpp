@@ -47,12 +47,16 @@ class PacketRules {
   [[nodiscard]] Ticks switch_delay() const { return switch_delay_; }
   [[nodiscard]] bool is_in_order() const { return design_.settings.injection == Injection::in_order; }
 
-  /// A channel has a buffer for each class, and one for ways of any class. Each pools that class's virtual channels.
-  [[nodiscard]] std::uint32_t buffers_per_channel() const { return classes_ + 1; }
-  [[nodiscard]] std::uint32_t buffer_of(Way way) const { return std::min<std::uint32_t>(way.vc_class, classes_); }
+  /// In each virtual network, a channel has a buffer for each class, and one for ways of any class. Each pools that
+  /// class's virtual channels.
+  [[nodiscard]] std::uint32_t buffers_per_channel() const { return timing_->virtual_networks * (classes_ + 1); }
+  [[nodiscard]] std::uint32_t buffer_of(Way way) const {
+    return way.network * (classes_ + 1) + std::min<std::uint32_t>(way.vc_class, classes_);
+  }
   [[nodiscard]] ByteCount capacity(ChannelId id, std::uint32_t buffer) const {
     const Channel& channel = timing_->fabric->channels[id];
     if (!channel.is_cable() || channel.is_fat_pipe) return boundless_room;
+    buffer %= classes_ + 1;
     const VcClass vc_class = buffer == classes_ ? any_class : static_cast<VcClass>(buffer);
     const std::uint32_t count = timing_->fabric->routing->vcs_of(vc_class, design_.virtual_channels).count;
     return static_cast<ByteCount>(design_.settings.room(channel.bandwidth, channel.delay, count));
@@ -63,8 +67,10 @@ class PacketRules {
   template <class FreeRoom>
   [[nodiscard]] double queue_for(Way way, const FreeRoom& free) const {
     ByteCount taken = 0;
-    for (std::uint32_t buffer = 0; buffer < classes_; ++buffer)
-      if (way.vc_class == any_class || way.vc_class == buffer) taken += capacity(way.channel, buffer) - free(buffer);
+    for (std::uint32_t buffer = 0; buffer < buffers_per_channel(); ++buffer)
+      if (const std::uint32_t vc_class = buffer % (classes_ + 1);
+          vc_class < classes_ && (way.vc_class == any_class || way.vc_class == vc_class))
+        taken += capacity(way.channel, buffer) - free(buffer);
     const Channel& channel = timing_->fabric->channels[way.channel];
     const Bytes in_flight = channel.bandwidth * (2 * channel.delay + design_.settings.switch_delay);
     return std::max(0.0, static_cast<double>(taken) - in_flight) / timing_->flit_size;

@@ -90,13 +90,17 @@ Seconds longest_sampled_trip(const Timing& timing) {
 class Spread {
  public:
   Spread(const Traffic& traffic, bool is_inside, std::size_t channels, Random& random)
-      : traffic_(&traffic),
-        is_inside_(is_inside),
-        share_(is_inside ? traffic.inside_share : 1 - traffic.inside_share),
-        heaviest_(share_ * std::ranges::max(traffic.speeds)) {
+      : traffic_(&traffic), is_inside_(is_inside) {
+    NodeId most = 0;
+    for (NodeId cluster = 0; cluster < traffic.clusters.count(); ++cluster)
+      most = std::max(most, destinations(cluster));
+    // A sender with fewer destinations sits some rounds out, and counts for more in the others.
+    for (NodeId cluster = 0; cluster < traffic.clusters.count() && most > 0; ++cluster)
+      weights_.push_back((is_inside ? traffic.inside_shares[cluster] : 1 - traffic.inside_shares[cluster]) *
+                         traffic.speeds[cluster] * (static_cast<double>(most) / destinations(cluster)));
+    heaviest_ = most > 0 ? std::ranges::max(weights_) : 0;
     if (heaviest_ <= 0) return;
-    offsets_.resize(is_inside ? traffic.cluster_size - 1 : traffic.senders() - traffic.cluster_size);
-    if (offsets_.empty()) return;
+    offsets_.resize(most);
     std::iota(offsets_.begin(), offsets_.end(), 0);
     for (std::size_t left = offsets_.size(); left > 1; --left)
       std::swap(offsets_[left - 1], offsets_[random.below(left)]);
@@ -111,8 +115,12 @@ class Spread {
 
   void add_round(Walker& walker) {
     const NodeId offset = offsets_[rounds_++];
-    for (NodeId from = 0; from < starts_.size(); ++from)
-      walker.walk(from, destination(from, offset), share_ * traffic_->speeds[from / traffic_->cluster_size], round_);
+    for (NodeId from = 0; from < starts_.size(); ++from) {
+      const NodeId cluster = traffic_->clusters.cluster_of(from);
+      const auto place = static_cast<NodeId>((starts_[from] + offset) % offsets_.size());
+      if (place < destinations(cluster))
+        walker.walk(from, destination(from, cluster, place), weights_[cluster], round_);
+    }
     for (std::size_t channel = 0; channel < round_.size(); ++channel) {
       const double flow = std::exchange(round_[channel], 0);
       sums_[channel] += flow;
@@ -133,17 +141,21 @@ class Spread {
   }
 
  private:
-  [[nodiscard]] NodeId destination(NodeId from, NodeId offset) const {
-    const auto place = static_cast<NodeId>((starts_[from] + offset) % offsets_.size());
-    const NodeId first = from - from % traffic_->cluster_size;
+  [[nodiscard]] NodeId destinations(NodeId cluster) const {
+    const NodeId size = traffic_->clusters.size(cluster);
+    return is_inside_ ? size - 1 : traffic_->senders() - size;
+  }
+
+  [[nodiscard]] NodeId destination(NodeId from, NodeId cluster, NodeId place) const {
+    const NodeId first = traffic_->clusters.first(cluster);
     if (is_inside_) return first + place < from ? first + place : first + place + 1;
-    return place < first ? place : place + traffic_->cluster_size;
+    return place < first ? place : place + traffic_->clusters.size(cluster);
   }
 
   const Traffic* traffic_;
   bool is_inside_;
-  Ratio share_;
-  double heaviest_;
+  std::vector<double> weights_;  ///< Of one route, by cluster.
+  double heaviest_ = 0;
   std::vector<NodeId> offsets_;  ///< By round, into a sender's destinations.
   std::vector<NodeId> starts_;   ///< By sender: where its offsets count from.
   std::size_t rounds_ = 0;

@@ -22,10 +22,10 @@ enum Columns : Column {
 
 bool goes_inside_and_outside(const Traffic& traffic) {
   const bool spreads = std::ranges::max(traffic.speeds) > 0;
-  bool inside = spreads && traffic.inside_share > 0;
-  bool outside = spreads && traffic.inside_share < 1;
+  bool inside = spreads && std::ranges::max(traffic.inside_shares) > 0;
+  bool outside = spreads && std::ranges::min(traffic.inside_shares) < 1;
   for (const Stream& stream : traffic.streams)
-    (stream.from / traffic.cluster_size == stream.to / traffic.cluster_size ? inside : outside) = true;
+    (traffic.clusters.are_together(stream.from, stream.to) ? inside : outside) = true;
   return inside && outside;
 }
 
@@ -55,7 +55,7 @@ LatencyMeter::LatencyMeter(const Timing& timing, Switching& switching, const Tra
       switching_(&switching),
       congestion_(switching.congestion()),
       scale_(timing.scale),
-      cluster_size_(traffic.cluster_size),
+      clusters_(traffic.clusters),
       has_both_kinds_(goes_inside_and_outside(traffic)),
       census_(std::move(census)),
       channels_(timing, switching),
@@ -71,7 +71,7 @@ void LatencyMeter::measure_slowdown(LoneLatencies alone, const MessageSizes& siz
 void LatencyMeter::born(const Message& message, Seconds gap, Ticks now) {
   now_ = now;
   const auto sample = loop_.sample(loop_.begin(gap));
-  sample[message.from / cluster_size_ == message.to / cluster_size_ ? is_internal : is_external] = 1;
+  sample[clusters_.are_together(message.from, message.to) ? is_internal : is_external] = 1;
   sample[busiest_held] = channels_.follow_busiest(now);
   for (std::size_t kind = 0; congestion_ != nullptr && kind < packet_event_kinds; ++kind)
     sample[first_packet_event + kind] =

@@ -33,7 +33,7 @@ class LatencyMeter final : public MessageObserver {
   CongestionMeter* congestion_;  ///< Null unless the rule has a transport.
   CongestionMeter::Counts counted_{};
   TickScale scale_;
-  NodeId cluster_size_;
+  Partition clusters_;
   bool has_both_kinds_;  ///< Of messages: internal and external.
   Census census_;
   ChannelMeter channels_;

@@ -43,12 +43,23 @@ Delivery Scheduler::send_alone(const Message& message, Ticks pause) {
   while (timing_->has_transport && switching_->next_event() < end_of_time)
     switching_->run_until(now_ = switching_->next_event());
   switching_->send(message, now_);
+  return next_delivery(end_of_time - 1).value();
+}
+
+std::optional<Delivery> Scheduler::next_delivery(Ticks time) {
   for (;; run_timer()) {
-    const auto delivery = switching_->next_delivery(std::min(next_timer(), end_of_time - 1));
-    if (!delivery && next_timer() < end_of_time) continue;
-    now_ = delivery.value().arrival();
-    return *delivery;
+    auto delivery = switching_->next_delivery(std::min(next_timer(), time));
+    if (delivery) now_ = std::max(now_, delivery->arrival());
+    if (delivery || next_timer() > time) return delivery;
   }
+}
+
+MessageId Scheduler::send_at(Message message, Ticks time) {
+  while (next_timer() <= time) run_timer();
+  switching_->run_until(now_ = time);
+  message.id = born_++;
+  switching_->send(message, now_);
+  return message.id;
 }
 
 std::optional<Seconds> Scheduler::advance() {

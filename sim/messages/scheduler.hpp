@@ -53,6 +53,12 @@ class Scheduler final : public Network, private EventSource {
   /// Births that wait for nothing let the fabric run ahead, and skip the time for which it stands empty.
   void run_ahead(Sources& sources, MessageObserver& observer, Engine& engine);
 
+  // For a caller that has a clock of its own.
+  /// Runs up to the next delivery, if there is one by then.
+  std::optional<Delivery> next_delivery(Ticks time);
+  /// No earlier than `tick()`.
+  MessageId send_at(Message message, Ticks time);
+
   /// Sends a message under its own id, after a pause, and returns its delivery.
   Delivery send_alone(const Message& message, Ticks pause);
 

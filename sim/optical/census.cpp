@@ -73,16 +73,16 @@ class Count {
     }
     offered_.can_block = !parameters.max_loops && (needs_two_ports || !is_whole);
     if (parameters.max_loops != 0)
-      offered_.filling = longer(offered_.filling, {"the delay line", parameters.loop_delay});
+      offered_.filling = longer(offered_.filling, {"the delay line", parameters.longest_loop()});
   }
 
   void add_port(const std::string& name, PerSecond packets, Seconds spacing) {
     const Ratio load = packets * spacing;
     // A waiting packet tries once per loop, so a long loop slows its queue as a long holding time would.
-    const Seconds holding = std::max(spacing, parameters_->loop_delay);
+    const Seconds holding = std::max(spacing, parameters_->shortest_loop());
     if (!parameters_->max_loops) return add_queue(name, load, holding);
     // An overloaded port loses packets, so its delay line only fills.
-    const Seconds longest_stay = static_cast<double>(*parameters_->max_loops) * parameters_->loop_delay;
+    const Seconds longest_stay = static_cast<double>(*parameters_->max_loops) * parameters_->longest_loop();
     offered_.filling = longer(offered_.filling, {"the time that the delay line takes to fill",
                                                  std::min(longest_stay, relaxation_time(load, holding))});
   }

@@ -27,14 +27,16 @@ Machine::Machine(const Parameters& parameters, const Fabric& fabric, std::size_t
       sent_(unit_wires_.size()) {
   hosts_[master()] = fabric.nodes.back();
   // Refuses a stay in the delay line that outlasts the clock.
-  static_cast<void>(scale_.ticks(parameters.loop_delay * static_cast<double>(parameters.max_loops.value_or(1))));
+  static_cast<void>(scale_.ticks(parameters.longest_loop() * static_cast<double>(parameters.max_loops.value_or(1))));
+  std::vector<Ticks> lines;
+  for (const Seconds line : parameters.delay_lines) lines.push_back(scale_.ticks(line));
   for (std::size_t node = 0; node <= master(); ++node) {
-    switches_.emplace_back(ports_of(node),
-                           Switch::Rules{scale_.ticks(parameters.loop_delay), parameters.max_loops,
-                                         [this, node](Slot slot, Needs& ports) { needs(node, slot, ports); },
-                                         [this, node](const Switch::Passage& passage) {
-                                           node == master() ? leave_master(passage) : leave_slave(node, passage);
-                                         }});
+    const Switch::Rules rules{lines, parameters.max_loops,
+                              [this, node](Slot slot, Needs& ports) { needs(node, slot, ports); },
+                              [this, node](const Switch::Passage& passage) {
+                                node == master() ? leave_master(passage) : leave_slave(node, passage);
+                              }};
+    switches_.push_back((is_plain_ ? plain_switch : one_line_switch)(ports_of(node), rules));
   }
   if (parameters.remote_share > 0 && reach != Reach::units)
     lookahead_ = tuning_ + std::ranges::min(trunks_, {}, &Wire::delay).delay;
@@ -93,7 +95,7 @@ void Machine::transmit(Slot slot, Ticks time) {
   packet.scheduler_wait = time - packet.birth;
   ++sent_[packet.source.slave * parameters_.units + packet.source.unit];
   if (reach_ == Reach::units) return close_copies(slot, packet.open_copies, time);
-  switches_[packet.source.slave].expect(time + wire(packet.source).delay, packet.id, slot);
+  switches_[packet.source.slave]->expect(time + wire(packet.source).delay, packet.id, slot);
 }
 
 void Machine::leave_slave(std::size_t slave, const Switch::Passage& passage) {
@@ -101,7 +103,7 @@ void Machine::leave_slave(std::size_t slave, const Switch::Passage& passage) {
   const bool is_own = slave == packet.source.slave;
   const Ticks wait = passage.end - passage.arrival;
   if (is_own) packet.own_wait = wait;
-  client_->looped(packet, wait, false);
+  client_->looped(packet, passage.loops, false);
   Ticks duration = wire(packet.source).duration;
   if (!is_own) duration = std::max({duration, trunks_[packet.source.slave].duration, trunks_[slave].duration});
   std::size_t here = 0;
@@ -113,10 +115,10 @@ void Machine::leave_slave(std::size_t slave, const Switch::Passage& passage) {
     if (!passage.lost) client_->delivered(packet, destination, last_bit, is_own ? 0 : wait);
   }
   if (is_own && here < packet.open_copies) {
-    if (passage.lost || (reach_ == Reach::own_slave && switches_[master()].circling() > kept_at_master))
+    if (passage.lost || (reach_ == Reach::own_slave && switches_[master()]->circling() > kept_at_master))
       here = packet.open_copies;
     else
-      switches_[master()].expect(passage.end + tuning_ + trunks_[slave].delay, packet.id, passage.packet);
+      switches_[master()]->expect(passage.end + tuning_ + trunks_[slave].delay, packet.id, passage.packet);
   }
   close_copies(passage.packet, here, passage.end);
 }
@@ -124,14 +126,14 @@ void Machine::leave_slave(std::size_t slave, const Switch::Passage& passage) {
 void Machine::leave_master(const Switch::Passage& passage) {
   Packet& packet = packets_[passage.packet];
   packet.master_wait = passage.end - passage.arrival;
-  client_->looped(packet, packet.master_wait, true);
+  client_->looped(packet, passage.loops, true);
   if (passage.lost) return close_copies(passage.packet, packet.open_copies, passage.end);
   const auto& all = packet.destinations;
   for (auto destination = all.begin(); destination != all.end(); ++destination) {
     const std::size_t slave = destination->slave;
     if (slave != packet.source.slave &&
         std::ranges::find(all.begin(), destination, slave, &Address::slave) == destination)
-      switches_[slave].expect(passage.end + tuning_ + trunks_[slave].delay, packet.id, passage.packet);
+      switches_[slave]->expect(passage.end + tuning_ + trunks_[slave].delay, packet.id, passage.packet);
   }
 }
 
@@ -145,12 +147,19 @@ void Machine::close_copies(Slot slot, std::size_t count, Ticks time) {
 
 void Machine::run(Engine& engine) {
   controllers_.resize(switches_.size());
-  for (std::size_t node = 0; node <= master(); ++node) engine.spawn(hosts_[node], [this, node] { control(node); });
+  for (std::size_t node = 0; node <= master(); ++node)
+    engine.spawn(hosts_[node], [this, node] {
+      switches_[node]->control([this, node] {
+        controllers_[node].wait();
+        return finished_ ? std::nullopt : std::optional(horizon_);
+      });
+    });
   engine.run(*this);
 }
 
-void Machine::control(std::size_t node) {
-  for (controllers_[node].wait(); !finished_; controllers_[node].wait()) switches_[node].run_before(horizon_);
+bool Machine::is_crowded() const {
+  constexpr std::size_t crowd = 1000;
+  return is_plain_ && std::ranges::any_of(switches_, [](const auto& each) { return each->circling() > crowd; });
 }
 
 // In a round, the master runs for one lookahead. The slaves then run for two, as nothing that they send can come back
@@ -161,7 +170,7 @@ std::optional<Seconds> Machine::advance() {
     if (std::exchange(masters_turn_, !masters_turn_)) {
       finished_ = !begin_round();
       for (std::size_t node = 0; finished_ && node <= master(); ++node) due_.push_back(node);
-      if (!finished_ && switches_[master()].next_event() < horizon_) due_.push_back(master());
+      if (!finished_ && switches_[master()]->next_event() < horizon_) due_.push_back(master());
       continue;
     }
     horizon_ = lookahead_ == end_of_time ? end_of_time : round_start_ + 2 * lookahead_;
@@ -174,14 +183,14 @@ std::optional<Seconds> Machine::advance() {
     horizon_ = std::min(horizon_, client_->next_birth());
     units_.run_until(horizon_ - 1);
     for (std::size_t slave = 0; slave < slaves_; ++slave)
-      if (switches_[slave].next_event() < horizon_) due_.push_back(slave);
+      if (switches_[slave]->next_event() < horizon_) due_.push_back(slave);
   }
   return scale_.seconds(round_start_);
 }
 
 bool Machine::begin_round() {
   Ticks first = std::min(client_->next_birth(), units_.next_event());
-  for (const Switch& node : switches_) first = std::min(first, node.next_event());
+  for (const auto& node : switches_) first = std::min(first, node->next_event());
   if (client_->done() || first == end_of_time) return false;
   round_start_ = first;
   horizon_ = first + std::min(lookahead_, end_of_time - first);
@@ -202,7 +211,7 @@ std::vector<Detail> Machine::utilisations(Seconds elapsed) const {
   for (std::size_t unit = 0; unit < sent_.size(); ++unit)
     add("scheduling unit", sent_[unit], static_cast<double>(unit_wires_[unit].duration));
   for (std::size_t node = 0; node <= master(); ++node) {
-    const auto& ports = switches_[node].ports();
+    const auto& ports = switches_[node]->ports();
     for (std::size_t port = 0; port < ports.size(); ++port) {
       const std::array names = node == master() ? std::array{"master's switch", "trunk down", "trunk down"}
                                                 : std::array{"slave's switch", "trunk up", "slave's output"};

@@ -27,7 +27,7 @@ class Client {
   virtual Packet bear() = 0;
   [[nodiscard]] virtual bool done() const = 0;
 
-  virtual void looped(const Packet& packet, Ticks time, bool at_master) = 0;
+  virtual void looped(const Packet& packet, std::uint64_t loops, bool at_master) = 0;
   /// `far_wait` is in the delay line of the destination's slave, if that is another.
   virtual void delivered(const Packet& packet, const Address& destination, Ticks last_bit, Ticks far_wait) = 0;
   /// Every copy has been delivered or lost.
@@ -42,12 +42,14 @@ class Machine : private EventSource {
   Machine(const Parameters& parameters, const Fabric& fabric, std::size_t slaves, Reach reach, Client& client);
 
   [[nodiscard]] static TickScale scale_of(const Parameters& parameters) {
-    return TickScale(std::min(parameters.tuning_time, parameters.loop_delay));
+    return TickScale(std::min(parameters.tuning_time, parameters.shortest_loop()));
   }
 
   void run(Engine& engine);
 
   [[nodiscard]] std::size_t travelling() const { return packets_.size(); }
+  /// Whether so many packets circle that deciding all their tries takes long.
+  [[nodiscard]] bool is_crowded() const;
   /// Utilisation by class of unit and port, after a run of this length.
   [[nodiscard]] std::vector<Detail> utilisations(Seconds elapsed) const;
 
@@ -73,12 +75,12 @@ class Machine : private EventSource {
   std::optional<Seconds> advance() override;
   void caught_up() override;
   bool begin_round();
-  void control(std::size_t node);
 
   Parameters parameters_;
   std::vector<std::string> hosts_;
   std::size_t slaves_;
   Reach reach_;
+  bool is_plain_ = parameters_.detail == Method::plain || parameters_.delay_lines.size() > 1;
   Client* client_;
   TickScale scale_;
   Ticks tuning_;
@@ -86,7 +88,7 @@ class Machine : private EventSource {
   std::vector<Wire> trunks_;
   Packets packets_;
   Units units_;
-  std::vector<Switch> switches_;
+  std::vector<std::unique_ptr<Switch>> switches_;
   std::vector<std::uint64_t> sent_;  ///< By unit.
 
   std::deque<Gate> controllers_;

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <deque>
 #include <functional>
-#include <map>
+#include <memory>
 #include <optional>
-#include <queue>
-#include <tuple>
 
 #include "sim/optical/packet.hpp"
 
@@ -47,78 +44,60 @@ class Port {
   std::uint64_t packets_ = 0;
 };
 
-/// A switch and its delay line. A circling packet tries at one phase of the loop, so the next to get through can be
-/// looked up, and a try that must fail costs no event.
+/// A switch, its delay lines and its controller.
 class Switch {
  public:
   struct Passage {
     Slot packet;
     Ticks arrival;
-    Ticks end;  ///< Of its time in the delay line.
+    Ticks end;  ///< Of its time in the delay lines.
+    std::uint64_t loops;
     bool lost;
   };
 
   struct Rules {
-    Ticks loop_delay;
+    std::vector<Ticks> delay_lines;  ///< From the shortest to the longest.
     std::optional<std::size_t> max_loops;
     std::function<void(Slot, Needs&)> needs;
     std::function<void(const Passage&)> ended;
   };
 
-  Switch(std::vector<Port> ports, Rules rules) : ports_(std::move(ports)), rules_(std::move(rules)) {}
+  /// Waits until the controller may run, and returns the time before which no other switch can send it anything more.
+  /// Nothing at the end of the run.
+  using Turn = std::function<std::optional<Ticks>()>;
 
-  void expect(Ticks arrival, MessageId id, Slot packet) { events_.push({arrival, id, packet, Event::arrival}); }
-  [[nodiscard]] Ticks next_event() const { return events_.empty() ? end_of_time : events_.top().time; }
-  void run_before(Ticks horizon);
+  Switch(std::vector<Port> ports, Rules rules) : rules_(std::move(rules)), ports_(std::move(ports)) {}
+  Switch(const Switch&) = delete;
+  Switch& operator=(const Switch&) = delete;
+  virtual ~Switch() = default;
 
-  [[nodiscard]] std::size_t circling() const { return circling_; }
+  virtual void expect(Ticks arrival, MessageId id, Slot packet) = 0;
+  [[nodiscard]] virtual Ticks next_event() const = 0;
+  [[nodiscard]] virtual std::size_t circling() const = 0;
+  /// The life of the controller's actor.
+  virtual void control(const Turn& await_turn) = 0;
+
   [[nodiscard]] const std::vector<Port>& ports() const { return ports_; }
 
+ protected:
+  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] Ticks free_at(const Needs& needs) const {
+    Ticks latest = 0;
+    for (const std::uint16_t port : needs) latest = std::max(latest, ports_[port].free_at());
+    return latest;
+  }
+  void take(const Needs& needs, Ticks now) {
+    for (const std::uint16_t port : needs) ports_[port].take(now);
+  }
+
  private:
-  struct Circle;
-
-  struct Event {
-    enum Kind : std::uint8_t { arrival, retry, last_chance_gone };
-
-    Ticks time;
-    MessageId id;
-    Slot packet;
-    Kind kind;
-    Circle* circle = nullptr;  ///< Of a packet that is, or was, in the delay line.
-
-    bool operator>(const Event& other) const {
-      return std::tie(time, id, kind) > std::tie(other.time, other.id, other.kind);
-    }
-  };
-
-  /// The circling packets that have the same needs.
-  struct Circle {
-    struct Rider {
-      Slot packet;
-      Ticks arrival;
-    };
-
-    Needs needs;
-    std::map<std::pair<Ticks, MessageId>, Rider> by_phase;
-    std::pair<Ticks, MessageId> next_try{-1, 0};
-  };
-
-  [[nodiscard]] Ticks free_at(const Needs& needs) const;
-  void pass(const Event& event, const Needs& needs, Ticks arrival);
-  void arrive(const Event& event);
-  void retry(const Event& event);
-  /// Takes the packet out of its circle, if it is still there.
-  void leave(const Event& event);
-  Circle& circle_for(const Needs& needs);
-  void plan_next_try(Circle& circle, Ticks from);
-
-  std::vector<Port> ports_;
   Rules rules_;
-  std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
-  std::map<Needs, Circle*> circles_;
-  std::deque<Circle> pool_;  ///< An empty circle is used again, never freed, as old events point to it.
-  std::vector<Circle*> unused_;
-  std::size_t circling_ = 0;
+  std::vector<Port> ports_;
 };
+
+/// Its controller decides every try of every packet.
+[[nodiscard]] std::unique_ptr<Switch> plain_switch(std::vector<Port> ports, Switch::Rules rules);
+/// The same for one delay line, with no event for a try that must fail.
+[[nodiscard]] std::unique_ptr<Switch> one_line_switch(std::vector<Port> ports, Switch::Rules rules);
 
 }  // namespace weft::optical_switch

@@ -112,10 +112,16 @@ struct OutputVc {
   Step tail_passed = 0;
 };
 
-struct Host {
-  std::deque<std::shared_ptr<Packet>> queue;
-  std::optional<LaneId> lane;
+struct HostQueue {
+  std::deque<std::shared_ptr<Packet>> packets;
   std::uint32_t next_vc = 0;
+};
+
+struct Host {
+  std::map<VirtualNetwork, HostQueue, std::greater<>> queues;
+  std::size_t packets = 0;
+  std::shared_ptr<Packet> sending;
+  std::optional<LaneId> lane;
   Ticks busy = 0;
 };
 
@@ -125,7 +131,8 @@ class PlainRouter final : public Switching {
       : timing_(&timing),
         routing_(timing.fabric->routing.get()),
         rules_(design.settings),
-        vcs_(design.virtual_channels),
+        ranges_(*routing_, design.virtual_channels),
+        vcs_(design.virtual_channels * timing.virtual_networks),
         buffer_(design.buffer),
         clock_(rules_.internal_speedup),
         stages_(*timing.fabric, rules_),
@@ -142,7 +149,8 @@ class PlainRouter final : public Switching {
     const Header header = timing_->header_for(message);
     const ChannelId channel = routing_->ways_on(header).front().channel;
     stages_.add_source(message.from, channel);
-    hosts_[channel].queue.push_back(std::make_shared<Packet>(Packet{
+    ++hosts_[channel].packets;
+    hosts_[channel].queues[message.virtual_network].packets.push_back(std::make_shared<Packet>(Packet{
         {.message = message, .birth = now}, header.after({channel, any_class}), timing_->flits_of(message.size)}));
     ++travelling_;
   }
@@ -168,7 +176,7 @@ class PlainRouter final : public Switching {
     for (; !in_flight_.empty() && in_flight_.begin()->first == cycle_; in_flight_.erase(in_flight_.begin()))
       in_flight_.begin()->second();
     for (auto& [channel, host] : hosts_)
-      if (!host.queue.empty()) inject(channel, host);
+      if (host.packets > 0) inject(channel, host);
     for (; step_ < clock_.first_step(cycle_ + 1); ++step_) {
       route();
       allocate_vcs();
@@ -200,28 +208,39 @@ class PlainRouter final : public Switching {
     });
   }
 
+  void start_packet(ChannelId channel, Host& host) {
+    for (auto& [network, queue] : host.queues) {
+      const VcRange range = ranges_[{channel, any_class, false, network}];
+      for (std::uint32_t i = 0; i < range.count && !queue.packets.empty(); ++i) {
+        const std::uint32_t vc = (queue.next_vc + i) % range.count;
+        const LaneId lane = channel * vcs_ + range.first + vc;
+        if (!is_free(lane) || outputs_[lane].credits == 0) continue;
+        host.lane = lane;
+        host.sending = queue.packets.front();
+        host.sending->delivery.waits.source = cycle_ - 1 - host.sending->delivery.birth;
+        queue.packets.pop_front();
+        queue.next_vc = vc + 1;
+        ++packets_[channel];
+        return;
+      }
+    }
+  }
+
   void inject(ChannelId channel, Host& host) {
     ++host.busy;
     if (wires_[channel].free_cycle() > cycle_) return;
-    const auto packet = host.queue.front();
-    for (std::uint32_t i = 0; i < vcs_ && !host.lane; ++i) {
-      const LaneId lane = channel * vcs_ + (host.next_vc + i) % vcs_;
-      if (!is_free(lane) || outputs_[lane].credits == 0) continue;
-      host.lane = lane;
-      host.next_vc = (lane + 1) % vcs_;
-      packet->delivery.waits.source = cycle_ - 1 - packet->delivery.birth;
-      ++packets_[channel];
-    }
+    if (!host.lane) start_packet(channel, host);
+    const auto packet = host.sending;
     if (!host.lane || outputs_[*host.lane].credits == 0) return;
     --outputs_[*host.lane].credits;
     send_flit(*host.lane, {packet, packet->sent++}, wires_[channel].carry_flit(cycle_) - 1);
     if (packet->sent < packet->flits) return;
     depart(packet->delivery.message, cycle_);
     host.lane.reset();
-    host.queue.pop_front();
+    --host.packets;
   }
 
-  [[nodiscard]] Way way_of(LaneId lane) const { return {lane / vcs_, VcRanges(*routing_, vcs_).class_of(lane % vcs_)}; }
+  [[nodiscard]] Way way_of(LaneId lane) const { return {lane / vcs_, ranges_.class_of(lane % vcs_)}; }
 
   [[nodiscard]] double queue_for(Way way) const {
     return static_cast<double>(flits_waiting_[way] + std::max<std::int64_t>(0, credits_overdue_[way])) / timing_->flits;
@@ -252,7 +271,7 @@ class PlainRouter final : public Switching {
 
   [[nodiscard]] std::vector<LaneId> open_lanes(Way way, const Packet& packet) const {
     const bool needs_room = routing_->has_escapes() && !way.is_escape && way.vc_class != any_class;
-    const VcRange range = routing_->vcs_of(way.vc_class, vcs_);
+    const VcRange range = ranges_[way];
     std::vector<LaneId> open;
     for (std::uint32_t vc = range.first; vc < range.first + range.count; ++vc)
       if (const LaneId lane = way.channel * vcs_ + vc;
@@ -363,6 +382,7 @@ class PlainRouter final : public Switching {
   const Timing* timing_;
   const Routing* routing_;
   RouterSettings rules_;
+  VcRanges ranges_;
   std::uint32_t vcs_;
   std::int32_t buffer_;
   StepClock clock_;

@@ -3,6 +3,7 @@
 
 #include "sim/router/router.hpp"
 
+#include <array>
 #include <deque>
 
 #include "sim/router/allocator.hpp"
@@ -71,13 +72,22 @@ struct Packet {
   Slot behind = no_slot;  ///< In the queue or buffer that its tail is in.
 };
 
-struct Source {
-  ChannelId channel = no_channel;
+/// A host's packets of one virtual network.
+struct SourceQueue {
   Slot first = no_slot;
   Slot last = no_slot;
+  std::uint32_t next_vc = 0;
+};
+
+struct Source {
+  ChannelId channel = no_channel;
+  std::uint32_t packets = 0;
+  // Of the packet that it is sending.
+  Slot sending = no_slot;
   LaneId lane = no_lane;
   std::int32_t unsent = 0;
-  std::uint32_t next_vc = 0;
+
+  std::array<SourceQueue, most_virtual_networks> queues{};
   Ticks busy = 0;  ///< The cycles for which it has had a packet, less the cycle at which it got its present ones.
 };
 
@@ -87,9 +97,10 @@ class Router final : public Switching {
       : timing_(&timing),
         routing_(timing.fabric->routing.get()),
         rules_(design.settings),
-        vcs_(design.virtual_channels),
+        vcs_per_network_(design.virtual_channels),
+        vcs_(vcs_per_network_ * timing.virtual_networks),
         buffer_(design.buffer),
-        ranges_(*routing_, vcs_),
+        ranges_(*routing_, vcs_per_network_),
         clock_(rules_.internal_speedup),
         stages_(*timing.fabric, rules_),
         input_ports_(input_ports(*timing.fabric)),
@@ -127,12 +138,13 @@ class Router final : public Switching {
       stages_.add_source(message.from, source.channel);
     }
     packet.header = packet.header.after({source.channel, any_class});
-    if (source.first == no_slot) {
+    if (source.packets++ == 0) {
       sending_.push_back(message.from);
       source.busy -= now;
     }
-    (source.first == no_slot ? source.first : packets_[source.last].behind) = slot;
-    source.last = slot;
+    SourceQueue& queue = source.queues[message.virtual_network];
+    (queue.first == no_slot ? queue.first : packets_[queue.last].behind) = slot;
+    queue.last = slot;
     next_cycle_ = std::min(next_cycle_, now + 1);
   }
 
@@ -147,7 +159,7 @@ class Router final : public Switching {
     Usage usage{port.wire.held(), port.packets};
     if (port.sender < sources_.size()) {
       const Source& source = sources_[port.sender];
-      usage.stalled = source.busy + (source.first == no_slot ? 0 : now) - usage.held;
+      usage.stalled = source.busy + (source.packets == 0 ? 0 : now) - usage.held;
     }
     return usage;
   }
@@ -252,13 +264,13 @@ class Router final : public Switching {
       return false;
     }
     const bool is_header = source.lane == no_lane;
-    if (is_header ? !take_vc_in_turn(source) : lanes_[source.lane].credits == 0) return false;
-    Packet& packet = packets_[source.first];
+    if (is_header ? !start_packet(source) : lanes_[source.lane].credits == 0) return false;
+    Packet& packet = packets_[source.sending];
     const Ticks arrival = port.wire.carry_flit(cycle_) - 1;
     if (is_header) {
       source.unsent = packet.flits;
       packet.delivery.waits.source = cycle_ - 1 - packet.delivery.birth;
-      headers_.push(arrival, {source.lane, source.first});
+      headers_.push(arrival, {source.lane, source.sending});
       ++port.packets;
     }
     flits_.push(arrival, source.lane);
@@ -267,22 +279,34 @@ class Router final : public Switching {
     if (--source.unsent > 0) return false;
     depart(packet.delivery.message, cycle_);
     release(lanes_[std::exchange(source.lane, no_lane)], step);
-    source.first = std::exchange(packet.behind, no_slot);
-    if (source.first == no_slot) source.busy += cycle_;
-    return source.first == no_slot;
+    if (--source.packets == 0) source.busy += cycle_;
+    return source.packets == 0;
   }
 
-  bool take_vc_in_turn(Source& source) {
-    for (std::uint32_t left = vcs_, vc = source.next_vc; left > 0; --left) {
-      const LaneId id = lane_of(source.channel, vc);
-      vc = vc + 1 == vcs_ ? 0 : vc + 1;
-      if (lanes_[id].free_from == never || lanes_[id].credits == 0) continue;
-      lanes_[id].free_from = never;
-      source.lane = id;
-      source.next_vc = vc;
+  /// Takes the first packet of the highest virtual network that has a virtual channel for it.
+  bool start_packet(Source& source) {
+    for (std::uint32_t network = timing_->virtual_networks; network-- > 0;) {
+      SourceQueue& queue = source.queues[network];
+      if (queue.first == no_slot) continue;
+      source.lane = take_vc_in_turn(lane_of(source.channel, network * vcs_per_network_), queue.next_vc);
+      if (source.lane == no_lane) continue;
+      source.sending = queue.first;
+      queue.first = std::exchange(packets_[queue.first].behind, no_slot);
       return true;
     }
     return false;
+  }
+
+  LaneId take_vc_in_turn(LaneId first, std::uint32_t& next_vc) {
+    for (std::uint32_t left = vcs_per_network_, vc = next_vc; left > 0; --left) {
+      const LaneId id = first + vc;
+      vc = vc + 1 == vcs_per_network_ ? 0 : vc + 1;
+      if (lanes_[id].free_from == never || lanes_[id].credits == 0) continue;
+      lanes_[id].free_from = never;
+      next_vc = vc;
+      return id;
+    }
+    return no_lane;
   }
 
   void route(Packet& packet) {
@@ -479,6 +503,7 @@ class Router final : public Switching {
   bool weighs_detours_ = routing_->choice() == Routing::Choice::by_detour;
   bool has_escapes_ = routing_->has_escapes();
   RouterSettings rules_;
+  std::uint32_t vcs_per_network_;
   std::uint32_t vcs_;
   std::int32_t buffer_;
   VcRanges ranges_;

@@ -15,7 +15,7 @@ CreditLoop wormhole_loop(const Parameters& parameters, const Fabric& fabric) {
 
 KeyErrors wormhole_errors(const Parameters& parameters, Bytes /*size*/) {
   if (!parameters.workload.has_end()) return {};
-  return {{"switching", "`wormhole` carries only `workload: traffic`; take `cut-through`, `router` or `flow`"}};
+  return {{"switching", "`wormhole` carries no workload that ends; take `cut-through`, `router` or `flow`"}};
 }
 
 KeyErrors wormhole_errors_on(const Parameters& parameters, const Fabric& fabric) {

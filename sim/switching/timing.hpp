@@ -82,8 +82,9 @@ struct Timing {
   Ratio payload_share = 1;  ///< No more of what a link carries is payload.
   /// Then a message may take far longer than its links need, and alone its time follows from their speeds.
   bool has_transport = false;
-  bool is_lossless = false;  ///< Links lose nothing, whatever the keys say.
-  std::uint64_t seed = 0;    ///< Of the routing's choices by chance.
+  bool is_lossless = false;            ///< Links lose nothing, whatever the keys say.
+  std::uint32_t virtual_networks = 1;  ///< Each has all of the rule's virtual channels to itself.
+  std::uint64_t seed = 0;              ///< Of the routing's choices by chance.
 
  private:
   [[nodiscard]] std::int32_t count_flits(Bytes size) const;

@@ -13,6 +13,7 @@ void find_ways(const Routing& routing, Routing::Choice choice, Header& header, c
     routing.choose_minimal_or_valiant(header, queue);
   ways.clear();
   routing.add_ways(header, ways);
+  for (Way& way : ways) way.network = header.network;
   if (choice == Routing::Choice::by_room || ways.size() == 1) return;
   ways.front() = ways[header.pick(ways.size())];
   ways.resize(1);
@@ -33,23 +34,26 @@ template <class Room>
   return best;
 }
 
-/// The virtual channels of each class, looked up ahead of time.
+/// The virtual channels of each class, looked up ahead of time. Those of one virtual network are numbered in a row.
 class VcRanges {
  public:
-  VcRanges(const Routing& routing, std::uint32_t virtual_channels) {
+  VcRanges(const Routing& routing, std::uint32_t virtual_channels) : per_network_(virtual_channels) {
     for (VcClass vc_class = 0; vc_class < routing.classes(); ++vc_class)
       ranges_.push_back(routing.vcs_of(vc_class, virtual_channels));
     ranges_.push_back({0, virtual_channels});
   }
   [[nodiscard]] VcClass class_of(std::uint32_t vc) const {
+    vc %= per_network_;
     return static_cast<VcClass>(
         std::ranges::find_if(ranges_, [&](VcRange range) { return vc - range.first < range.count; }) - ranges_.begin());
   }
   [[nodiscard]] VcRange operator[](Way way) const {
-    return ranges_[std::min<std::size_t>(way.vc_class, ranges_.size() - 1)];
+    const VcRange range = ranges_[std::min<std::size_t>(way.vc_class, ranges_.size() - 1)];
+    return {way.network * per_network_ + range.first, range.count};
   }
 
  private:
+  std::uint32_t per_network_;
   std::vector<VcRange> ranges_;
 };
 

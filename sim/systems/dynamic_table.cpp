@@ -130,7 +130,10 @@ class Run {
   }
 
   Churn generate(Seconds span) {
-    return Churn::generated(ChurnLaw::of(*parameters_), span, Random(settings_.seed, ++streams_));
+    const ChurnLaw law = ChurnLaw::of(*parameters_);
+    const Random random(settings_.seed, ++streams_);
+    return parameters_->detail == Method::plain ? Churn::of_lives(law, span, random)
+                                                : Churn::generated(law, span, random);
   }
 
   Estimates replay() {
@@ -226,6 +229,7 @@ class Run {
       result.metrics.insert({{"hit_ratio", of_lookups(hit_ratio)},
                              {"entries_moved", of_lookups({.of = entries_moved, .event = 1})},
                              {"entries_lost", of_lookups({.of = entries_lost, .event = most_lost})}});
+    if (parameters_->times_lookups()) result.metrics["lookup_time"] = of_lookups({lookup_time, lookups});
     return result;
   }
 

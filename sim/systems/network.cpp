@@ -116,7 +116,9 @@ Estimates run_program(const Parameters& parameters, const Fabric& fabric, const 
 }  // namespace
 
 Estimates simulate(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings, Engine& engine) {
-  Estimates result = (parameters.workload.has_end() ? run_program : run_traffic)(parameters, fabric, settings, engine);
+  auto run = parameters.workload.kind->simulate;
+  if (run == nullptr) run = parameters.workload.has_end() ? run_program : run_traffic;
+  Estimates result = run(parameters, fabric, settings, engine);
   for (const auto& [metric, value] : exact_metrics(parameters, fabric))
     result.metrics[metric] = {Status::exact, 0, Interval::around(value, 0)};
   return result;

@@ -18,7 +18,7 @@ enum Columns : Column {
   own_wait,
   master_wait,
   reached_master,
-  in_delay_lines,
+  loops_as_time,  ///< Each as one of the longest line.
   first_latency,
   // By share of the packet's copies.
   delivered_share,
@@ -57,8 +57,8 @@ class Run : public Client {
     if (loop_.has_means()) refuse_crowded_fibres(fabric);
     const Seconds slowest =
         std::ranges::min(fabric.channels, {}, &Channel::bandwidth).occupancy(parameters.packet_size);
-    slowest_trip_ =
-        4 * scale_.per_second() * (slowest + longest_delay(fabric) + parameters.tuning_time + parameters.loop_delay);
+    slowest_trip_ = 4 * scale_.per_second() *
+                    (slowest + longest_delay(fabric) + parameters.tuning_time + parameters.longest_loop());
     draw_gap();
   }
 
@@ -67,7 +67,7 @@ class Run : public Client {
     Estimates result = loop_.flow(machine_.travelling(), lost_);
     if (loop_.has_means()) result.metrics["throughput"] = loop_.rate(delivered_share);
     const Seconds sending = parameters_.packet_size / parameters_.bandwidth;
-    const Seconds loop = parameters_.max_loops == 0 ? 0 : parameters_.loop_delay;
+    const Seconds loop = parameters_.max_loops == 0 ? 0 : parameters_.longest_loop();
     const double lost_packet = parameters_.max_loops ? 1 : 0;
     result.metrics.insert(
         {{"scheduler_wait", loop_.estimate({.of = scheduler_wait, .event = sending})},
@@ -75,7 +75,7 @@ class Run : public Client {
          {"master_wait", loop_.estimate({.of = master_wait, .per = reached_master, .event = loop})},
          {"latency", loop_.estimate({latency, delivered_share})},
          {"latency_p99", loop_.percentile(0.99)},
-         {"loops", scaled(loop_.estimate({.of = in_delay_lines, .event = loop}), 1 / parameters_.loop_delay)},
+         {"loops", scaled(loop_.estimate({.of = loops_as_time, .event = loop}), 1 / parameters_.longest_loop())},
          {"loss", loop_.estimate({.of = lost_share, .event = lost_packet, .is_share = true})}});
     if (loop_.has_means()) add_terms(result);
     std::ranges::copy(utilisations(), std::back_inserter(result.details));
@@ -126,7 +126,7 @@ class Run : public Client {
   }
 
   [[nodiscard]] Ticks next_birth() const override { return clock_.now(); }
-  [[nodiscard]] bool done() const override { return loop_.done(); }
+  [[nodiscard]] bool done() const override { return loop_.done() || (loop_.is_saturated() && machine_.is_crowded()); }
 
   Packet bear() override {
     Packet packet{.id = loop_.begin(gap_),
@@ -141,9 +141,9 @@ class Run : public Client {
     return packet;
   }
 
-  void looped(const Packet& packet, Ticks time, bool at_master) override {
+  void looped(const Packet& packet, std::uint64_t loops, bool at_master) override {
     const auto sample = loop_.sample(packet.id);
-    sample[in_delay_lines] += scale_.seconds(time);
+    sample[loops_as_time] += scale_.seconds(static_cast<Ticks>(loops) * longest_line_);
     if (at_master) sample[reached_master] = 1;
   }
 
@@ -187,6 +187,7 @@ class Run : public Client {
   std::size_t cpus_;
   Ratio per_copy_ = 1 / static_cast<double>(parameters_.fanout);
   TickScale scale_;
+  Ticks longest_line_ = scale_.ticks(parameters_.longest_loop());
   Random random_;
   ArrivalClock clock_;
   OpenLoop loop_;

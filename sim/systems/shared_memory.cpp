@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/coherence/programs.hpp"
+#include "sim/coherence/processors.hpp"
 #include "sim/stats/measurement.hpp"
 #include "sim/stats/replications.hpp"
 
@@ -34,6 +34,9 @@ enum Columns : Column {
   million_instructions,
   elapsed,
   sending,
+  messages,
+  message_time,
+  busiest_held,
   read_misses,
   write_misses,
   upgrades,
@@ -69,6 +72,12 @@ class Sampler {
         1e-6 * (1 + (mean_work > 0 ? private_work / mean_work * (parameters.instructions() - 1) : 0));
     sample[elapsed] = machine_->agenda.now() - std::exchange(last_time_, machine_->agenda.now());
     sample[sending] = machine_->fibres.collect_sending_time();
+    if (auto& fabric = machine_->interconnect) {
+      const Interconnect::Totals sent = fabric->collect();
+      sample[messages] = sent.messages;
+      sample[message_time] = sent.latency;
+      sample[busiest_held] = sent.busiest_held;
+    }
     std::ranges::copy(access.times.times, sample.begin() + first_activity);
     return sample;
   }
@@ -114,12 +123,16 @@ Estimates estimates_of(const Parameters& parameters, const LightPaths& paths,
                     {"read_time", estimate({read_time, reads})},
                     {"write_time", estimate({write_time, writes})},
                     {"access_time_p99", p99},
-                    {"network_utilisation", at_most_one(filled)},
-                    {"wavelengths_filled", filled},
                     {"token_wait", estimate({token_wait, accesses, misses ? paths.lap() : 0})},
                     {"blocked_share", share(blocked, misses && parameters.workload != AccessSource::drawn)},
                     {"hit_ratio", share(hits, misses && parameters.hit_ratio > 0 && !has_fixed_counts(parameters))},
                     {"read_ratio", share(reads, is_mixed)}}};
+  if (parameters.has_fabric())
+    result.metrics.insert({{"messages", estimate({messages, accesses, one_if(misses)})},
+                           {"message_latency", estimate({message_time, messages})},
+                           {"max_utilisation", estimate({.of = busiest_held, .per = elapsed, .is_share = true})}});
+  else
+    result.metrics.insert({{"network_utilisation", at_most_one(filled)}, {"wavelengths_filled", filled}});
   const auto per_access = [&](Column column) {
     return estimate({column, accesses}).interval.value_or(Interval{}).value;
   };
@@ -165,7 +178,7 @@ Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSetti
     parameters.ways = nodes;
     parameters.cache_size = (static_cast<double>(nodes) + 0.5) * parameters.line_size;
   }
-  Machine machine(parameters, fabric, engine);
+  Machine machine(parameters, fabric, engine, settings.seed);
   Measurement measurement(settings, {.columns = column_count,
                                      .headlines = {mean_access, mips},
                                      .ranked = {access_time},
@@ -174,21 +187,20 @@ Estimates run_steady(Parameters parameters, const Fabric& fabric, const RunSetti
   const auto protocol = protocol_for(machine);
   Random random(settings.seed);
   Sampler sampler(machine);
-  start_processors(machine, *protocol,
-                   drawn ? drawn_states(machine, *protocol, random) : random_addresses(machine, random), random,
-                   [&](const Access& access, Seconds private_work) {
-                     const bool was_warming_up = measurement.warming_up();
-                     measurement.add(sampler(access, private_work));
-                     if (was_warming_up && !measurement.warming_up()) machine.fibres.restart();
-                     if (measurement.done()) machine.agenda.stop();
-                   });
-  machine.agenda.run();
+  run_processors(machine, *protocol,
+                 drawn ? drawn_states(machine, *protocol, random) : random_addresses(machine, random), random,
+                 [&](const Access& access, Seconds private_work) {
+                   const bool was_warming_up = measurement.warming_up();
+                   measurement.add(sampler(access, private_work));
+                   if (was_warming_up && !measurement.warming_up()) machine.restart();
+                   if (measurement.done()) machine.agenda.stop();
+                 });
   if (!measurement.done()) throw std::logic_error("the processors wait for each other");
   Estimates result = estimates_of(
       parameters, machine.paths, [&](const Mean& mean) { return measurement.estimate(mean); },
       measurement.percentile(0.99));
   result.details.push_back(measurement.warm_up());
-  std::ranges::copy(machine.fibres.utilisations(), std::back_inserter(result.details));
+  std::ranges::copy(machine.utilisations(), std::back_inserter(result.details));
   return result;
 }
 
@@ -200,9 +212,9 @@ class TraceRun {
     const SpooledTrace trace(parameters, static_cast<NodeId>(fabric.nodes.size()));
     Random random(settings.seed);
     while (!replays_.done()) {
-      Machine machine(parameters, fabric, engine);
+      Machine machine(parameters, fabric, engine, mixed(settings.seed, replays_.samples()));
       replay(machine, trace, random);
-      if (utilisations_.empty()) utilisations_ = machine.fibres.utilisations();
+      if (utilisations_.empty()) utilisations_ = machine.utilisations();
     }
   }
 
@@ -232,12 +244,10 @@ class TraceRun {
     const auto protocol = protocol_for(machine);
     Sampler sampler(machine);
     Sample totals{};
-    start_processors(machine, *protocol, trace.replay(machine), random,
-                     [&](const Access& access, Seconds private_work) {
-                       std::ranges::transform(totals, sampler(access, private_work), totals.begin(), std::plus{});
-                       times_.add(access.times.total());
-                     });
-    machine.agenda.run();
+    run_processors(machine, *protocol, trace.replay(machine), random, [&](const Access& access, Seconds private_work) {
+      std::ranges::transform(totals, sampler(access, private_work), totals.begin(), std::plus{});
+      times_.add(access.times.total());
+    });
     totals[invalidations] = static_cast<double>(machine.invalidations);
     totals[dirty_evictions] = static_cast<double>(machine.dirty_evictions);
     totals[dirty_fetches] = static_cast<double>(machine.dirty_fetches);

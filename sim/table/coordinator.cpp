@@ -69,6 +69,7 @@ void Coordinator::leave(Seat seat) {
   // A copy stalls only the two machines that take part in it.
   const Ratio stalled = std::min(1.0, 2 / static_cast<double>(mapping_.size()));
   pause(prices_->copy(seat, *slot) * stalled);
+  pause(prices_->new_map(mapping_));
   if (entries_ != nullptr) totals[entries_moved] += static_cast<double>(entries_->copy(seat, *slot));
 }
 
@@ -82,6 +83,7 @@ void Coordinator::reshuffle(const Mapping& before, Column kind) {
   ++totals[kind];
   ++totals[reshuffles];
   pause(prices_->reshuffle(before, mapping_));
+  pause(prices_->new_map(mapping_));
   if (entries_ == nullptr) return;
   const auto [moved, lost] = entries_->reshuffle(mapping_);
   totals[entries_moved] += static_cast<double>(moved);

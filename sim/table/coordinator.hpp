@@ -20,6 +20,7 @@ enum Columns : Column {
   paused,
   lookups,
   hits,
+  lookup_time,
   entries_moved,
   entries_lost,
   column_count

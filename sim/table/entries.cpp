@@ -13,8 +13,8 @@ std::uint64_t hash_of(std::uint64_t number) { return stable_hash("", number); }
 
 }  // namespace
 
-Entries::Entries(Placement placement, std::size_t seats, std::size_t capacity)
-    : placement_(placement), capacity_(capacity), shards_(seats), ring_points_(seats) {}
+Entries::Entries(Placement placement, std::size_t seats, std::size_t capacity, Ask ask)
+    : placement_(placement), capacity_(capacity), ask_(std::move(ask)), shards_(seats), ring_points_(seats) {}
 
 Seat Entries::owner(Key key) const {
   if (placement_ == Placement::modulo) return mapping_[hash_of(key) % mapping_.size()];
@@ -24,17 +24,24 @@ Seat Entries::owner(Key key) const {
 
 std::optional<std::uint64_t> Entries::find(Key key) const {
   if (mapping_.empty()) return {};
-  const auto& shard = shards_[owner(key)].get<1>();
-  const auto found = shard.find(key);
-  return found == shard.end() ? std::nullopt : std::optional(found->second);
+  const Seat seat = owner(key);
+  std::optional<std::uint64_t> value;
+  at(seat, [&] {
+    const auto& shard = shards_[seat].get<1>();
+    if (const auto found = shard.find(key); found != shard.end()) value = found->second;
+  });
+  return value;
 }
 
 void Entries::put(Key key, std::uint64_t value) {
   if (mapping_.empty()) return;
-  Shard& shard = shards_[owner(key)];
-  shard.get<1>().erase(key);
-  if (shard.size() == capacity_) shard.pop_front();
-  shard.emplace_back(key, value);
+  const Seat seat = owner(key);
+  at(seat, [&] {
+    Shard& shard = shards_[seat];
+    shard.get<1>().erase(key);
+    if (shard.size() == capacity_) shard.pop_front();
+    shard.emplace_back(key, value);
+  });
 }
 
 void Entries::redraw_ring(const Mapping& mapping) {
@@ -53,27 +60,30 @@ void Entries::redraw_ring(const Mapping& mapping) {
       for (const std::uint64_t point : std::exchange(ring_points_[seat], {})) ring_.erase(point);
 }
 
+std::size_t Entries::hand_over(Seat seat, std::vector<std::vector<Shard::node_type>>& arriving) {
+  Shard& shard = shards_[seat];
+  if (mapping_.empty()) return std::exchange(shard, {}).size();
+  for (auto entry = shard.begin(); entry != shard.end();) {
+    const auto current = entry++;
+    if (const Seat next = owner(current->first); next != seat) arriving[next].push_back(shard.extract(current));
+  }
+  return 0;
+}
+
 Entries::Moves Entries::reshuffle(const Mapping& mapping) {
   if (placement_ == Placement::consistent) redraw_ring(mapping);
-  std::vector<std::pair<Seat, Shard::node_type>> moving;
-  for (const Seat seat : std::exchange(mapping_, mapping)) {
-    Shard& shard = shards_[seat];
-    for (auto entry = shard.begin(); entry != shard.end();) {
-      const auto current = entry++;
-      const Seat next = mapping_.empty() ? seat : owner(current->first);
-      if (next != seat || mapping_.empty()) moving.emplace_back(next, shard.extract(current));
-    }
-  }
+  std::vector<std::vector<Shard::node_type>> arriving(shards_.size());
   Moves moves;
-  for (auto& [seat, entry] : moving) {
-    const bool fits = !mapping_.empty() && shards_[seat].size() < capacity_;
-    if (fits) {
-      shards_[seat].insert(shards_[seat].end(), std::move(entry));
-      ++moves.moved;
-    } else {
-      ++moves.lost;
-    }
-  }
+  for (const Seat seat : std::exchange(mapping_, mapping)) at(seat, [&] { moves.lost += hand_over(seat, arriving); });
+  for (const Seat seat : mapping_)
+    at(seat, [&] {
+      Shard& shard = shards_[seat];
+      for (Shard::node_type& entry : arriving[seat]) {
+        const bool fits = shard.size() < capacity_;
+        if (fits) shard.insert(shard.end(), std::move(entry));
+        ++(fits ? moves.moved : moves.lost);
+      }
+    });
   return moves;
 }
 
@@ -81,7 +91,9 @@ std::size_t Entries::copy(Seat from, Seat to) {
   std::ranges::replace(mapping_, from, to);
   ring_points_[to].swap(ring_points_[from]);
   for (const std::uint64_t point : ring_points_[to]) ring_[point] = to;
-  shards_[to].swap(shards_[from]);
+  Shard sent;
+  at(from, [&] { sent.swap(shards_[from]); });
+  at(to, [&] { shards_[to].swap(sent); });
   return shards_[to].size();
 }
 

@@ -31,7 +31,14 @@ class Entries {
     std::size_t lost = 0;
   };
 
-  Entries(Placement placement, std::size_t seats, std::size_t capacity);
+  /// Has a machine do something to its own shard.
+  using Ask = std::function<void(Seat, const std::function<void()>&)>;
+
+  /// Without `ask`, the caller handles all shards itself.
+  Entries(Placement placement, std::size_t seats, std::size_t capacity, Ask ask = {});
+
+  /// The table must have a machine.
+  [[nodiscard]] Seat owner(Key key) const;
 
   [[nodiscard]] std::optional<std::uint64_t> find(Key key) const;
   /// A full machine drops the entry that it has held longest. With no machine, nothing is kept.
@@ -44,11 +51,20 @@ class Entries {
   [[nodiscard]] const Shard& shard(Seat seat) const { return shards_[seat]; }
 
  private:
-  [[nodiscard]] Seat owner(Key key) const;
+  template <class Task>
+  void at(Seat seat, const Task& task) const {
+    if (ask_)
+      ask_(seat, task);
+    else
+      task();
+  }
+  /// Sends the entries that are no longer its own to their owners. Returns how many have none.
+  std::size_t hand_over(Seat seat, std::vector<std::vector<Shard::node_type>>& arriving);
   void redraw_ring(const Mapping& mapping);
 
   Placement placement_;
   std::size_t capacity_;
+  Ask ask_;
   Mapping mapping_;
   std::vector<Shard> shards_;
   std::map<std::uint64_t, Seat> ring_;

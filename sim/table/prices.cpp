@@ -42,6 +42,40 @@ Seconds Prices::copy(Seat from, Seat to) const {
   return machines_->order(from, {{fabric_->nodes[from], fabric_->nodes[to], parameters_->shard_size()}});
 }
 
+// The coordinator sends the map to one machine after another, and waits until each has acknowledged it.
+Seconds Prices::new_map(const Mapping& mapping) const {
+  if (parameters_->map == MapKind::single) return 0;
+  const std::string& hub = fabric_->nodes.back();
+  std::map<std::pair<BytesPerSecond, Seconds>, Seconds> by_kind_of_link;
+  Seconds sum = 0;
+  for (const Seat seat : mapping) {
+    const Channel& link = fabric_->channels[seat];
+    const auto [timed, is_new] = by_kind_of_link.try_emplace({link.bandwidth, link.delay});
+    if (is_new) {
+      timed->second = machines_->order(seat, {{hub, fabric_->nodes[seat], parameters_->map_size(mapping.size())}});
+      timed->second += machines_->order(seat, {{fabric_->nodes[seat], hub, parameters_->control_size}});
+    }
+    sum += timed->second;
+  }
+  return sum;
+}
+
+Seconds Prices::lookup(Seat asker, Seat owner) const {
+  const Channel& own = fabric_->channels[asker];
+  const Channel& other = fabric_->channels[owner];
+  const Bytes question = parameters_->control_size;
+  const auto between = [&](Bytes size) {
+    return own.delay + other.delay + std::max(own.sending_time(size), other.sending_time(size));
+  };
+  const Seconds for_map = parameters_->map == MapKind::single ? 2 * own.passage(question) : 0;
+  return for_map + (asker == owner ? 0 : between(question) + between(question + parameters_->entry_size));
+}
+
+Entries::Ask Prices::asking_machines() const {
+  if (parameters_->detail == Method::fast) return {};
+  return [machines = machines_](Seat seat, const std::function<void()>& task) { machines->ask(seat, task); };
+}
+
 Seconds Prices::typical_copy() const {
   if (parameters_->costs != Costs::network) return parameters_->stated_copy_time();
   const Channel slowest = std::ranges::min(fabric_->channels, {}, &Channel::bandwidth);
@@ -70,7 +104,7 @@ Seconds Prices::reshuffle(const Mapping& before, const Mapping& after) const {
     std::vector<Engine::Transfer> transfers;
     if (gives >= 1) transfers.push_back({fabric_->nodes[seat], hub, gives});
     if (takes >= 1) transfers.push_back({hub, fabric_->nodes[seat], takes});
-    longest = std::max(longest, machines_->order(seat, std::move(transfers)));
+    longest = std::max(longest, machines_->order(seat, transfers));
   }
   return longest;
 }

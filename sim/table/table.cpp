@@ -15,13 +15,15 @@ std::uint64_t value_of(Entries::Key key) { return ~key; }
 Table::Table(const Parameters& parameters, const Prices& prices, const Churn& churn, const Notices& notices,
              const Random& random)
     : parameters_(&parameters),
+      prices_(&prices),
       coordinator_(parameters, prices, churn,
                    parameters.policy == Policy::fewest ? std::optional(fewest_known(churn, notices)) : std::nullopt),
       random_(random),
       window_start_(coordinator_) {
   if (parameters.policy == Policy::adaptive) window_end_ = parameters.window;
   if (parameters.lookups == 0) return;
-  coordinator_.keep(&entries_.emplace(parameters.placement, churn.seats(), parameters.entries));
+  coordinator_.keep(
+      &entries_.emplace(parameters.placement, churn.seats(), parameters.entries, prices.asking_machines()));
   std::vector<double> weights;
   for (std::size_t rank = 1; rank <= parameters.keys; ++rank)
     weights.push_back(std::pow(static_cast<double>(rank), -parameters.zipf));
@@ -59,16 +61,22 @@ void Table::work_until(Seconds time) {
   const Seconds span = time - coordinator_.now();
   coordinator_.advance(time);
   to_next_lookup_ -= span - (totals[paused] - paused_before);
-  for (; to_next_lookup_ < 0; to_next_lookup_ += random_.exponential(1 / parameters_->lookups)) {
-    const Entries::Key key = random_.draw(popularity_);
-    const auto found = entries_->find(key);
-    if (found && *found != value_of(key)) throw std::logic_error("a lookup returned another key's value");
-    ++totals[lookups];
-    if (found)
-      ++totals[hits];
-    else
-      entries_->put(key, value_of(key));
-  }
+  for (; to_next_lookup_ < 0; to_next_lookup_ += random_.exponential(1 / parameters_->lookups)) look_up();
+}
+
+void Table::look_up() {
+  Totals& totals = coordinator_.totals;
+  const Entries::Key key = random_.draw(popularity_);
+  const auto found = entries_->find(key);
+  if (found && *found != value_of(key)) throw std::logic_error("a lookup returned another key's value");
+  ++totals[lookups];
+  if (found)
+    ++totals[hits];
+  else
+    entries_->put(key, value_of(key));
+  // Any machine of the table may ask.
+  if (const Mapping& mapping = coordinator_.mapping(); parameters_->times_lookups() && !mapping.empty())
+    totals[lookup_time] += prices_->lookup(mapping[mixed(key, ++lookups_) % mapping.size()], entries_->owner(key));
 }
 
 void Table::adapt() {

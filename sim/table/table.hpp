@@ -26,14 +26,17 @@ class Table {
 
  private:
   void work_until(Seconds time);
+  void look_up();
   void adapt();
 
   const Parameters* parameters_;
+  const Prices* prices_;
   Coordinator coordinator_;
   Random random_;
 
   std::optional<Entries> entries_;
   boost::random::discrete_distribution<Entries::Key> popularity_;
+  std::uint64_t lookups_ = 0;
   Seconds to_next_lookup_ = infinity;  ///< Pauses do not count toward it.
 
   Coordinator window_start_;

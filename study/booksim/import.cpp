@@ -18,6 +18,7 @@ namespace {
 
 constexpr int flit_bytes = 16;
 constexpr int most_dimensions = 18;
+constexpr int enough_to_saturate = 256;
 
 std::string yaml_string(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -34,6 +35,7 @@ class Translation {
   Translation(const Path& file, const std::vector<std::string>& overrides) : file_(file), config_(file, overrides) {}
 
   std::string scenario() {
+    if (has_replies_) share_out_virtual_channels();
     topology();
     router();
     traffic();
@@ -41,9 +43,10 @@ class Translation {
     const std::string seed = config_.word("seed", "0");
     config_.finish();
     std::string text = fmt::format(
-        "# From BookSim 2. A cycle is 1 ns, so `latency` in ns is its packet latency in cycles.\n"
-        "# For the whole curve, run this with --set load=auto.\n"
+        "# From BookSim 2. A cycle is 1 ns, so {} its packet latency in cycles.\n"
+        "# For the whole curve, run this with --set {}.\n"
         "weft: 1\ntitle: {}\nsystem: network\nparameters:\n  {}\n",
+        has_replies_ ? "`round_trip` in ns is twice" : "`latency` in ns is", whole_curve_,
         yaml_string(file_.filename().string()), fmt::join(lines_, "\n  "));
     if (seed != "0" && seed.find_first_not_of("0123456789") == std::string::npos)
       text += fmt::format("run:\n  seed: {}\n", seed);
@@ -217,21 +220,89 @@ class Translation {
     return "";
   }
 
+  /// The first and the last, for a kind such as "read_request".
+  std::pair<int, int> virtual_channels_of(const std::string& kind, std::pair<int, int> usual) {
+    const int lowest = kind.ends_with("reply") ? vcs_ / 2 : 0;
+    const int highest = kind.ends_with("reply") ? vcs_ - 1 : vcs_ / 2 - 1;
+    const int first = config_.whole(kind + "_begin_vc", usual.first, -1);
+    const int last = config_.whole(kind + "_end_vc", usual.second, -1);
+    if (last >= vcs_) config_.reject(kind + "_end_vc", fmt::format("is {}, and there are {} num_vcs", last, vcs_));
+    return {first < 0 ? lowest : first, last < 0 ? highest : last};
+  }
+
+  /// Reads and writes whose ranges overlap are taken to share them.
+  void share_out_virtual_channels() {
+    std::vector ranges{virtual_channels_of("read_request", {0, 5}), virtual_channels_of("write_request", {2, 7}),
+                       virtual_channels_of("read_reply", {8, 13}), virtual_channels_of("write_reply", {10, 15})};
+    const std::pair requests{ranges[0].first, ranges[1].first};
+    std::ranges::sort(ranges);
+    std::vector<std::pair<int, int>> networks;
+    for (const auto& range : ranges) {
+      if (networks.empty() || range.first > networks.back().second) networks.push_back(range);
+      networks.back().second = std::max(networks.back().second, range.second);
+    }
+    const auto count = [](const std::pair<int, int>& range) { return range.second + 1 - range.first; };
+    const int end_of_first = networks.front().second;
+    const bool by_direction = (requests.first <= end_of_first) == (requests.second <= end_of_first);
+    if (networks.size() == 3 || (networks.size() == 2 && !by_direction) ||
+        std::ranges::adjacent_find(networks, std::not_equal_to(), count) != networks.end())
+      config_.reject("read_request_begin_vc",
+                     "weft has equally many virtual channels for all packets, for requests and for replies, or for "
+                     "each of the four kinds");
+    virtual_networks_ = networks.size();
+    vcs_ = count(networks.front());
+  }
+
+  void requests_and_replies(double rate) {
+    const auto size = [&](const char* key) { return flit_bytes * config_.whole(key, 1, 1); };
+    add("workload: request-reply");
+    add("virtual_networks: {}", virtual_networks_);
+    add("request_size: {} B\n  reply_size: {} B", size("read_request_size"), size("read_reply_size"));
+    // A batch tosses a fair coin, whatever `write_fraction` is.
+    if (const double writes = is_batch_ ? 0.5 : config_.number("write_fraction", 0.5); writes > 0)
+      add("write_share: {}\n  write_request_size: {} B\n  write_reply_size: {} B", writes, size("write_request_size"),
+          size("write_reply_size"));
+    add("service_time: 1 ns  # BookSim answers in the next cycle, and counts that into the reply's latency.");
+    whole_curve_ = is_batch_ ? "\"outstanding=[1, 2, 4, 8, 16]\"" : "rate=auto";
+    if (!is_batch_) return add("outstanding: unlimited\n  rate: {} /s", round_to_digits(rate * 1e9, 12));
+    add("# This is the steady state of a batch, while all hosts still send. BookSim's means include its slow end.");
+    add("# Its packet latency there also counts the time in which a host may not send, unless include_queuing is 0.");
+    const int outstanding = config_.whole("max_outstanding_requests", 0);
+    if (outstanding == 0) add("# BookSim has no limit, so this is enough to saturate: read only `throughput`.");
+    add("outstanding: {}\n  think_time: 1 ns", outstanding == 0 ? enough_to_saturate : outstanding);
+  }
+
+  /// In flits, as BookSim takes it for `injection_rate_uses_flits`.
+  int mean_packet_size() {
+    if (!has_replies_) return config_.whole("packet_size", 1, 1);
+    config_.ignore("packet_size");
+    int sum = 0;
+    for (const char* kind : {"read_request", "read_reply", "write_request", "write_reply"})
+      sum += config_.whole(fmt::format("{}_size", kind), 1, 1);
+    return sum / 2;
+  }
+
   void traffic() {
-    const int flits = config_.whole("packet_size", 1, 1);
+    const int flits = mean_packet_size();
     const double rate = config_.number("injection_rate", 0.1);
     if (rate <= 0) config_.reject("injection_rate", "expected a rate above 0");
+    const bool counts_flits = config_.whole("injection_rate_uses_flits", 0) != 0;
     add("flit_size: {} B", flit_bytes);
-    add("message_size: {} B", flits * flit_bytes);
+    if (!has_replies_) add("message_size: {} B", flits * flit_bytes);
     add("traffic: {{pattern: {}, to_self: true}}", pattern());
-    add("load: {}", round_to_digits(rate * (config_.whole("injection_rate_uses_flits", 0) != 0 ? 1 : flits), 12));
+    if (has_replies_) return requests_and_replies(counts_flits ? rate / flits : rate);
+    add("load: {}", round_to_digits(rate * (counts_flits ? 1 : flits), 12));
   }
 
   void the_rest() {
     for (const char* key : {"link_failures", "output_delay", "noq", "speculative", "vc_busy_when_full",
-                            "vc_prioritize_empty", "vc_shuffle_requests", "use_read_write"})
+                            "vc_prioritize_empty", "vc_shuffle_requests"})
       config_.require(key, "0");
-    for (const char* key : {"subnets", "classes", "include_queuing"}) config_.require(key, "1");
+    for (const char* key : {"subnets", "classes"}) config_.require(key, "1");
+    if (is_batch_)
+      config_.ignore("include_queuing");
+    else
+      config_.require("include_queuing", "1");
     for (const char* key : {"output_buffer_size", "buf_size"}) config_.require(key, "-1");
     for (const auto& [key, value] : {std::pair{"router", "iq"},
                                      {"buffer_policy", "private"},
@@ -240,9 +311,9 @@ class Translation {
                                      {"priority", "none"},
                                      {"channel_file", ""}})
       config_.require(key, value);
-    if (!is_one_of(config_.word("sim_type", "latency"), {"latency", "throughput"}))
-      config_.reject("sim_type", "weft has latency and throughput");
-    // These act only under a setting that is refused above.
+    if (!is_batch_ && !is_one_of(config_.word("sim_type", "latency"), {"latency", "throughput"}))
+      config_.reject("sim_type", "weft has latency and throughput, and batch with use_read_write");
+    // These act only under a setting that is refused or read above.
     config_.ignore(
         "fail_seed|spec_.*|private_buf.*|max_held_slots|feedback_.*|vc_priority_donation|vct|class_priority|perm_seed|"
         "packet_size_rate|burst_.*|batch_.*|max_outstanding_requests|write_fraction|(read|write)_(request|reply)_.*");
@@ -258,6 +329,10 @@ class Translation {
   int n_ = config_.whole("n", 2, 1);
   int vcs_ = config_.whole("num_vcs", 16, 1);
   bool by_length_ = config_.whole("use_noc_latency", 1) == 1;
+  bool has_replies_ = config_.whole("use_read_write", 0) != 0;
+  bool is_batch_ = has_replies_ && is_one_of(config_.word("sim_type", "latency"), {"batch"});
+  std::size_t virtual_networks_ = 1;
+  std::string whole_curve_ = "load=auto";
   std::vector<std::string> lines_;
 };
 

@@ -68,7 +68,7 @@ Survey survey_of(const Scenario& scenario, const Point& point) {
   // The simulation measures these, whatever the parameter of that name says.
   for (const Metric& metric : system.description.metrics)
     if (metric.simulated) values.erase(metric.name);
-  if (system.survey) {
+  if (system.survey || scenario.is_named(point.values)) {
     std::shared_ptr<const Fabric> fabric;
     try {
       fabric = scenario.fabric(point.values, nullptr);
@@ -79,8 +79,10 @@ Survey survey_of(const Scenario& scenario, const Point& point) {
     if (const Fit fit = system.fit(point.values, *fabric); !fit.errors.empty()) return blocked_by(fit.errors);
     if (const auto file = scenario.platform_of(point.values))
       read_at(file->string(), [&] { system.check_routes(point.values, *fabric); });
-    for (const auto& [key, value] : system.implied_values(point.values, *fabric)) values[key] = value;
-    for (const auto& [metric, value] : system.exact_metrics(point.values, *fabric)) values[metric] = value;
+    if (system.survey) {
+      for (const auto& [key, value] : system.implied_values(point.values, *fabric)) values[key] = value;
+      for (const auto& [metric, value] : system.exact_metrics(point.values, *fabric)) values[metric] = value;
+    }
   }
   Survey found;
   for (const std::string& name : scenario.goal.value().names()) {

@@ -148,7 +148,9 @@ void take_defaults_in_files(Scenario& scenario, std::vector<Point>& points) {
   }
 }
 
-std::uint64_t seed_of(const Scenario& scenario, const Values& values) {
+std::uint64_t seed_of(const Scenario& scenario, const Values& given) {
+  Values values = scenario.system->plainer_values ? scenario.system->plainer_values(given) : Values{};
+  values.insert(given.begin(), given.end());
   const bool is_common = scenario.has_common_random_numbers();
   const auto counts = [&](const Parameter& parameter) {
     // Where a file lies must not change a result.

@@ -23,7 +23,7 @@ enum class BadPoints { refuse, keep };
 
 /// From the run's seed and the values that differ from the defaults, so that a new parameter changes no old result.
 /// Under common random numbers no value counts.
-[[nodiscard]] std::uint64_t seed_of(const Scenario& scenario, const Values& values);
+[[nodiscard]] std::uint64_t seed_of(const Scenario& scenario, const Values& given);
 
 /// Where the files of a case's points give a key that the user has left out, sets it in those points and in the case.
 void take_defaults_in_files(Scenario& scenario, std::vector<Point>& points);

@@ -92,8 +92,9 @@ std::optional<Path> Scenario::platform_of(const Values& values) const {
 }
 
 std::shared_ptr<const Fabric> Scenario::fabric(const Values& values, const LoadedPlatform* file) const {
-  if (!system->survey) return std::make_shared<Fabric>(laid_out_fabric(*system, values, file));
-  if (!is_named(values)) return loaded_platform(values).surveyed(values);
+  if (!is_named(values))
+    return system->survey ? loaded_platform(values).surveyed(values)
+                          : std::make_shared<Fabric>(laid_out_fabric(*system, values, file));
   if (std::string key = platform_fingerprint(*system, values); key != last_named.first) {
     last_named = {};  // Its memory is needed for the next.
     last_named = {std::move(key), std::make_shared<Fabric>(system->named_fabric(values))};

@@ -81,7 +81,10 @@ struct Scenario {
   [[nodiscard]] const UserPlatform& loaded_platform(const Values& values = {}) const {
     return *loaded_platforms.at(platform_of(values).value());
   }
-  [[nodiscard]] bool is_named(const Values& values) const { return system->named_fabric && !platform_of(values); }
+  [[nodiscard]] bool is_named(const Values& values) const {
+    return system->named_fabric && !platform_of(values) &&
+           (!system->has_named_fabric || system->has_named_fabric(values));
+  }
   /// `file` is the platform that an engine has loaded, if any.
   [[nodiscard]] std::shared_ptr<const Fabric> fabric(const Values& values, const LoadedPlatform* file) const;
   /// Whether the key has a value in `parameters`, a case or the sweep.

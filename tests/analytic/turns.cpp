@@ -15,15 +15,19 @@ namespace weft {
 
 TEST_CASE("counting a tree's turns gives what following every route gives") {
   auto parameters = filled_in<wormhole_clusters::Parameters>({{"heterogeneity", 0.3}});
-  parameters.shape = GENERATE(ClusterShape{1, 4, 4}, ClusterShape{2, 8, 1}, ClusterShape{5, 4, 2},
-                              ClusterShape{19, 4, 1}, ClusterShape{7, 6, 3}, ClusterShape{32, 8, 1});
+  parameters.shape =
+      GENERATE(ClusterShape{1, 4, 4}, ClusterShape{2, 8, 1}, ClusterShape{5, 4, 2}, ClusterShape{19, 4, 1},
+               ClusterShape{7, 6, 3}, ClusterShape{32, 8, 1}, ClusterShape{3, 4, 4, {23, 2, 9}},
+               ClusterShape{7, 6, 3, {5, 40, 18, 7, 3, 19, 6}}, ClusterShape{1, 8, 2, {13}});
   Turns counted;
   add_tree_turns(counted, ClusterTrees(parameters.shape), traffic(parameters));
   CHECK(same_turns(counted, turns_by_routes(fabric(parameters, platform(parameters)), traffic(parameters))));
 }
 
 TEST_CASE("counting the turns between cores under a hot spot gives what following every route gives") {
+  const Value sizes = GENERATE(Value{}, Value{std::vector{11.0, 3.0, 8.0}});
   const auto parameters = filled_in<multicore_clusters::Parameters>({{"clusters", 3.0},
+                                                                     {"sizes", sizes},
                                                                      {"ports", 4.0},
                                                                      {"cores", 2.0},
                                                                      {"chips", 2.0},

@@ -55,7 +55,7 @@ bool routes_match(const Tree& tree) {
 
 TEST_CASE("tree routes are those of SimGrid's FAT_TREE") {
   const auto [k, levels] = GENERATE(table<std::size_t, std::size_t>({{2, 1}, {2, 2}, {2, 4}, {3, 3}, {4, 2}, {4, 3}}));
-  const Tree tree(k, levels, ClusterShape{1, 2 * k, levels}.nodes_per_cluster());
+  const Tree tree(k, levels, ClusterShape{1, 2 * k, levels}.full_size());
   const Workspace here;
   const Path file = here.write("tree.xml", stock_fat_tree(k, levels, tree.leaves()));
   const Ending ending = Child([&] {

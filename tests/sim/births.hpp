@@ -23,7 +23,9 @@ struct Outcome {
 inline Outcome outcome_of(const std::string& keys, const std::vector<Birth>& births, Ticks end) {
   const network::Parameters parameters = network_parameters(keys);
   const Fabric fabric = network::named_fabric(parameters);
-  const auto [timing, rule] = parameters.switching->make(parameters, fabric, {});
+  auto [timing, rule] = parameters.switching->make(parameters, fabric, {});
+  for (const Birth& birth : births)
+    timing.virtual_networks = std::max(timing.virtual_networks, birth.message.virtual_network + 1U);
   const auto switching = rule(timing);
   switching->tells_departures = true;
   for (const auto& [time, message] : births) {
@@ -51,10 +53,12 @@ inline Outcome outcome_of(const std::string& keys, const std::vector<Birth>& bir
 inline std::vector<Birth> overload(Random& random, NodeId hosts, std::size_t count, Ticks time_unit, Bytes size_unit) {
   std::vector<Birth> births;
   const NodeId shift = random.below(hosts);
+  const unsigned networks = 1 + random.below(3U);
   for (Ticks time = 0; births.size() < count; time += random.chance(0.005) ? 5000 : random.below(5) / 4) {
     const NodeId from = random.below(hosts);
     const NodeId to = random.chance(0.5) ? (from + shift) % hosts : random.below(hosts);
     births.push_back({time * time_unit, {births.size(), from, to, size_unit * (1 + random.below(6))}});
+    births.back().message.virtual_network = static_cast<VirtualNetwork>(random.below(networks));
   }
   return births;
 }

@@ -39,7 +39,7 @@ class Script : public Client {
     return packet;
   }
   [[nodiscard]] bool done() const override { return false; }
-  void looped(const Packet& /*packet*/, Ticks /*time*/, bool /*at_master*/) override {}
+  void looped(const Packet& /*packet*/, std::uint64_t /*loops*/, bool /*at_master*/) override {}
   void delivered(const Packet& packet, const Address& destination, Ticks last_bit, Ticks /*far_wait*/) override {
     copies_[{packet.id, destination.slave, destination.unit}].push_back(
         format_number(scale_.seconds(last_bit) / ns, 9));
@@ -92,6 +92,8 @@ TEST_CASE("colliding packets take the times worked out by hand") {
   CHECK(outcome({{"max_loops", 0.0}}, three) == "52 lost lost");
   // With a shorter loop the youngest comes round first.
   CHECK(outcome({{"loop_delay", 0.7 * ns}}, three) == "52 56.6 54.2");
+  // The second takes the line of 1.7 ns. The third needs only that of 0.5 ns, and so passes first.
+  CHECK(outcome({{"delay_lines", std::vector{0.5 * ns, 1.7 * ns, 3 * ns}}}, three) == "52 57.1 54");
   // At one instant the older wins, and a tuning that ends then has ended.
   CHECK(outcome({}, {{0, {0, 0}, {{0, 3}}}, {0, {0, 1}, {{0, 3}}}, {2, {0, 2}, {{0, 3}}}}) == "52 54 56");
 }
@@ -133,29 +135,6 @@ TEST_CASE("every destination gets one copy, or is lost to the limit on loops") {
   }
 }
 
-namespace {
-
-/// When each packet passed or was lost, and whether it was lost.
-using Ends = std::map<Slot, std::pair<Ticks, bool>>;
-
-Ends trying_every_loop(std::vector<Port> ports, const std::vector<std::pair<Ticks, Needs>>& packets, Ticks loop,
-                       std::optional<std::size_t> max_loops) {
-  Ends ends;
-  for (Ticks now = 0; ends.size() < packets.size(); ++now) {
-    for (Slot slot = 0; slot < packets.size(); ++slot) {
-      const Ticks waited = now - packets[slot].first;
-      const Needs& needs = packets[slot].second;
-      if (waited < 0 || waited % loop != 0 || ends.contains(slot)) continue;
-      const bool free = std::ranges::all_of(needs, [&](std::size_t port) { return ports[port].free_at() <= now; });
-      for (const std::size_t port : free ? needs : Needs{}) ports[port].take(now);
-      if (free || max_loops == static_cast<std::size_t>(waited / loop)) ends[slot] = {now, !free};
-    }
-  }
-  return ends;
-}
-
-}  // namespace
-
 TEST_CASE("skipping the tries that must fail changes no packet's time") {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);
@@ -168,12 +147,20 @@ TEST_CASE("skipping the tries that must fail changes no packet's time") {
       packets.emplace_back(now, Needs{random.below<std::uint16_t>(3)});
       if (packets.back().second[0] < 2 && random.chance(0.3)) packets.back().second.push_back(2);
     }
-    Ends fast;
-    Switch node(ports, {loop, max_loops, [&](Slot slot, Needs& needs) { needs = packets[slot].second; },
-                        [&](const Switch::Passage& passage) { fast[passage.packet] = {passage.end, passage.lost}; }});
-    for (Slot slot = 0; slot < packets.size(); ++slot) node.expect(packets[slot].first, slot, slot);
-    node.run_before(end_of_time);
-    REQUIRE(fast == trying_every_loop(ports, packets, loop, max_loops));
+    const auto ends_in = [&](const auto& make_switch) {
+      std::map<Slot, std::tuple<Ticks, std::uint64_t, bool>> ends;
+      const auto node = make_switch(ports, {{loop},
+                                            max_loops,
+                                            [&](Slot slot, Needs& needs) { needs = packets[slot].second; },
+                                            [&](const Switch::Passage& passage) {
+                                              ends[passage.packet] = {passage.end, passage.loops, passage.lost};
+                                            }});
+      for (Slot slot = 0; slot < packets.size(); ++slot) node->expect(packets[slot].first, slot, slot);
+      node->control([turn = std::optional(end_of_time)]() mutable { return std::exchange(turn, {}); });
+      REQUIRE(ends.size() == packets.size());
+      return ends;
+    };
+    REQUIRE(ends_in(one_line_switch) == ends_in(plain_switch));
   }
 }
 

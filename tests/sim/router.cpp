@@ -50,6 +50,17 @@ TEST_CASE("a lone packet passes routers in the cycles worked out by hand") {
   }
 }
 
+TEST_CASE("a packet passes a long one of another virtual network, and waits for one of its own") {
+  const auto arrival = [](VirtualNetwork network) {
+    const Message small{.id = 1, .from = 1, .to = 2, .size = 50, .virtual_network = network};
+    return through_routers("topology: {kind: mesh, size: 3}", {{0, {0, 0, 2, 5000}}, {20, small}})
+        .deliveries.at(1)
+        .time;
+  };
+  CHECK(arrival(1) <= 20 + 5 * 2 + 2 + 2);
+  CHECK(arrival(0) > 100);
+}
+
 TEST_CASE("a batched stage holds up a packet on another port until it has finished, and a pipelined one does not") {
   const std::string stage = GENERATE("routing", "vc_allocation", "switch_allocation", "traversal");
   const auto gap = [&](const std::string& keys) {

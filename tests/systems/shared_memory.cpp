@@ -132,6 +132,72 @@ TEST_CASE("a race that was never seen has an upper bound, and a mesh waits for n
   CHECK(point.interval("token_wait")->high == 0);
 }
 
+TEST_CASE("on the canneal trace, the state E saves upgrades and no miss") {
+  const auto trace = real_data("coherence/canneal-4.trace");
+  if (!trace) return;
+  const Results results = run(shared(fmt::format(
+      "parameters: {{workload: trace, trace: '{}', nodes: 4, cache_size: 8 KiB, line_size: 64, order: file}}\n"
+      "cases: {{ring: {{}}, mesh: {{architecture: mesh-numa}}, fabric: {{fabric.topology: {{kind: mesh, size: "
+      "2x2}}}}}}\n"
+      "sweep: {{protocol: [msi, mesi, moesi]}}",
+      trace->string())));
+  for (std::size_t i = 0; const PointResult& point : results.points) {
+    CHECK(point.interval("read_misses")->value == 906);
+    CHECK(point.interval("write_misses")->value == 7);
+    CHECK(point.interval("upgrades")->value == (i++ % 3 == 0 ? 89 : 45));
+  }
+}
+
+TEST_CASE("the mesh's actors give what its events give") {
+  const std::string fabric =
+      GENERATE("architecture: mesh-numa", "fabric: {topology: {kind: mesh, size: 4x4}, switching: router}");
+  const Results results =
+      run(shared("parameters: {protocol: moesi, share: 0.1, cache_size: 64 kB, shared_size: 1 MB, " + fabric +
+                 "}\nsweep: {detail: [transaction, message]}\nrun: {samples: 2e4}"));
+  CHECK_THAT(results.points[0].interval("access_time")->value,
+             WithinRel(results.points[1].interval("access_time")->value, 1e-9));
+}
+
+TEST_CASE("a miss on a fabric takes the time worked out by hand") {
+  const Workspace here;
+  here.write("one.trace", "0 r 40\n");
+  // Line 1 has its home next door, three links away. The request has 50 B, and the line 114 B.
+  const Results results = here.run(
+      shared("parameters: {workload: trace, trace: one.trace, line_size: 64, control_size: 50, cache_size: 8 KiB,\n"
+             "  fabric: {topology: {kind: mesh, size: 2}, link: {bandwidth: 1 GB/s, latency: 10 ns}}}"));
+  CHECK_THAT(results.points[0].interval("access_time")->value, WithinRel((10 + 3 * 60 + 1000 + 3 * 124) * ns, 1e-5));
+}
+
+TEST_CASE("refined follows the three protocols on a loaded fabric") {
+  const std::string switching =
+      GENERATE("router, flit_size: 16, virtual_channels: 2", "cut-through, switch_delay: 4 ns", "store-and-forward");
+  const Results results = run(shared(
+      "parameters: {cache_size: 4 KiB, line_size: 64, control_size: 16, shared_size: 128 KiB, hit_ratio: 0.5, share: "
+      "0.3,\n"
+      "  cache_time: 1 ns, memory_time: 10 ns, instruction_time: 0.2 ns, fabric: {topology: {kind: mesh, size: 6x6},\n"
+      "  link: {bandwidth: 2 GB/s, latency: 8 ns}, switching: " +
+      switching +
+      "}}\n"
+      "sweep: {protocol: [msi, mesi, moesi]}\nrun: {precision: 2%}"));
+  for (const PointResult& point : results.points) {
+    CHECK(point.interval("max_utilisation")->value > 0.15);
+    CHECK(std::abs(error_of(point, "refined", "access_time")) < 0.1);
+    CHECK(std::abs(error_of(point, "refined", "messages")) < 0.05);
+  }
+}
+
+TEST_CASE("keys that do not fit a fabric are refused") {
+  const auto errors = [](const std::string& keys) {
+    return Workspace().command("check", shared("parameters: {" + keys + "}")).errors;
+  };
+  const std::string torus = "fabric.topology: {kind: torus, size: 4x4}, ";
+  CHECK_THAT(errors("fabric.switching: router"), has("needs fabric.topology.kind"));
+  CHECK_THAT(errors(torus + "architecture: ring-numa"), has("must be `mesh-numa`"));
+  CHECK_THAT(errors(torus + "nodes: 8"), has("the fabric has 16 hosts"));
+  CHECK_THAT(errors(torus + "fabric: {switching: router, virtual_channels: 1}"),
+             has("fabric.virtual_channels: the routing needs"));
+}
+
 TEST_CASE("the canneal trace gives the course's counts") {
   const auto trace = real_data("coherence/canneal-4.trace");
   if (!trace) return;

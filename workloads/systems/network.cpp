@@ -52,7 +52,7 @@ Traffic evenly_spread(const Parameters& parameters, const Hosts& hosts) {
     return Traffic::uniform({1}, hosts.names.size());
   const BytesPerSecond mean = mean_of(speeds);
   for (double& speed : speeds) speed /= mean;
-  return Traffic::uniform(std::move(speeds), 1);
+  return Traffic::uniform(speeds, 1);
 }
 
 KeyErrors traffic_errors(const Parameters& parameters, const Hosts& hosts) {
@@ -96,7 +96,7 @@ Traffic traffic(const Parameters& parameters, const Hosts& hosts) {
   Traffic result = evenly_spread(parameters, hosts).shaped_by(parameters.traffic, 1, hosts.names, hosts.layout);
   if (parameters.traffic.pattern == Pattern::local) {
     result.streams = local_streams(hosts, parameters.traffic.share());
-    for (Stream& stream : result.streams) stream.weight *= result.speeds[stream.from / result.cluster_size];
+    for (Stream& stream : result.streams) stream.weight *= result.speed_of(stream.from);
     std::ranges::fill(result.speeds, 0);
   }
   if (!parameters.message_sizes.empty()) result.sizes = sizes_of(parameters);

@@ -3,7 +3,7 @@
 namespace weft::wormhole_clusters {
 
 Traffic traffic(const Parameters& parameters) {
-  return Traffic::uniform(parameters.cluster_speeds(), parameters.shape.nodes_per_cluster())
+  return Traffic::uniform(parameters.cluster_speeds(), Partition(parameters.shape.nodes_by_cluster()))
       .shaped_by(parameters.traffic);
 }
 
