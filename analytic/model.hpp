@@ -24,7 +24,7 @@ struct Model {
   std::string summary;
   /// Does the work that all loads share. The fabric outlives the curve.
   std::function<Curve(const Parameters&, const Fabric&)> prepare;
-  /// The parameters for which the model needs the simulation's metrics of the same names.
+  /// The simulation's metrics that the model needs. It gets each as a value whose key has `measured_prefix`.
   std::vector<std::string> (*measured)(const Values&) = nullptr;
 };
 

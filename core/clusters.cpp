@@ -59,6 +59,7 @@ ClusterShape ClusterShape::declare(ParameterReader& read, const char* preset_clu
                                               "have the fewest levels that hold them"}))
     shape.sizes.push_back(size == std::floor(size) ? static_cast<std::size_t>(size) : 0);
   if (shape.sizes.empty()) return shape;
+  shape.lists_sizes = true;
   shape.has_other_count = shape.clusters != shape.sizes.size() && std::to_string(shape.clusters) != preset_clusters;
   shape.clusters = shape.sizes.size();
   shape.levels = shape.levels_for(std::ranges::max(shape.sizes));
@@ -75,8 +76,9 @@ KeyErrors ClusterShape::errors(const TrafficSettings& traffic) const {
                                   most_nodes, most_clusters)}};
   if (const double count = 2 * static_cast<double>(clusters) * std::pow(arity(), levels);
       sizes.empty() && count > most_nodes)
-    return {{"levels", fmt::format("{} clusters of {}-port {}-trees have {} nodes, and the limit is {}", clusters,
-                                   ports, levels, count, most_nodes)}};
+    return {{lists_sizes ? "sizes" : "levels",
+             fmt::format("{} clusters of {}-port {}-trees have {} nodes, and the limit is {}", clusters, ports, levels,
+                         count, most_nodes)}};
   if (clusters == 1 && traffic.pattern == Pattern::local && traffic.share() < 1)
     return {{"traffic.pattern", "`local` needs 2 clusters or more, as no message can leave a lone one"}};
   return traffic.errors(nodes());

@@ -35,6 +35,7 @@ struct ClusterShape {
   std::size_t levels;
   /// Each cluster's nodes. It is empty if all are full trees of these levels.
   std::vector<std::size_t> sizes{};
+  bool lists_sizes = false;
   bool has_other_count = false;  ///< `clusters` was given, and is not the length of `sizes`.
 
   static ClusterShape declare(ParameterReader& read, const char* preset_clusters);

@@ -74,12 +74,20 @@ struct Estimates {
   std::string message_list{};  ///< The file of its rows for `messages.csv`, if it has any.
 };
 
+/// Where the simulated value may lie, by a model's measured errors. `high` is infinite if the system may be saturated.
+struct Band {
+  double low = 0;
+  double high = 0;
+};
+
 /// What a model says of one point.
 struct Prediction {
   std::map<std::string, double, std::less<>> metrics{};  ///< Infinite where the model says saturated.
   std::vector<Detail> details{};
   std::map<std::string, std::string, std::less<>> notes{};  ///< By metric.
   std::string refusal{};                                    ///< Why the model says nothing here.
+  std::map<std::string, Band, std::less<>> bands{};         ///< By metric.
+  std::string why_no_band{};  ///< It becomes a note in the results, but casts no doubt on the prediction.
   /// Adds what is costly, and changes nothing of whether the system is stable. It is valid while its curve lives.
   std::function<void(Prediction&)> finish{};
 
@@ -114,6 +122,8 @@ inline constexpr const char* parallelism = "parallelism";
 inline constexpr const char* jobs = "jobs";  ///< Each one's completion time and slowdown.
 /// The best that the links allow, for the metric that the item names.
 inline constexpr const char* bound = "bound";
+/// One row, whose item names the kind of points on which a model's band was measured.
+inline constexpr const char* band = "band";
 }  // namespace tables
 
 /// The quantity of the table `series` that follows the whole fabric.

@@ -100,6 +100,9 @@ using Declarations = std::vector<Parameter>;
 /// The same keys after a prefix that ends in a dot. A default that follows a key outside of them no longer does.
 [[nodiscard]] Declarations in_group(const std::string& prefix, Declarations parameters);
 
+/// Before the name of a simulated metric, it makes the key under which a model is given that.
+inline constexpr const char* measured_prefix = "measured ";
+
 /// Lets one function both declare a struct's parameters and fill the struct in: each call notes a declaration,
 /// and returns the value given for it or else its default.
 class ParameterReader {

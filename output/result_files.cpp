@@ -35,10 +35,13 @@ enum Columns : std::size_t {
   error,
   verdict,
   note,
+  predicted_low,
+  predicted_high,
   column_count
 };
-constexpr std::array result_header{"metric",  "unit",  "status",    "samples", "simulated", "ci_low",
-                                   "ci_high", "model", "predicted", "error",   "verdict",   "note"};
+constexpr std::array result_header{"metric",  "unit",    "status",        "samples",       "simulated",
+                                   "ci_low",  "ci_high", "model",         "predicted",     "error",
+                                   "verdict", "note",    "predicted_low", "predicted_high"};
 
 enum DetailColumns : std::size_t {
   detail_table,
@@ -70,7 +73,8 @@ struct Layout {
   }
 };
 
-// What is worked out again is not checked, nor are items, which a spreadsheet may take for numbers or dates.
+// What is worked out again is not checked, nor are items, which a spreadsheet may take for numbers or dates, nor bands,
+// which the checksums of format 2 lack.
 const Layout results_layout{
     results_file,
     true,
@@ -154,6 +158,8 @@ std::vector<Cells> rows_of(const Results& results, const PointResult& point, con
     Cells& row = rows.emplace_back(base);
     row[model_name] = name;
     if (value) row[predicted] = format_exact(*value);
+    if (const auto band = point.band(name, metric.name))
+      std::tie(row[predicted_low], row[predicted_high]) = std::pair(format_exact(band->low), format_exact(band->high));
     if (comparison.error) row[error] = format_exact(comparison.error->value);
     if (comparison.verdict) row[verdict] = name_of(*comparison.verdict);
     Cells notes{base[note], remark.empty() ? "" : fmt::format("{}: {}", name, remark), comparison.note};
@@ -308,6 +314,8 @@ void take_result(const Manifest& manifest, PointResult& point, std::span<const s
   if (const std::string& model = row[model_name]; !model.empty()) {
     Prediction& prediction = point.predictions[model];
     if (!row[predicted].empty()) prediction.metrics[row[metric_name]] = number_in(row[predicted]);
+    if (manifest.format > 2 && !row[predicted_low].empty())
+      prediction.bands[row[metric_name]] = {number_in(row[predicted_low]), number_in(row[predicted_high])};
     // The comparison's note is worked out again, and so is not kept.
     const std::string derived =
         compare(estimate ? &*estimate : nullptr, point.predicted(model, row[metric_name]), results.validation.tolerance)

@@ -191,8 +191,12 @@ Trace Figures::simulated(const NamedCurve& curve, const std::string& metric, Sty
 
 Trace Figures::predicted(const NamedCurve& curve, const std::string& metric, const std::string& model) const {
   Trace trace{Style::line};
-  for (const PointResult* point : curve.points)
-    if (const auto value = point->predicted(model, metric)) trace.add(x_of(*point), *value);
+  for (const PointResult* point : curve.points) {
+    const auto value = point->predicted(model, metric);
+    if (!value) continue;
+    const auto [low, high] = point->band(model, metric).value_or(Band{*value, *value});
+    trace.points.push_back({x_of(*point), {*value, low, high}});
+  }
   return trace;
 }
 
@@ -225,6 +229,9 @@ std::string Figures::caption_of(const Metric& metric, bool has_model) const {
   if (has_model)
     caption +=
         x_.categories.empty() ? " The lines without large markers are models." : " The hollow markers are models.";
+  const auto has_band = [&](const PointResult& point) { return point.band("refined", metric.name).has_value(); };
+  if (draws("refined", metric.name) && std::ranges::any_of(results_->points, has_band))
+    caption += " The band round refined is its error as measured on other points of this kind.";
   return caption;
 }
 

@@ -10,6 +10,11 @@ namespace weft {
 
 std::string Trace::name() const { return entries.empty() ? label : fmt::format("{}", fmt::join(entries, ", ")); }
 
+bool Trace::has_band() const {
+  return style == Style::line &&
+         std::ranges::any_of(points, [](const Point& point) { return point.y.low < point.y.high; });
+}
+
 bool Trace::has_data() const {
   return std::ranges::any_of(points, [](const Point& point) { return std::isfinite(point.y.value); });
 }

@@ -27,7 +27,7 @@ struct PlotAxis {
 struct Trace {
   enum class Style {
     markers,         ///< With intervals.
-    line,            ///< Broken where a value is not finite.
+    line,            ///< Broken where a value is not finite. Its points' intervals make a shaded band.
     joined_markers,  ///< Both.
     steps,
     saturated,   ///< Marks above the plot; only x counts.
@@ -59,6 +59,7 @@ struct Trace {
   [[nodiscard]] Ratio opacity() const { return 0.85 / static_cast<double>(pattern + 1); }
   [[nodiscard]] bool has_y() const { return !is_at_top() && style != Style::bound; }
   [[nodiscard]] bool has_intervals() const { return style == Style::markers || style == Style::joined_markers; }
+  [[nodiscard]] bool has_band() const;
   [[nodiscard]] bool is_at_top() const { return style == Style::saturated || style == Style::deadlocked; }
   void add(double x, double y) { points.push_back({x, {y, y, y}}); }
 };

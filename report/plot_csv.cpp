@@ -57,9 +57,10 @@ std::string plot_csv(const Plot& plot) {
                                column_name(plot.y, "high "), "note"});
   for (const Trace& trace : plot.traces) {
     const auto if_any = [](bool has_it, double value) { return has_it ? format_exact(value) : ""; };
+    const bool has_ends = trace.has_intervals() || trace.has_band();
     for (const auto& [x, y, note] : trace.points)
-      text += csv_line({trace.name(), cell_at(plot.x, x), if_any(trace.has_y(), y.value),
-                        if_any(trace.has_intervals(), y.low), if_any(trace.has_intervals(), y.high), note});
+      text += csv_line({trace.name(), cell_at(plot.x, x), if_any(trace.has_y(), y.value), if_any(has_ends, y.low),
+                        if_any(has_ends, y.high), note});
   }
   return text;
 }

@@ -1,195 +1,128 @@
 #!/usr/bin/env python3
-"""Measures the error of `refined` on a seeded population of fabrics, for docs/theory/model-errors.md.
+"""Measures the error of `refined` on a seeded population, for docs/theory/model-errors.md.
 
 Simulated values are kept in the folder and used again, so after a change to a model only the predictions are made.
 """
 
 import argparse
-import csv
-import json
 import math
 import os
-import random
 import statistics
-import subprocess
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
-Keys = dict[str, str | int | float]
-Values = dict[str, float]
+from bands import measured_errors, quantile
+from population import KINDS, member_of
+from trial import SHARES, Trial
 
-SHARES = (0.25, 0.5, 0.75, 0.9)
-METRICS = ("latency", "latency_p50", "latency_p99")
-RULES = ("store-and-forward", "wormhole", "router", "cut-through")
-PLAIN_KINDS = (*RULES, "wormhole-clusters", "multicore-clusters")
-KINDS = (*PLAIN_KINDS, "bursts", "small buffers")
+Groups = dict[str, list[Trial]]
+Errors = list[float | None]
 
-
-@dataclass(frozen=True)
-class Fabric:
-    kind: str
-    system: str
-    keys: Keys
+ROOT = Path(__file__).resolve().parent.parent
+BANDS = ROOT / "analytic" / "bands" / "measured_errors.inc"
 
 
-def draw_topology(draw: random.Random, rule: str) -> Keys:
-    # Without virtual channels, a torus or a dragonfly could deadlock.
-    cyclic = [] if rule == "wormhole" else ["torus", "dragonfly"]
-    kind = draw.choice(["mesh", "fat-tree", "fat-tree", "hyperx", *cyclic])
-    shape: Keys
-    if kind == "fat-tree":
-        trees = [(4, 3, 1), (4, 4, 1), (6, 3, 1), (8, 2, 1), (12, 2, 1), (6, 3, 2), (12, 2, 3)]
-        ports, levels, taper = draw.choice(trees)
-        shape = {"ports": ports, "levels": levels, "taper": taper}
-    elif kind == "dragonfly":
-        shape = {"hosts_per_switch": draw.randint(1, 3), "switches_per_group": draw.randint(3, 4), "global_links": 2}
-    else:
-        shape = {"size": draw.choice(["4x4", "5x5", "6x4", "8x8", "3x3x3"]), "hosts_per_switch": draw.choice([1, 1, 2])}
-    routings = ["minimal", "minimal"]
-    if rule != "wormhole" or kind == "fat-tree":
-        routings.append("ecmp" if kind in ("fat-tree", "hyperx") else "valiant")
-    return {"topology.kind": kind, "routing": draw.choice(routings)} | {f"topology.{key}": shape[key] for key in shape}
+def figure(percent: float) -> str:
+    return f"{percent:.{1 if percent < 9.95 else 0}f}".replace("inf", "∞")
 
 
-def draw_network(draw: random.Random, rule: str) -> Keys:
-    keys: Keys = {"switching": rule, "link.bandwidth": "25 GB/s", "link.latency": draw.choice(["10 ns", "40 ns"])}
-    if rule == "wormhole":
-        keys |= {"message_size": 256 * draw.choice([3, 8, 32]), "buffer_flits": draw.choice([1, 2, 4, 16])}
-        keys["link.latency"] = 0  # Such small buffers cover no wire.
-    elif rule == "router":
-        keys |= {"message_size": 256 * draw.choice([1, 2, 4, 8]), "buffer_flits": draw.choice([4, 8, 16])}
-        keys |= {"link.latency": "10 ns", "virtual_channels": draw.choice([4, 6, 8])}
-    else:
-        keys["message_size"] = draw.choice([1024, 4096, 8192, 16384])
-    if rule == "cut-through":
-        keys["buffer_size"] = draw.choice(["enough", "32 KiB", "256 KiB"])
-    return keys | draw_topology(draw, rule)
+def summary(errors: Iterable[float | None]) -> str:
+    sizes = [abs(error) for error in errors if error is not None]
+    return f"{figure(statistics.median(sizes))}, {figure(quantile(sizes, 0.95))}" if sizes else ""
 
 
-def draw_clusters(draw: random.Random, system: str) -> Keys:
-    ports, levels = draw.choice([(4, 2), (4, 3), (6, 2), (8, 1), (8, 2)])
-    keys: Keys = {"clusters": draw.choice([2, 4, 8, 16]), "ports": ports, "levels": levels}
-    if system == "multicore-clusters":
-        return keys | {"cores": draw.choice([1, 2, 4])}
-    return keys | {"message_flits": draw.choice([3, 8, 32, 128]), "buffer_flits": draw.choice([1, 1, 4, 16])}
+def print_table(header: list[str], rows: Iterable[list[str]]) -> None:
+    for cells in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(cells)} |")
+    print()
 
 
-def draw_fabric(draw: random.Random, kind: str) -> Fabric:
-    base = {"bursts": draw.choice(PLAIN_KINDS), "small buffers": "multicore-clusters"}.get(kind, kind)
-    keys = draw_network(draw, base) if base in RULES else draw_clusters(draw, base)
-    pattern = draw.choice(["uniform", "uniform", "uniform", "hotspot", "local", "random-permutation"])
-    keys["traffic.pattern"] = pattern
-    if pattern == "hotspot":
-        keys["traffic.share"] = draw.choice([0.03, 0.1])
-    if kind == "bursts":
-        keys |= {"traffic.arrivals": "bursty", "traffic.burst": draw.choice([4, 10, 30])}
-        keys["traffic.duty"] = draw.choice([0.1, 0.25, 0.5])
-    if kind == "small buffers":
-        keys["buffer_packets"] = draw.choice([1, 2, 2, 3, 4])
-    return Fabric(kind, "network" if base in RULES else base, keys)
+def by_share(errors: list[Errors], shares: tuple[float, ...]) -> list[str]:
+    return [summary(each[SHARES.index(share)] for each in errors if each) for share in shares]
 
 
-def population(seed: int, each: int) -> list[Fabric]:
-    draw = random.Random(seed)
-    return [draw_fabric(draw, kind) for _ in range(each) for kind in KINDS]
+def print_curves(groups: Groups, load_errors: dict[Trial, Errors]) -> None:
+    def of_metric(trials: list[Trial], metric: str, shares: tuple[float, ...]) -> list[str]:
+        return by_share([trial.errors(metric) for trial in trials], shares)
+
+    def of_limit(trials: list[Trial]) -> str:
+        return summary(trial.limit_error() for trial in trials) or "counted"
+
+    print_table(["`latency`", *(f"{share:.0%}" for share in SHARES), "Limit", "Load at 75%", "Load at 90%"],
+                ([kind, *of_metric(trials, "latency", SHARES), of_limit(trials),
+                  *by_share([load_errors[trial] for trial in trials], SHARES[2:])] for kind, trials in groups.items()))
+    metrics = ("latency_p50", "latency_p99")
+    print_table(["Kind", *(f"`{metric}` at {share:.0%}" for metric in metrics for share in SHARES[1:3])],
+                ([kind, *(cell for metric in metrics for cell in of_metric(trials, metric, SHARES[1:3]))]
+                 for kind, trials in groups.items()))
 
 
-class Trial:
-    """One fabric, simulated at shares of its simulated saturation load."""
+def print_other_kinds(groups: Groups) -> None:
+    def cell(trials: list[Trial], metric: str, takes: Callable[[float], bool]) -> str:
+        return summary(error for trial in trials
+                       for error, share in zip(trial.errors(metric), trial.shares(0)) if takes(share))
 
-    def __init__(self, fabric: Fabric, program: Path, folder: Path) -> None:
-        self.fabric = fabric
-        self.program = program
-        self.folder = folder
-        folder.mkdir(parents=True, exist_ok=True)
-        kept = folder / "simulated.json"
-        if not kept.exists() or json.loads(kept.read_text()).get("fabric") != fabric.keys:
-            kept.write_text(json.dumps({"fabric": fabric.keys, "values": self.simulate()}))
-        self.simulated: Values = json.loads(kept.read_text())["values"]
-        self.predicted = self.predict() if self.simulated else {}
-
-    def weft(self, command: str, more: dict[str, object]) -> list[dict[str, str]]:
-        scenario = self.folder / "scenario.yaml"
-        scenario.write_text(json.dumps({"system": self.fabric.system, "parameters": self.fabric.keys} | more))
-        flags = ["-q", "--no-report", "--jobs", "1", "-o", str(self.folder / command)]
-        subprocess.run([str(self.program), command, str(scenario), *flags], check=True, stdout=subprocess.DEVNULL)
-        return read_rows(self.folder / command / ("saturation.csv" if command == "saturate" else "results.csv"))
-
-    def along_shares(self, command: str, limit: float, column: str, run: Keys) -> Values:
-        rows = self.weft(command, {"sweep": {"rate": [share * limit for share in SHARES]}, "run": run})
-        wanted = [row for row in rows if row["metric"] in METRICS and (command == "run" or row["model"] == "refined")]
-        return {f"{row['metric']} {SHARES[int(row['point'])]}": float(row[column] or "inf") for row in wanted}
-
-    def simulate(self) -> Values:
-        """Empty if the search leaves an open bracket. A counted limit places the loads, but judges no model."""
-        samples = 200_000 if self.fabric.keys.get("switching") in ("router", "cut-through") else 600_000
-        for effort in (1, 4, 16):
-            found = self.weft("saturate", {"run": {"precision": 0.02, "max_samples": effort * samples}})[0]
-            if found["value"]:
-                break
-        else:
-            return {}
-        limit = float(found["value"])
-        values = {"full load": limit} | self.along_shares("run", limit, "simulated", {"max_samples": 2 * samples})
-        return values if found["note"].startswith("counted") else values | {"limit": limit}
-
-    def predict(self) -> Values:
-        values = self.along_shares("predict", self.simulated["full load"], "predicted", {})
-        rows = read_rows(self.folder / "predict" / "details.csv")
-        limits = [float(row["value"]) for row in rows if row["table"] == "saturation" and row["source"] == "refined"]
-        return values | {"limit": limits[0] if limits else math.inf}
-
-    def error(self, name: str) -> float | None:
-        """Infinite where the model is saturated or silent. None where the simulation has no value."""
-        if not math.isfinite(self.simulated.get(name, math.inf)):
-            return None
-        return 100 * (self.predicted.get(name, math.inf) / self.simulated[name] - 1)
+    print_table(["Kind", "Metric", "Up to 75% of any limit", "Past that"],
+                ([kind, f"`{metric}`", cell(trials, metric, lambda share: share <= 0.75),
+                  cell(trials, metric, lambda share: share > 0.75)]
+                 for kind, trials in groups.items() for metric in trials[0].member.metrics))
 
 
-def read_rows(file: Path) -> list[dict[str, str]]:
-    with file.open(newline="", encoding="utf-8") as lines:
-        return list(csv.DictReader(lines))
+def band_cells(trials: list[Trial]) -> list[str]:
+    held: list[bool] = []
+    widths = []
+    for trial in trials:
+        if not trial.predicted.band:
+            continue
+        metric = trial.member.metrics[0]
+        predicted = trial.predicted
+        points = zip(trial.simulated.values[metric], predicted.lows[metric], predicted.highs[metric],
+                     predicted.values[metric], trial.shares(0.5))
+        for real, low, high, value, share in points:
+            if real < math.inf:
+                held.append(low <= real <= high)
+            if 0.375 < share < 0.625 and 0 < value < math.inf:
+                widths.append(50 * (high - low) / value)
+    without = sum(not trial.predicted.band for trial in trials if trial.simulated.loads)
+    return [f"{sum(held)} of {len(held)}", f"{sum(held) / max(1, len(held)):.0%}",
+            figure(statistics.median(widths or [math.inf])), str(without or "")]
 
 
-def summary(trials: list[Trial], name: str) -> str:
-    sizes = sorted(abs(error) for trial in trials if (error := trial.error(name)) is not None)
-    if not sizes:
-        return "counted" if name == "limit" and any(trial.simulated for trial in trials) else ""
-    figures = statistics.median(sizes), sizes[math.ceil(0.95 * len(sizes)) - 1]
-    return ", ".join(f"{figure:.{1 if figure < 9.95 else 0}f}".replace("inf", "∞") for figure in figures)
-
-
-def print_tables(trials: list[Trial]) -> None:
-    groups = {kind: [trial for trial in trials if trial.fabric.kind == kind] for kind in KINDS}
-    for metric in METRICS:
-        columns = {f"{share:.0%}": f"{metric} {share}" for share in SHARES}
-        if metric == "latency":
-            columns["Saturation"] = "limit"
-        print(f"| `{metric}` | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
-        for label, members in groups.items():
-            print(f"| {label} | {' | '.join(summary(members, name) for name in columns.values())} |")
-        print()
+def print_tables(trials: list[Trial], workers: ThreadPoolExecutor) -> None:
+    groups = {kind: [trial for trial in trials if trial.kind == kind] for kind in KINDS}
+    curves = {kind: members for kind, members in groups.items() if members[0].member.metrics[0] == "latency"}
+    others = {kind: members for kind, members in groups.items() if kind not in curves}
+    curves["All"] = [trial for members in curves.values() for trial in members]
+    print_curves(curves, dict(zip(curves["All"], workers.map(Trial.load_errors, curves["All"]))))
+    print_other_kinds(others)
+    print_table(["Kind", "Points in the band", "Share", "Half-width (%)", "Members with no band"],
+                ([kind, *band_cells(members)] for kind, members in (groups | {"All": trials}).items()))
     for kind, members in groups.items():
-        if left_out := sum(not trial.simulated for trial in members):
+        if left_out := sum(not trial.simulated.loads for trial in members):
             print(f"{kind}: {left_out} of {len(members)} are left out, as the search left an open bracket")
 
 
 def main() -> None:
-    root = Path(__file__).resolve().parent.parent
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="take another while you work on a model")
-    parser.add_argument("--each", type=int, default=18, help="fabrics of each kind")
-    parser.add_argument("--program", type=Path, default=root / "build" / "weft")
-    parser.add_argument("--folder", type=Path, default=root / "results" / "model-errors")
+    parser.add_argument("--each", type=int, default=16, help="members of each kind")
+    parser.add_argument("--program", type=Path, default=ROOT / "build" / "weft")
+    parser.add_argument("--folder", type=Path, default=ROOT / "results" / "model-errors")
+    parser.add_argument("--write-bands", action="store_true", help="measure the bands anew, and print no tables")
     options = parser.parse_args()
-    fabrics = population(options.seed, options.each)
 
-    def trial(number: int) -> Trial:
-        return Trial(fabrics[number], options.program, options.folder / f"{options.seed}-{number}")
+    def trial(kind: str, number: int) -> Trial:
+        folder = options.folder / f"{options.seed}-{kind.replace(' ', '-')}-{number}"
+        return Trial(kind, member_of(kind, options.seed, number), options.program, folder)
 
     with ThreadPoolExecutor(os.cpu_count()) as workers:
-        print_tables(list(workers.map(trial, range(len(fabrics)))))
+        running = [workers.submit(trial, kind, number) for number in range(options.each) for kind in KINDS]
+        trials = [each.result() for each in running]
+        if options.write_bands:
+            BANDS.write_text(measured_errors(trials, options.seed, options.each))
+        else:
+            print_tables(trials, workers)
 
 
 if __name__ == "__main__":

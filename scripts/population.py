@@ -14,7 +14,8 @@ CLUSTERS = ("wormhole-clusters", "multicore-clusters")
 class Member:
     system: str
     keys: Keys
-    metric: str = "latency"
+    metrics: tuple[str, ...] = ("latency", "latency_p50", "latency_p99")
+    """The tables are of the first."""
     along: str = "rate"
     values: tuple[float, ...] = ()
     """If there are none, it is run at shares of its saturation load."""
@@ -37,6 +38,8 @@ def draw_topology(draw: random.Random, rule: str, kinds: tuple[str, ...] = ()) -
     routings = ["minimal", "minimal"]
     if rule != "wormhole" or kind == "fat-tree":
         routings.append("ecmp" if kind in ("fat-tree", "hyperx") else "valiant")
+    if rule == "cut-through" and kind == "fat-tree":
+        routings[0] = "spray"
     return {"topology.kind": kind, "routing": draw.choice(routings)} | {f"topology.{key}": shape[key] for key in shape}
 
 
@@ -123,18 +126,69 @@ def mixed_sizes(draw: random.Random) -> Member:
     return Member("network", keys, files={"sizes.txt": table})
 
 
-def collectives(draw: random.Random) -> Member:
+def long_messages(draw: random.Random) -> Member:
+    """They are longer than the buffers."""
+    rule = draw.choice(["cut-through", "router"])
+    member = plain(draw, rule)
+    if rule == "router":
+        member.keys.update({"buffer_flits": draw.choice([4, 8]), "message_size": 256 * draw.choice([9, 12, 20])})
+    else:
+        member.keys.update({"buffer_size": draw.choice(["enough", "32 KiB"])})
+        member.keys["message_size"] = draw.choice(["48 KiB", "64 KiB", "128 KiB"])
+    return member
+
+
+def few_virtual_channels(draw: random.Random) -> Member:
+    """Routers with the default buffers, and mostly with the fewest virtual channels that their routing needs."""
+    member = plain(draw, "router")
+    del member.keys["virtual_channels"], member.keys["buffer_flits"]
+    if member.keys["routing"] == "valiant":
+        member.keys["routing"] = "minimal"
+    if member.keys["topology.kind"] in ("mesh", "fat-tree") and draw.random() < 0.5:
+        member.keys["virtual_channels"] = 2
+    return member
+
+
+def regular_permutations(draw: random.Random) -> Member:
+    rule = draw.choice(RULES)
+    keys = draw_switching(draw, rule) | {"message_size": draw_size(draw, rule)}
+    kind = draw.choice(["mesh", "hyperx"] + ([] if rule == "wormhole" else ["torus"]))
+    keys |= {"topology.kind": kind, "topology.size": draw.choice(["4x4", "8x8"])}
+    keys["traffic.pattern"] = draw.choice(["transpose", "bit-complement", "bit-reverse", "tornado", "shuffle", "shift"])
+    return Member("network", keys)
+
+
+def large_fabrics(draw: random.Random) -> Member:
+    rule = draw.choice(["store-and-forward", "wormhole", "cut-through"])
+    keys = draw_switching(draw, rule) | {"message_size": draw_size(draw, rule)} | draw_pattern(draw)
+    if draw.random() < 0.3:
+        return Member("network", keys | {"topology.kind": "mesh", "topology.size": draw.choice(["16x16", "8x8x8"])})
+    ports, levels = draw.choice([(12, 3), (16, 3), (32, 2)])
+    keys |= {"topology.kind": "fat-tree", "topology.ports": ports, "topology.levels": levels}
+    return Member("network", keys | {"routing": draw.choice(["minimal", "ecmp"])})
+
+
+def collective_of(draw: random.Random, choices: list[tuple[str, str]]) -> Member:
     rule = draw.choice(["store-and-forward", "router", "cut-through", "flow", "flow", "ethernet"])
     keys = draw_switching(draw, rule) | draw_topology(draw, rule) | {"workload": "collective"}
     if keys["routing"] == "valiant" or rule == "ethernet":
         keys["routing"] = "minimal"
-    kind, algorithm = draw.choice([("all-reduce", "ring"), ("all-reduce", "ring"), ("all-gather", "ring"),
-                                   ("all-reduce", "halving-doubling"), ("broadcast", "binomial"),
-                                   ("all-reduce", "tree"), ("all-to-all", "pairwise"), ("all-to-all", "all-at-once")])
-    keys |= {"collective.kind": kind, "collective.algorithm": algorithm, "collective.ranks": 16}
+    kind, algorithm = draw.choice(choices)
+    keys |= {"collective.kind": kind, "collective.algorithm": algorithm}
+    if algorithm == "halving-doubling" or rule in ("router", "ethernet") or draw.random() < 0.3:
+        keys["collective.ranks"] = 16
     keys["placement"] = draw.choice(["packed", "packed", "random"])
     sizes = (16e3, 128e3) if rule == "router" else (16e3, 256e3, 4e6)
-    return Member("network", keys, "completion_time", "collective.size", sizes)
+    return Member("network", keys, ("completion_time",), "collective.size", sizes)
+
+
+def collectives(draw: random.Random) -> Member:
+    return collective_of(draw, [("all-reduce", "ring"), ("all-reduce", "ring"), ("all-gather", "ring"),
+                                ("all-reduce", "halving-doubling"), ("broadcast", "binomial")])
+
+
+def all_to_all_and_trees(draw: random.Random) -> Member:
+    return collective_of(draw, [("all-reduce", "tree"), ("all-to-all", "pairwise"), ("all-to-all", "all-at-once")])
 
 
 def request_reply(draw: random.Random) -> Member:
@@ -142,7 +196,7 @@ def request_reply(draw: random.Random) -> Member:
     keys = draw_switching(draw, rule) | draw_topology(draw, rule) | {"workload": "request-reply"}
     keys |= {"reply_size": draw_size(draw, rule), "service_time": draw.choice(["0 ns", "200 ns", "1 us"])}
     keys |= {"think_time": draw.choice(["0 ns", "500 ns", "2 us"])}
-    return Member("network", keys, "round_trip", "outstanding", (1, 2, 4, 8, 16))
+    return Member("network", keys, ("round_trip", "throughput"), "outstanding", (1, 2, 4, 8, 16))
 
 
 def coherence(draw: random.Random) -> Member:
@@ -157,20 +211,20 @@ def coherence(draw: random.Random) -> Member:
         fabric |= {"link.bandwidth": "4 GB/s"} | ({"flit_size": 32} if rule == "router" else {})
         keys |= {f"fabric.{key}": value for key, value in fabric.items()}
         keys |= {"line_size": 64, "cache_size": 2048, "shared_size": 64 * lines, "memory_time": "40 ns"}
-    return Member("shared-memory", keys, "access_time", "share", (1e-3, 0.03, 1))
+    return Member("shared-memory", keys, ("access_time", "mips"), "share", (1e-3, 0.03, 1))
 
 
 def optical_switch(draw: random.Random) -> Member:
     lines = draw.choice([[2e-9], [1e-9], [0.5e-9], [1e-9, 2e-9], [0.5e-9, 1e-9, 1.5e-9, 2e-9]])
     keys: Keys = {"slaves": 4, "units": draw.choice([20, 40, 80]), "delay_lines": lines}
     keys |= {"contention": draw.choice(["switch", "switch", "output"]), "remote_share": draw.choice([0, 0, 0.1])}
-    return Member("optical-switch", keys, "delay_line_wait")
+    return Member("optical-switch", keys, ("delay_line_wait", "scheduler_wait", "latency"))
 
 
 def dynamic_table(draw: random.Random) -> Member:
-    keys: Keys = {"churn": draw.choice(["birth-death", "random-walk"]), "machines": draw.choice([10, 25, 50])}
+    keys: Keys = {"churn": draw.choice(["birth-death", "random-walk", "office"]), "machines": draw.choice([10, 25, 50])}
     keys |= draw.choice([{}, {"costs": "measured"}])
-    return Member("dynamic-table", keys, "reshuffle_rate", "fraction", (0.85, 0.92, 1))
+    return Member("dynamic-table", keys, ("reshuffle_rate", "work"), "fraction", (0.85, 0.92, 1))
 
 
 def of_base(base: str) -> Callable[[random.Random], Member]:
@@ -183,7 +237,12 @@ KINDS: dict[str, Callable[[random.Random], Member]] = {base: of_base(base) for b
     "uneven hops": uneven_hops,
     "failed links": failed_links,
     "mixed sizes": mixed_sizes,
+    "long messages": long_messages,
+    "few virtual channels": few_virtual_channels,
+    "regular permutations": regular_permutations,
+    "large fabrics": large_fabrics,
     "collectives": collectives,
+    "all-to-all and trees": all_to_all_and_trees,
     "request-reply": request_reply,
     "shared-memory": coherence,
     "optical-switch": optical_switch,

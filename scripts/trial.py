@@ -2,6 +2,7 @@
 
 import csv
 import dataclasses
+import itertools
 import json
 import math
 import subprocess
@@ -11,7 +12,9 @@ from pathlib import Path
 from population import Keys, Member
 
 SHARES = (0.25, 0.5, 0.75, 0.9)
-PERCENTILES = ("latency_p50", "latency_p99")
+STEPS = 25
+COSTLY_KINDS = {"long messages": 5, "request-reply": 4}
+"""Their runs have so many times fewer samples."""
 
 Row = dict[str, str]
 
@@ -29,12 +32,14 @@ class Simulated:
 
 @dataclass
 class Predicted:
+    """Each list is by metric and then by load. It is infinite where there is no value."""
+
     values: dict[str, list[float]]
-    lows: list[float]
-    highs: list[float]
+    lows: dict[str, list[float]]
+    highs: dict[str, list[float]]
     limit: float
     band: str
-    """The kind by which weft has drawn the band."""
+    """The kind by which weft has drawn the band, if it has drawn one."""
 
 
 def read_rows(file: Path) -> list[Row]:
@@ -76,9 +81,10 @@ class Trial:
         member = self.member
         rule = member.keys.get("switching", member.keys.get("fabric.switching"))
         samples = {"router": 150_000, "flow": 40_000, "ethernet": 40_000}.get(str(rule), 400_000)
+        samples //= COSTLY_KINDS.get(self.kind, 1)
         result = Simulated(list(member.values), {})
         if not member.values:
-            for effort in (1, 4):
+            for effort in (1, 5):
                 found = self.weft("saturate", {"run": {"precision": 0.02, "max_samples": effort * samples}})[0]
                 if found["value"]:
                     break
@@ -88,9 +94,9 @@ class Trial:
             is_counted = found["note"].startswith("counted")
             result = Simulated([share * limit for share in SHARES], {}, None if is_counted else limit, list(SHARES))
         rows = self.weft("run", {"sweep": {member.along: result.loads}, "run": {"max_samples": samples}})
-        result.values = {metric: column_of(rows, metric, "simulated") for metric in (member.metric, *PERCENTILES)}
+        result.values = {metric: column_of(rows, metric, "simulated") for metric in member.metrics}
         if member.along == "outstanding":
-            most = self.weft("run", {"sweep": {"outstanding": [64]}, "run": {"samples": 20_000}})
+            most = self.weft("run", {"sweep": {"outstanding": [32]}, "run": {"samples": 5000}})
             throughputs = column_of(rows, "throughput", "simulated")
             limit = max(*throughputs, *column_of(most, "throughput", "simulated"))
             result.shares = [throughput / limit for throughput in throughputs]
@@ -98,20 +104,46 @@ class Trial:
 
     def predict(self, loads: list[float]) -> Predicted:
         if not loads:
-            return Predicted({}, [], [], math.inf, "")
-        rows = [row for row in self.weft("predict", {"sweep": {self.member.along: loads}}) if row["model"] == "refined"]
+            return Predicted({}, {}, {}, math.inf, "")
+        different = sorted(set(loads))
+        rows = self.weft("predict", {"sweep": {self.member.along: different}})
+        rows = [row for row in rows if row["model"] == "refined"]
         details = [row for row in read_rows(self.folder / "predict" / "details.csv") if row["source"] == "refined"]
-        metric = self.member.metric
-        return Predicted({name: column_of(rows, name, "predicted") for name in (metric, *PERCENTILES)},
-                         column_of(rows, metric, "predicted_low"), column_of(rows, metric, "predicted_high"),
+
+        def by_metric(column: str) -> dict[str, list[float]]:
+            found = {(row["metric"], different[int(row["point"])]): float(row[column] or "inf") for row in rows}
+            return {name: [found.get((name, load), math.inf) for load in loads] for name in self.member.metrics}
+
+        return Predicted(by_metric("predicted"), by_metric("predicted_low"), by_metric("predicted_high"),
                          next((float(row["value"]) for row in details if row["table"] == "saturation"), math.inf),
                          next((row["item"] for row in details if row["table"] == "band"), ""))
 
     def errors(self, metric: str) -> list[float | None]:
         """By load, in percent. Infinite where the model is saturated or silent, and None with no simulated value."""
-        simulated = self.simulated.values.get(metric, [])
-        predicted = self.predicted.values.get(metric) or [math.inf] * len(simulated)
-        return [100 * (ours / real - 1) if 0 < real < math.inf else None for ours, real in zip(predicted, simulated)]
+        pairs = zip(self.predicted.values.get(metric, []), self.simulated.values.get(metric, []))
+        return [100 * (ours / real - 1) if 0 < real < math.inf else None for ours, real in pairs]
+
+    def shares(self, otherwise: float) -> list[float]:
+        """Of the limit, by load."""
+        return self.simulated.shares or [otherwise] * len(self.simulated.loads)
 
     def limit_error(self) -> float | None:
         return 100 * (self.predicted.limit / self.simulated.limit - 1) if self.simulated.limit else None
+
+    def load_errors(self) -> list[float | None]:
+        """By load, in percent: how much more load the model needs to give the simulated value."""
+        if not self.simulated.loads:
+            return []
+        limit = min(self.predicted.limit, 2 * self.simulated.loads[-1])
+        loads = [limit * step / STEPS for step in range(1, STEPS)]
+        curve = [*zip(self.predict(loads).values[self.member.metrics[0]], loads), (math.inf, limit)]
+
+        def load_for(value: float) -> float:
+            for (low, before), (high, after) in itertools.pairwise(curve):
+                if low <= value < high:
+                    # The inverse of a latency is nearer to a straight line.
+                    return before + (after - before) * (1 / low - 1 / value) / (1 / low - 1 / high)
+            return 0
+
+        pairs = zip(self.simulated.loads, self.simulated.values[self.member.metrics[0]])
+        return [100 * (load_for(value) / load - 1) if value < math.inf else None for load, value in pairs]

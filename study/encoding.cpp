@@ -25,7 +25,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fabric, channels, groups, nodes, zones, lacks
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, table, item, quantity, unit, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, status, samples, interval, note, is_tentative, is_counted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimates, metrics, details)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prediction, metrics, details, notes, refusal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Band, low, high)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prediction, metrics, details, notes, refusal, bands)
 
 namespace {
 

@@ -18,7 +18,10 @@ constexpr Ratio limit_precision = 1e-8;
 
 std::string curve_fingerprint(const System& system, const Values& values) {
   const Parameter& load = system.load_among(values);
-  return fingerprint(system, values, [&](const Parameter& other) { return &other != &load; });
+  std::string text = fingerprint(system, values, [&](const Parameter& other) { return &other != &load; });
+  for (const auto& [key, value] : values)
+    if (key.starts_with(measured_prefix)) text += '\0' + format_exact(value);
+  return text;
 }
 
 /// Puts in the measured inputs that a model needs. Returns the name of one that is missing.
@@ -26,7 +29,7 @@ std::optional<std::string> take_measured(const Model<Values>& model, const Estim
   if (model.measured == nullptr) return {};
   for (const std::string& key : model.measured(values)) {
     if (measured == nullptr || !measured->metrics.contains(key) || !measured->metrics.at(key).interval) return key;
-    values[key] = measured->metrics.at(key).interval->value;
+    values[measured_prefix + key] = measured->metrics.at(key).interval->value;
   }
   return {};
 }
@@ -92,10 +95,11 @@ Prediction Predictor::predict(std::size_t model, const PredictionRequest& reques
 Prediction Predictor::predict_with_limit(std::size_t model, const PredictionRequest& request) {
   Prediction prediction = predict(model, request);
   if (prediction.metrics.empty()) return prediction;
+  const Description system = scenario_->system->description_among(request.values);
+  if (!prediction.why_no_band.empty())
+    prediction.add_note(std::ranges::find_if(system.metrics, &Metric::headline)->name, prediction.why_no_band);
   Prepared& prepared = prepared_[model];
-  if (!prepared.limit)
-    prepared.limit = limit_of(prepared.curve, scenario_->system->description_among(request.values),
-                              scenario_->system->load_among(request.values));
+  if (!prepared.limit) prepared.limit = limit_of(prepared.curve, system, scenario_->system->load_among(request.values));
   std::ranges::copy(*prepared.limit, std::back_inserter(prediction.details));
   return prediction;
 }

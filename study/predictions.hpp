@@ -20,7 +20,7 @@ class Predictor {
   /// Along the load, with these other values. It is valid until the next call.
   [[nodiscard]] const Curve& curve_of(std::size_t model, const Values& values);
   [[nodiscard]] Prediction predict(std::size_t model, const PredictionRequest& request);
-  /// The same with the table `saturation`.
+  /// The same with the table `saturation`, and with a note if it has no band.
   [[nodiscard]] Prediction predict_with_limit(std::size_t model, const PredictionRequest& request);
 
  private:

@@ -207,7 +207,8 @@ void Study::place_points(Simulator* simulator, std::size_t workers, Observer& ob
   if (sweep == scenario_.sweeps.end()) return;
   const Parameter& load = scenario_.system->parameter(sweep->key);
   if (results_.system.limit.kind == Limit::Kind::none)
-    refuse("{}: {}: `auto` is for endless traffic; list the values", sweep->place, load.key);
+    refuse("{}: {}: `auto` needs a limit, and this workload does not saturate; list the values", sweep->place,
+           load.key);
   const auto axis = static_cast<std::size_t>(sweep - scenario_.sweeps.begin()) + (scenario_.cases.empty() ? 0 : 1);
   std::vector<Job> starts;
   std::map<Values, std::size_t> curves;

@@ -1,3 +1,4 @@
+#include "analytic/bands/bands.hpp"
 #include "analytic/messages/traffic_models.hpp"
 #include "analytic/representable.hpp"
 #include "analytic/systems/dynamic_table.hpp"
@@ -49,7 +50,11 @@ System assemble(const Parts<Parameters>& parts) {
   std::vector<Model<Values>> models;
   for (const auto& model : parts.models) {
     const auto prepare = [model, can_saturate](const Values& values, const Fabric& fabric) {
-      return only_representable(model.prepare(filled_in<Parameters>(values), fabric), can_saturate);
+      const auto parameters = filled_in<Parameters>(values);
+      Curve curve = only_representable(model.prepare(parameters, fabric), can_saturate);
+      if constexpr (requires { coverage_of(parameters, fabric); })
+        if (model.name == "refined") return with_bands(std::move(curve), coverage_of(parameters, fabric));
+      return curve;
     };
     models.push_back({model.name, model.summary, prepare, model.measured});
   }

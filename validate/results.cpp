@@ -32,6 +32,13 @@ std::optional<Interval> PointResult::interval(std::string_view metric) const {
   return found == nullptr ? std::nullopt : found->interval;
 }
 
+std::optional<Band> PointResult::band(std::string_view model, std::string_view metric) const {
+  const auto prediction = predictions.find(model);
+  if (prediction == predictions.end()) return {};
+  const auto found = prediction->second.bands.find(metric);
+  return found == prediction->second.bands.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::optional<double> PointResult::predicted(std::string_view model, std::string_view metric) const {
   const auto prediction = predictions.find(model);
   if (prediction == predictions.end()) return {};

@@ -49,6 +49,7 @@ struct PointResult {
   [[nodiscard]] const Estimate* estimate(std::string_view metric) const;
   [[nodiscard]] std::optional<Interval> interval(std::string_view metric) const;
   [[nodiscard]] std::optional<double> predicted(std::string_view model, std::string_view metric) const;
+  [[nodiscard]] std::optional<Band> band(std::string_view model, std::string_view metric) const;
   /// Or deadlocked.
   [[nodiscard]] bool is_saturated() const;
   /// The details from a model, or from `simulation`.

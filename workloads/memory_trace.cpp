@@ -157,7 +157,8 @@ class TraceFile {
     const auto processor = whole_number(word, 10);
     if (!processor) refuse("processor: expected a whole number from 0, got {}", excerpt(word));
     if (*processor >= processors_)
-      refuse("processor: the {} nodes are numbered from 0, and this is {}; raise `nodes`", processors_, *processor);
+      refuse("processor: the {} nodes are numbered from 0, and this is {}; raise `nodes`, or take a larger fabric",
+             processors_, *processor);
     return *processor;
   }
 
@@ -176,8 +177,9 @@ void read_memory_trace(const Path& file, std::size_t processors,
                        const std::function<void(const MemoryReference&)>& take) {
   const std::vector<Path> paths = files_matching(file);
   if (paths.size() > processors)
-    refuse("{}: matches {} files, one for each processor, and there are {} nodes; raise `nodes`", file.string(),
-           paths.size(), processors);
+    refuse(
+        "{}: matches {} files, one for each processor, and there are {} nodes; raise `nodes`, or take a larger fabric",
+        file.string(), paths.size(), processors);
   std::list<TraceFile> files;
   for (const Path& path : paths) files.emplace_back(path, files.size(), processors);
   while (!files.empty()) files.remove_if([&](TraceFile& each) { return !each.read_next(take); });

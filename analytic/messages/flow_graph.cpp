@@ -85,6 +85,22 @@ FlowGraph::FlowGraph(const Fabric& fabric, const Lanes& lanes, const Traffic* tr
   if (traffic == nullptr) return;
   sample = {fabric, *traffic, lanes, turn_numbers};
   bursts = traffic->bursts;
+  find_same_senders();
+}
+
+void FlowGraph::find_same_senders() {
+  std::vector<RouteSample::Repeats> seen(orbits.size());
+  for (const auto& [turn, repeats] : sample.repeats) {
+    seen[turns[turn].to].messages += repeats.messages;
+    seen[turns[turn].to].by_other_turns += repeats.by_other_turns;
+  }
+  std::vector<double> other_flows(orbits.size());
+  for (const TurnOrbit& turn : turns)
+    if (turn.flow.total() > 0) other_flows[turn.to] += turn.fan_in * turn.flow.total() * (1 - share_of_input(turn));
+  for (std::size_t i = 0; i < orbits.size(); ++i)
+    if (seen[i].by_other_turns > 0 && other_flows[i] > 0)
+      orbits[i].same_sender =
+          std::min(1.0, seen[i].by_other_turns / seen[i].messages * sample.sender_flow / other_flows[i]);
 }
 
 void FlowGraph::time_routes(const std::vector<Seconds>& hops, const std::vector<Seconds>& bodies) {
@@ -99,12 +115,13 @@ void FlowGraph::time_routes(const std::vector<Seconds>& hops, const std::vector<
   }
 }
 
-std::vector<Ratio> FlowGraph::shares_that_passed(const std::function<bool(std::size_t)>& marked) const {
+std::vector<Ratio> FlowGraph::shares_that_passed(const std::function<bool(std::size_t)>& marked, Since since) const {
   std::vector<Ratio> shares(orbits.size());
   for (std::size_t hop = 0; hop < most_hops; ++hop) {
     std::vector<Ratio> next(orbits.size());
     for (const TurnOrbit& turn : turns)
-      if (turn.from != outside) next[turn.to] += turn.fan_in * share_of_input(turn) * shares[turn.from];
+      if (since == Since::birth ? turn.from != outside : !leaves_store(turn))
+        next[turn.to] += turn.fan_in * share_of_input(turn) * shares[turn.from];
     for (std::size_t i = 0; i < next.size(); ++i)
       if (marked(i)) next[i] = 1;
     if (std::exchange(shares, next) == next) break;

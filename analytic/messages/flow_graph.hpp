@@ -31,6 +31,9 @@ struct FlowGraph {
     // Per channel.
     Flow flow{};
     Flow endings{};
+    /// Of the messages from other inputs than a message's own, those that have its sender, and so left after or before
+    /// it.
+    Ratio same_sender = 0;
 
     /// None for an orbit without traffic, whose times must not set the scale for the others.
     [[nodiscard]] Seconds occupancy(Bytes size) const { return flow.total() > 0 ? channel.occupancy(size) : 0; }
@@ -52,8 +55,10 @@ struct FlowGraph {
     return turn.flow.total() / orbits[turn.to].flow.total();
   }
 
+  enum class Since { birth, last_store };
   /// By orbit: the share of its messages that are on, or have crossed, an orbit that is `marked`.
-  [[nodiscard]] std::vector<Ratio> shares_that_passed(const std::function<bool(std::size_t)>& marked) const;
+  [[nodiscard]] std::vector<Ratio> shares_that_passed(const std::function<bool(std::size_t)>& marked,
+                                                      Since since = Since::birth) const;
 
   /// What a model finds: the mean wait at each turn, and the mean holding time of each orbit.
   struct Solution {
@@ -99,6 +104,7 @@ struct FlowGraph {
   std::optional<Traffic::Bursts> bursts;
 
  private:
+  void find_same_senders();
   [[nodiscard]] Prediction mean_latency(const Solution& solution, MessageLatency lone, const StoreName& store) const;
   void add_bursts_and_percentiles(Prediction& prediction, PerSecond rate, Solution solution, const MessageLatency& lone,
                                   const StoreName& store) const;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <memory>
 #include <numeric>
 
 #include "analytic/theory/bisection.hpp"
@@ -32,6 +33,16 @@ Ratio share_that_stays_spaced(const MessageMix& mix) {
     return mix.mean_of([&](const MessageMix::Kind& second) { return std::pow(std::min(first.size, second.size), 2); });
   };
   return mix.mean_of(ahead_of_any) / mix.mean_of([](const MessageMix::Kind& kind) { return kind.size * kind.size; });
+}
+
+/// Its kinds grow rarer toward the largest sizes, as those cause most of the waits.
+MessageMix mix_of(const MessageSizes& sizes) {
+  constexpr int kinds = 256;
+  const auto share_below = [](double kind) { return 1 - std::pow(1 - kind / kinds, 3); };
+  MessageMix mix;
+  for (int kind = 0; kind < kinds; ++kind)
+    mix.kinds.push_back({sizes.quantile(share_below(kind + 0.5)), share_below(kind + 1) - share_below(kind), 0});
+  return mix;
 }
 
 double latency_or_infinity(const Prediction& prediction) {
@@ -121,6 +132,31 @@ const MixedMessages::Waits& MixedMessages::waits_at(std::size_t step) const {
     sum.on_the_way += weight * wait_scale_ * std::max(0.0, latency - lone - source);
   }
   return sum;
+}
+
+Curve mixed_sizes(const Parameters& parameters, const Fabric& fabric, Traffic traffic) {
+  const MessageMix mix = mix_of(traffic.sizes.value());
+  traffic.sizes.reset();
+  const auto model = std::make_shared<MixedMessages>(parameters, fabric, traffic, mix);
+  if (!model->refusal().empty()) return no_prediction(model->refusal());
+  // A lone message's time is nearly linear in its size.
+  const auto lone_at = [&](Bytes size) { return lone_latency(refined_traffic, parameters, fabric, traffic, size); };
+  const Bytes mean = mix.mean_of([&](const MessageMix::Kind& kind) { return parameters.padded(kind.size); });
+  const Bytes above = parameters.padded(mean);
+  const Seconds lone = above > mean ? std::lerp(lone_at(above), lone_at(above - parameters.largest_flit),
+                                                (above - mean) / parameters.largest_flit)
+                                    : lone_at(mean);
+  return [model, lone, links = independent_links(with_size(parameters, mean), fabric, traffic),
+          scale = mean / above](PerSecond rate) {
+    const auto [source, on_the_way] = model->waits(rate);
+    Prediction prediction =
+        MessageLatency{.internal = {.source_wait = source, .blocking = on_the_way, .transfer = lone},
+                       .internal_share = 1}
+            .prediction({});
+    std::ranges::copy_if(links(rate * scale).details, std::back_inserter(prediction.details),
+                         [](const Detail& row) { return row.table == tables::bottleneck; });
+    return prediction;
+  };
 }
 
 Seconds lone_latency(TrafficModel model, Parameters parameters, const Fabric& fabric, const Traffic& traffic,

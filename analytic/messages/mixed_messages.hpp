@@ -49,6 +49,9 @@ class MixedMessages {
   Ratio efficiency_ = 0;
 };
 
+/// `refined` for traffic whose sizes vary, under a rule whose own model takes one size.
+[[nodiscard]] Curve mixed_sizes(const Parameters& parameters, const Fabric& fabric, Traffic traffic);
+
 /// The mean latency of a message of this size that meets no other. The parameters are for the workload's sizes.
 [[nodiscard]] Seconds lone_latency(TrafficModel model, Parameters parameters, const Fabric& fabric,
                                    const Traffic& traffic, Bytes size);

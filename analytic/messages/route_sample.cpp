@@ -56,14 +56,20 @@ RouteSample::RouteSample(const Fabric& fabric, const Traffic& traffic, const Lan
     const Ways& partner = routes[i ^ 1U];
     turns.clear();
     ChannelId last = outside;
+    ChannelId before = no_channel;
     for (const Way way : routes[i]) {
+      const ChannelId from = std::exchange(before, way.channel);
       const ChannelId lane = lanes.lane_of(way);
       if (lane == outside) continue;
       const auto turn = numbers.find(std::uint64_t{std::exchange(last, lane)} << 32U | lane);
       if (turn == numbers.end()) continue;
       turns.push_back(turn->second);
-      ++repeats[turn->second].messages;
-      repeats[turn->second].repeats += std::ranges::find(partner, way.channel, &Way::channel) != partner.end() ? 1 : 0;
+      Repeats& seen = repeats[turn->second];
+      ++seen.messages;
+      const auto shared = std::ranges::find(partner, way.channel, &Way::channel);
+      if (shared == partner.end()) continue;
+      ++seen.repeats;
+      if (shared != partner.begin() && std::prev(shared)->channel != from) ++seen.by_other_turns;
     }
     shares[turns] += 1 / static_cast<double>(routes.size());
   }

@@ -18,6 +18,7 @@ struct RouteSample {
   struct Repeats {
     double messages = 0;
     double repeats = 0;
+    double by_other_turns = 0;  ///< Those of the repeats that came from another channel.
   };
 
   RouteSample() = default;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "analytic/messages/cuts.hpp"
 #include "analytic/messages/dependency_cycle.hpp"
+#include "analytic/messages/mixed_messages.hpp"
 #include "analytic/rules/rule_models.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "core/errors.hpp"
@@ -57,6 +59,7 @@ struct Load {
 struct Groundwork {
   std::optional<FlowGraph> graph{};
   std::vector<std::string> assumptions{};
+  Cut cut{};  ///< Where the graph has only the mean of channels that differ.
 };
 
 Groundwork groundwork(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic, bool is_refined) {
@@ -72,11 +75,27 @@ Groundwork groundwork(const Parameters& parameters, const Fabric& fabric, const 
   const auto flows = flows_of(fabric, traffic);
   if (!flows) return {};
   Groundwork result{FlowGraph(fabric, Lanes(*flows, fabric.channels.size(), by_class), sampled)};
-  if (flows->is_rough)
+  if (flows->is_rough) {
     result.assumptions.emplace_back(
-        "the channels of a class are taken as equally loaded, so the limit may be too high");
+        "the channels of a class are taken as equally loaded, but for the narrowest cut, which caps the limit");
+    if (!parameters.servers.are_built()) result.cut = narrowest_cut(fabric, traffic, *flows);
+  }
   if (!parameters.routing->assumption.empty()) result.assumptions.push_back(parameters.routing->assumption);
   return result;
+}
+
+/// The same curve, unless it outlasts the rate that fills this resource.
+Curve ending_at(PerSecond limit, std::string resource, Curve curve) {
+  return [limit, resource = std::move(resource), curve = std::move(curve)](PerSecond rate) {
+    if (rate >= limit) return MessageLatency{.internal = LatencyTerms::saturated(), .internal_share = 1}.prediction({});
+    Prediction prediction = curve(rate);
+    for (Detail& row : prediction.details) {
+      if (row.table != tables::bottleneck || row.value >= rate / limit) continue;
+      row.item = resource;
+      prediction.metrics["max_utilisation"] = row.value = rate / limit;
+    }
+    return prediction;
+  };
 }
 
 constexpr const char* too_many_flows = "this traffic has too many different flows to count on so large a fabric";
@@ -115,9 +134,14 @@ Curve refined_traffic(const Parameters& parameters, const Fabric& fabric, const 
   const RuleModels& rule = rule_of(parameters);
   if (const std::string why = rule.refusal != nullptr ? rule.refusal(parameters, traffic) : ""; !why.empty())
     return no_prediction(why);
-  auto [graph, assumptions] = groundwork(parameters, fabric, traffic, true);
+  if (rule.takes_one_size && traffic.sizes && traffic.sizes->varies()) return mixed_sizes(parameters, fabric, traffic);
+  auto [graph, assumptions, cut] = groundwork(parameters, fabric, traffic, true);
   if (!graph) return no_prediction(too_many_flows);
-  return [curve = rule.refined(parameters, fabric, std::move(*graph)), notes = assumptions](PerSecond rate) {
+  Curve curve = rule.refined(parameters, fabric, std::move(*graph));
+  if (cut.channel != no_channel)
+    curve =
+        ending_at(1 / (cut.flow_per_bandwidth * parameters.padded_size()), fabric.label(cut.channel), std::move(curve));
+  return [curve = std::move(curve), notes = assumptions](PerSecond rate) {
     Prediction prediction = curve(rate);
     for (const std::string& note : notes) prediction.add_note("latency", note);
     return prediction;

@@ -120,6 +120,10 @@ class Stages {
     if (p_.fanout > 1 && !shared_ && own_wait > p_.tuning_time)
       result.add_note("delay_line_wait",
                       "a multicast packet's outputs are taken as independent, so a long wait is too low");
+    if (p_.delay_lines.size() > 1 && p_.remote_share > 0 && p_.wavelengths < p_.units)
+      result.add_note("delay_line_wait",
+                      "a packet that waits for a wavelength is given the line that it would take for an output, so the "
+                      "wait may be far too low");
     if (p_.max_loops > 1)
       result.add_note("loss", "every further loop is taken as equally likely, so the loss is too high");
   }

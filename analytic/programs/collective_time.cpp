@@ -151,7 +151,9 @@ CriticalPath collective_time(const CollectivePlan& plan, const std::vector<NodeI
     for (std::size_t i = 0; i < times.size(); ++i) {
       CriticalPath& sender = ready[step.transfers[i].from];
       arrivals[i] = sender + times[i];
-      sender = sender + CriticalPath{.sending = times[i].sending, .contention = times[i].contention};
+      // Where switches store a message, its sender is free while it crosses the other hops.
+      sender = sender + CriticalPath{.sending = std::min(times[i].sending, step.transfers[i].least),
+                                     .contention = times[i].contention};
     }
     for (std::size_t i = 0; i < times.size(); ++i)
       ready[step.transfers[i].to] = longer(ready[step.transfers[i].to], arrivals[i]);

@@ -57,7 +57,9 @@ class ClientRounds {
 
  private:
   void add_message(NodeId from, NodeId to, Ratio share, bool is_reply) {
-    const MessagePath& path = paths_.path_of(fabric_->routing->header_for(from, to, mixed(++draws_, 0)));
+    Header header = fabric_->routing->header_for(from, to, mixed(++draws_, 0));
+    if (!parameters_->routing->always_detours) header.detour = no_detour;
+    const MessagePath& path = paths_.path_of(header);
     const bool is_stored = parameters_->switching->piece == SwitchingKind::Piece::stored_message;
     for (const bool is_write : {false, true}) {
       const MessageMix::Kind kind = keys_->kind_of(is_write, is_reply);

@@ -144,7 +144,12 @@ const Registration<WorkloadModels> round_trip_models({
     .name = request_reply_name,
     .published = mean_value_analysis,
     .refined = [](const Parameters& parameters, const Fabric& fabric) -> Curve {
-      return [model = std::make_shared<RefinedLoop>(parameters, fabric)](double load) { return model->at(load); };
+      return [model = std::make_shared<RefinedLoop>(parameters, fabric),
+              note = parameters.routing->assumption](double load) {
+        Prediction prediction = model->at(load);
+        if (!note.empty()) prediction.add_note("round_trip", note);
+        return prediction;
+      };
     },
 });
 

@@ -202,13 +202,14 @@ class Solver {
 
   [[nodiscard]] Ratio busy(std::size_t lane) const { return rate_ * graph_->orbits[lane].link_flow * sending(lane); }
 
-  /// The mean wait of a byte at this turn, over the size of the bursts in which bytes come. The turn's own bytes have
-  /// been spaced by the channel before, as far as that is no faster.
+  /// The mean wait of a byte at this turn, over the size of the bursts in which bytes come. The turn's own bytes, and
+  /// its senders' on other paths, have been spaced by the channel before, as far as that is no faster.
   [[nodiscard]] double wait_per_byte(const FlowGraph::TurnOrbit& turn) const {
     const Ratio load = load_of(turn.to);
     const Seconds service = holding(turn.to);
     const Seconds spacing = std::min(service, holding(turn.from));
-    const Ratio own = std::min(load, rate_ * turn.link_flow * spacing);
+    const auto& next = graph_->orbits[turn.to];
+    const Ratio own = std::min(load, rate_ * std::lerp(turn.link_flow, next.link_flow, next.same_sender) * spacing);
     return (load * service - own * spacing) * lanes_[turn.to].wait_per_load;
   }
 

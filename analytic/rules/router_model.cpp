@@ -333,11 +333,8 @@ std::string rounding_caution(const Parameters& parameters, const Fabric& fabric)
   return "";
 }
 
-std::string router_refusal(const Parameters& parameters, const Traffic& traffic) {
-  const std::string of_sizes = refusal_of_sizes(parameters, traffic);
-  return of_sizes.empty() && parameters.read<RouterSettings>().has_batches()
-             ? "it follows only `router.stages: pipelined`"
-             : of_sizes;
+std::string router_refusal(const Parameters& parameters, const Traffic& /*traffic*/) {
+  return parameters.read<RouterSettings>().has_batches() ? "it follows only `router.stages: pipelined`" : "";
 }
 
 /// A message is one packet, so it has the buffer of one virtual channel.
@@ -355,6 +352,7 @@ const Registration<RuleModels> models({
     .name = "router",
     .lone_latency = [](const Parameters& parameters, const Fabric& fabric,
                        FlowGraph& graph) { return textbook_lone_packets(graph, routers_of(parameters, fabric)); },
+    .takes_one_size = true,
     .refusal = router_refusal,
     .refined = [](const Parameters& parameters, const Fabric& fabric,
                   FlowGraph graph) { return router_model(std::move(graph), routers_of(parameters, fabric)); },

@@ -16,6 +16,8 @@ struct RuleModels {
   Hook<MessageLatency, const Fabric&, FlowGraph&> lone_latency = nullptr;
   /// In place of an M/D/1 queue at each link.
   Hook<Curve, const Fabric&, FlowGraph> published = nullptr;
+  /// Whether `refined` knows only messages of one size. Several sizes are then taken as in `MixedMessages`.
+  bool takes_one_size = false;
   /// Why `refined` says nothing of this traffic. Empty if it does.
   Hook<std::string, const Traffic&> refusal = nullptr;
   Hook<Curve, const Fabric&, FlowGraph> refined = nullptr;
@@ -35,13 +37,6 @@ struct WorkloadModels {
   Model published;
   Model refined;
 };
-
-/// For the models that take all messages to be of one size.
-[[nodiscard]] inline std::string refusal_of_sizes(const Parameters& /*parameters*/, const Traffic& traffic) {
-  return traffic.sizes && traffic.sizes->varies()
-             ? "it follows `message_sizes` only under `cut-through`, `flow` and `ethernet`"
-             : "";
-}
 
 /// How many virtual channels each class has.
 [[nodiscard]] std::map<VcClass, std::uint32_t> vcs_by_class(const Parameters& parameters, const Fabric& fabric);

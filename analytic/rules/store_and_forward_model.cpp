@@ -167,7 +167,7 @@ namespace {
 
 const Registration<RuleModels> models({
     .name = "store-and-forward",
-    .refusal = refusal_of_sizes,
+    .takes_one_size = true,
     .refined =
         [](const Parameters& parameters, const Fabric& /*fabric*/, FlowGraph graph) {
           return store_and_forward_model(std::move(graph), parameters.flit_size(), {}, {});

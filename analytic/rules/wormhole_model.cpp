@@ -37,8 +37,17 @@ struct Unloaded {
   MessageLatency lone;
 
  private:
-  void add_pace(Seconds threshold, Seconds next, const std::vector<Seconds>& crossings, std::vector<Moments>& paces,
-                double following_flits);
+  /// The time from one flit to the next on a channel.
+  struct Pace {
+    Moments of_flits;
+    Seconds on_arrival = 0;  ///< As the channels behind alone set it.
+  };
+
+  void add_pace(Seconds threshold, Seconds next, const std::vector<Seconds>& crossings, std::vector<Pace>& paces,
+                const Worms& worms);
+  /// By orbit: the share of its flits that a slow channel further on holds back.
+  [[nodiscard]] std::vector<Ratio> shares_slowed_ahead(const std::function<bool(std::size_t)>& is_slow,
+                                                       const Worms& worms) const;
 };
 
 Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
@@ -56,44 +65,55 @@ Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
   for (Seconds& tail : tails) tail *= static_cast<double>(worms.flits - 1);
   graph.time_routes(hops, tails);
   unit = time_unit_for(crossings);
-  for (Seconds& crossing : crossings) {
-    crossing /= unit;
-    slacks.push_back(static_cast<double>(worms.buffer_flits - 1) * crossing);
-  }
+  for (Seconds& crossing : crossings) crossing /= unit;
 
-  const auto following = static_cast<double>(worms.flits - 1);
-  std::vector<Moments> paces(graph.orbits.size());
+  std::vector<Pace> paces(graph.orbits.size());
   Seconds threshold = 0;
   for (const Seconds next : std::set<Seconds>(crossings.begin(), crossings.end()))
-    add_pace(std::exchange(threshold, next), next, crossings, paces, following);
+    add_pace(std::exchange(threshold, next), next, crossings, paces, worms);
+  const auto following = static_cast<double>(worms.flits - 1);
   for (std::size_t i = 0; i < paces.size(); ++i) {
+    const auto& [pace, on_arrival] = paces[i];
     bodies.push_back(
-        Moments::constant(crossings[i]).then({following * paces[i].mean, following * following * paces[i].square}));
+        Moments::constant(crossings[i]).then({following * pace.mean, following * following * pace.square}));
+    slacks.push_back(static_cast<double>(worms.buffer_flits) * on_arrival - crossings[i]);
   }
 }
 
-// Flits follow at the pace of the slowest channel behind them, or ahead of them up to a store. The mean of that pace
-// is the integral of the chance that it exceeds a threshold. This adds the stretch from `threshold` to `next`.
+// Flits follow at the pace of the slowest channel between the stores before and after them. The mean of that pace is
+// the integral of the chance that it exceeds a threshold. This adds the stretch from `threshold` to `next`.
 void Unloaded::add_pace(Seconds threshold, Seconds next, const std::vector<Seconds>& crossings,
-                        std::vector<Moments>& paces, double following_flits) {
-  const std::size_t count = graph.orbits.size();
-  const std::vector<Ratio> slow_behind =
-      graph.shares_that_passed([&](std::size_t i) { return crossings[i] > threshold; });
-  std::vector<Ratio> slow_ahead(count);
-  for (std::size_t hop = 0; hop < graph.most_hops; ++hop) {
-    std::vector<Ratio> ahead(count);
-    for (std::size_t i = 0; i < graph.turns.size(); ++i) {
-      const auto& turn = graph.turns[i];
-      if (!graph.leaves_store(turn)) ahead[turn.from] += turn.fan_out * turn_shares[i] * slow_ahead[turn.to];
-    }
-    for (std::size_t i = 0; i < count; ++i) slow_ahead[i] = crossings[i] > threshold ? 1 : ahead[i];
-  }
-  for (std::size_t i = 0; i < count; ++i) {
-    paces[i].add(1 - (1 - slow_behind[i]) * (1 - slow_ahead[i]),
-                 {next - threshold, next * next - threshold * threshold});
+                        std::vector<Pace>& paces, const Worms& worms) {
+  const auto is_slow = [&](std::size_t i) { return crossings[i] > threshold; };
+  const std::vector<Ratio> on_route = graph.shares_that_passed(is_slow);
+  const std::vector<Ratio> behind = graph.shares_that_passed(is_slow, FlowGraph::Since::last_store);
+  const std::vector<Ratio> ahead = shares_slowed_ahead(is_slow, worms);
+  for (std::size_t i = 0; i < paces.size(); ++i) {
+    paces[i].of_flits.add(1 - (1 - behind[i]) * (1 - ahead[i]),
+                          {next - threshold, next * next - threshold * threshold});
+    paces[i].on_arrival += behind[i] * (next - threshold);
     graph.add_transfer(lone, graph.orbits[i].endings * graph.orbits[i].count,
-                       following_flits * slow_behind[i] * (next - threshold) * unit);
+                       static_cast<double>(worms.flits - 1) * on_route[i] * (next - threshold) * unit);
   }
+}
+
+// The flits that fit into the buffers before a slow channel leave this one at its own pace.
+std::vector<Ratio> Unloaded::shares_slowed_ahead(const std::function<bool(std::size_t)>& is_slow,
+                                                 const Worms& worms) const {
+  const std::size_t count = graph.orbits.size();
+  std::vector<Ratio> shares(count);
+  std::vector<Ratio> first_slow(count);  // The chance that the first slow channel is so many hops ahead.
+  for (std::size_t i = 0; i < count; ++i) first_slow[i] = is_slow(i) ? 1 : 0;
+  for (std::size_t hop = 0; hop < reach; ++hop) {
+    const std::vector<Ratio> nearer = std::exchange(first_slow, std::vector<Ratio>(count));
+    for (std::size_t i = 0; i < graph.turns.size(); ++i)
+      if (const auto& turn = graph.turns[i]; !graph.leaves_store(turn) && !is_slow(turn.from))
+        first_slow[turn.from] += turn.fan_out * turn_shares[i] * nearer[turn.to];
+    const Ratio buffered =
+        static_cast<double>(hop * worms.buffer_flits) / std::max(1.0, static_cast<double>(worms.flits - 1));
+    for (std::size_t i = 0; i < count; ++i) shares[i] += first_slow[i] * (1 - buffered);
+  }
+  return shares;
 }
 
 /// A time that differs for a message that follows another on the channel without a gap.
@@ -293,6 +313,12 @@ class Solver {
     const double ahead_of_fresh = wait_fresh(i, inputs, away);
     state.served_ahead =
         std::lerp(ahead_of_fresh, wait_tailing(i, inputs, away, ahead_of_fresh / rival_rate(i)), state.tailing_share);
+    // A message never meets another of its sender's, which has the same first channel to hold.
+    const Ratio own = graph_->orbits[turn.to].same_sender;
+    state.fresh_wait = either(own, {}, state.fresh_wait);
+    state.tailing_wait = either(own, {}, state.tailing_wait);
+    state.fresh_blocked *= 1 - own;
+    state.served_ahead *= 1 - own;
   }
 
   /// A fresh header sees the channel's time averages over the share of the time, `away`, in which its own input has no
@@ -420,7 +446,7 @@ const Registration<RuleModels> models({
     .holds_channels = true,
     .lone_latency = [](const Parameters& parameters, const Fabric& fabric,
                        FlowGraph& graph) { return lone_worms(graph, worms_of(parameters, fabric)); },
-    .refusal = refusal_of_sizes,
+    .takes_one_size = true,
     .refined = [](const Parameters& parameters, const Fabric& fabric,
                   FlowGraph graph) { return wormhole_model(std::move(graph), worms_of(parameters, fabric), {}); },
 });

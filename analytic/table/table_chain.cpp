@@ -19,8 +19,9 @@ namespace {
 constexpr std::size_t most_states = 1'000'000;
 /// Numbers of machines whose log-odds against the likeliest are below this are left out.
 constexpr double least_log_odds = -36;
-/// Once in this many events the chain starts anew, so that it has one steady state even if it never reshuffles.
-constexpr double events_per_restart = 1e12;
+/// Once in this many events the chain starts anew. So it has one steady state even if it never reshuffles, and does not
+/// end in a cycle of sizes that no run would last long enough to reach.
+constexpr double events_per_restart = 1e7;
 constexpr Seconds seconds_per_day = 86400;
 constexpr std::size_t steps_per_shift = 64;
 constexpr std::size_t steps_per_span = 512;

@@ -74,6 +74,7 @@ KeyErrors Parameters::errors() const {
 
 IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
+  idle.unless(!parameters.shape.lists_sizes, "there are no sizes", {"levels"});
   idle.unless(
       parameters.shape.clusters > 1 && parameters.locality != 1,
       "there are 2 clusters or more, and locality is below 1",

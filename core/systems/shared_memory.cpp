@@ -21,7 +21,7 @@ Parameters Parameters::declare(ParameterReader& read) {
   const auto size = [&](const char* key, const char* preset, const char* help) {
     return read.quantity({.key = key, .unit = Unit::bytes, .preset = preset, .range = {1, 1e18}, .help = help});
   };
-  return {
+  Parameters parameters{
       .fabric = FabricSettings::declare(read),
       .architecture = read.choice<Architecture>(
           {.key = "architecture",
@@ -57,7 +57,8 @@ Parameters Parameters::declare(ParameterReader& read) {
                                   .role = Role::link,
                                   .help = "Length of a fibre for which the file has no length or coordinates"}),
       .share = ratio("share", "1e-3", {1e-9, 1}, "Memory accesses that go to shared memory, s"),
-      .hit_ratio = ratio("hit_ratio", "0.95", zero_to_one, "Accesses that hit in the cache, h"),
+      .hit_ratio = ratio("hit_ratio", "0.95", zero_to_one,
+                         "Accesses that hit in the cache, h. With a trace, only the private ones"),
       .read_ratio = ratio("read_ratio", "0.75", zero_to_one, "Accesses that read, r"),
       .memory_ratio = ratio("memory_ratio", "0.2", above_zero_to_one, "Instructions that access memory"),
       .instruction_time =
@@ -102,7 +103,14 @@ Parameters Parameters::declare(ParameterReader& read) {
                                           .role = Role::method,
                                           .help = "`message` makes actors of the rings' interfaces, and of the mesh's "
                                                   "homes and processors. It is slower"}),
+      .private_hit_ratio = 0,
   };
+  parameters.private_hit_ratio = parameters.hit_ratio;
+  for (const auto& [key, share] :
+       {std::pair{"hit_ratio", &parameters.hit_ratio}, {"read_ratio", &parameters.read_ratio}})
+    if (const auto found = read.given().find(std::string(measured_prefix) + key); found != read.given().end())
+      *share = std::get<double>(found->second);
+  return parameters;
 }
 
 KeyErrors Parameters::errors() const {
@@ -170,8 +178,7 @@ IdleKeys idle_keys(const Parameters& parameters) {
   idle.unless(parameters.workload == AccessSource::trace, "workload is trace",
               {"order", "run_time", "read_misses", "write_misses", "upgrades", "invalidations", "dirty_evictions",
                "dirty_fetches"});
-  idle.unless(parameters.workload != AccessSource::trace, "workload is addresses or drawn",
-              {"hit_ratio", "read_ratio"});
+  idle.unless(parameters.workload != AccessSource::trace, "workload is addresses or drawn", {"read_ratio"});
   return idle;
 }
 

@@ -49,6 +49,7 @@ struct Parameters {
   std::string trace;
   Order order;
   Granularity detail;
+  Ratio private_hit_ratio;  ///< The key's value, also where a model has a trace's ratio as `hit_ratio`.
 
   static Parameters declare(ParameterReader& read);
   [[nodiscard]] KeyErrors errors() const;
@@ -66,7 +67,7 @@ struct Parameters {
 
   // The program that the processors run: so many instructions, and so much private work, per shared access.
   [[nodiscard]] double instructions() const { return 1 / (memory_ratio * share); }
-  [[nodiscard]] Seconds private_access() const { return cache_time + (1 - hit_ratio) * memory_time; }
+  [[nodiscard]] Seconds private_access() const { return cache_time + (1 - private_hit_ratio) * memory_time; }
   [[nodiscard]] Seconds private_work() const {
     return instructions() * ((1 - memory_ratio) * instruction_time + memory_ratio * (1 - share) * private_access());
   }

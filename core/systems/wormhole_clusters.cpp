@@ -59,6 +59,7 @@ std::vector<double> Parameters::cluster_speeds() const {
 
 IdleKeys idle_keys(const Parameters& parameters) {
   IdleKeys idle;
+  idle.unless(!parameters.shape.lists_sizes, "there are no sizes", {"levels"});
   idle.unless(parameters.shape.clusters > 1, "there are 2 clusters or more",
               {"outer.bandwidth", "outer.network_latency", "outer.switch_latency", "heterogeneity", "external_latency",
                "concentrator_wait"});

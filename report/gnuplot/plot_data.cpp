@@ -31,7 +31,7 @@ std::string category_at(const FittedAxis& axis, double position) {
 Words columns_of(const Trace& trace, const FittedAxis& x, const FittedAxis& y) {
   if (trace.style == Style::bars) return {column_of(y), "from " + x.label(), "to " + x.label()};
   if (!trace.has_y()) return {column_of(x)};
-  if (!trace.has_intervals()) return {column_of(x), y.label()};
+  if (!trace.has_intervals() && !trace.has_band()) return {column_of(x), y.label()};
   return {column_of(x), y.label(), "low " + y.label(), "high " + y.label()};
 }
 
@@ -40,7 +40,7 @@ std::string row_of(const Trace& trace, const Trace::Point& point, const FittedAx
   if (trace.style == Style::bars) return data_row({point.x, x.scaled(low), x.scaled(high)}, category_at(y, point.x));
   std::vector numbers{x.scaled(point.x)};
   if (trace.has_y()) numbers.push_back(y.scaled(value));
-  if (trace.has_intervals()) numbers.insert(numbers.end(), {y.scaled(low), y.scaled(high)});
+  if (trace.has_intervals() || trace.has_band()) numbers.insert(numbers.end(), {y.scaled(low), y.scaled(high)});
   return data_row(numbers, joined({category_at(x, point.x), point.note}));
 }
 

@@ -134,6 +134,11 @@ PlotScript script_for(const Plot& plot) {
         trace.has_data() && !trace.is_at_top()
             ? fmt::format("'{}.dat' index {} using {}", plot.name, blocks, columns_used(trace, y))
             : "keyentry";
+    if (trace.has_band() && trace.has_data())
+      parts.push_back(
+          fmt::format("'{}.dat' index {} using 1:(finite($3,NaN)):(finite($4,{:.9g})) with filledcurves "
+                      "fs transparent solid 0.15 noborder {} notitle",
+                      plot.name, blocks, y.scaled_at(1), colour_of(trace)));
     if (!trace.points.empty()) script.data += data_block(trace, x, y);
     blocks += trace.points.empty() ? 0U : 1U;
     if (trace.has_data() || !trace.label.empty())

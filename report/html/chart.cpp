@@ -152,6 +152,7 @@ class Chart {
     canvas_.begin_series(fmt::format(R"(class="series" {} data-name="{}" data-entries="{}")", colour_attribute(trace),
                                      xml_escaped(trace.name()), fmt::join(entries, " ")));
     if (trace.style == Style::bars) return draw_bars(trace);
+    if (trace.has_band()) canvas_.path(band_of(trace), R"(class="band")");
     if (has_line(trace)) canvas_.path(line_of(trace), line_attributes(trace));
     draw_marks(trace);
   }
@@ -189,6 +190,23 @@ class Chart {
     return steps;
   }
 
+  /// One piece between every two neighbours that have a band. One with no end runs to the edge.
+  [[nodiscard]] std::string band_of(const Trace& trace) const {
+    const auto corner = [&](const char* verb, double x, double y) {
+      const Ratio place = y_.place_of(y);
+      return Canvas::step(verb, {x_.place_of(x), std::isnan(place) ? 0 : std::clamp(place, 0.0, 1.0)});
+    };
+    std::string steps;
+    for (std::size_t i = 1; i < trace.points.size(); ++i) {
+      const Trace::Point& left = trace.points[i - 1];
+      const Trace::Point& right = trace.points[i];
+      if (left.y.low < left.y.high && right.y.low < right.y.high)
+        steps += corner("M", left.x, left.y.low) + corner("L", right.x, right.y.low) +
+                 corner("L", right.x, right.y.high) + corner("L", left.x, left.y.high) + 'Z';
+    }
+    return steps;
+  }
+
   void draw_marks(const Trace& trace) {
     if (trace.style == Style::bound) return;
     const std::string shape = trace.points.size() <= most_markers ? shape_of(trace) : "";
@@ -219,7 +237,9 @@ class Chart {
     const auto& [value, low, high] = point.y;
     std::string text = fmt::format("{}{}{}", plot_->x.label, plot_->x.label.empty() ? "" : ": ", x_.in_words(point.x));
     if (trace.has_y()) text += fmt::format("; {}: {}", plot_->y.label, y_.in_words(value));
-    if (low < high) text += fmt::format(" ({} to {})", y_.in_words(low), y_.in_words(high));
+    if (low < high)
+      text += fmt::format(" ({} to {})", y_.in_words(low),
+                          std::isinf(high) && trace.has_band() ? "saturated" : y_.in_words(high));
     return point.note.empty() ? text : text + "; " + point.note;
   }
 

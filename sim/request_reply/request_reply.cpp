@@ -24,17 +24,26 @@ Census census_of_closed_loop(const RequestKeys& keys, const Timing& timing, std:
           .knows_only_hosts = true};
 }
 
-void add_servers(OfferedLoad& offered, const RequestKeys& keys, const Traffic& requests, const Fabric& fabric,
-                 PerSecond rate) {
+/// `rate` is that of a host of the usual weight.
+Station busiest_server(const RequestKeys& keys, const Traffic& requests, const Fabric& fabric, PerSecond rate) {
   const auto totals = requests.demand().totals(requests.senders());
   const auto busiest = std::ranges::max_element(totals, {}, &Demand::Totals::received);
   const Seconds holding = keys.service_time / static_cast<double>(keys.service_slots.value());
-  const Station server{"the service at " + fabric.nodes[static_cast<std::size_t>(busiest - totals.begin())],
-                       rate * busiest->received * holding, holding};
+  return {"the service at " + fabric.nodes[static_cast<std::size_t>(busiest - totals.begin())],
+          rate * busiest->received * holding, holding};
+}
+
+void add_server(OfferedLoad& offered, const Station& server) {
   if (server.load <= offered.load.value) return;
   offered.busiest = server.name;
   offered.load = Interval::around(server.load, 0);
   offered.slowest = server;
+}
+
+void name_if_bottleneck(Estimates& result, const Station& server) {
+  for (Detail& row : result.details)
+    if (row.table == tables::bottleneck && row.value < server.load)
+      row = {tables::bottleneck, server.name, "utilisation", Unit::ratio, std::min(1.0, server.load)};
 }
 
 Estimates run_requests(const Parameters& parameters, const Fabric& fabric, const RunSettings& settings,
@@ -61,13 +70,19 @@ Estimates run_requests(const Parameters& parameters, const Fabric& fabric, const
     census.offered.senders = clients;
     census.offered.births /= 2;
     census.offered.filling.length = 2 * census.offered.filling.length + keys.service_time;
-    if (keys.service_slots) add_servers(census.offered, keys, pattern, fabric, parameters.rate);
+    if (keys.service_slots) add_server(census.offered, busiest_server(keys, pattern, fabric, parameters.rate));
   }
   RoundTripMeter meter(timing, scheduler, keys, std::move(census), settings);
   requests.on_made = [&](Requests::Request& request) { meter.made(request); };
   requests.on_completed = [&](const Requests::Request& request) { meter.completed(request); };
   scheduler.run({&requests}, meter, engine);
   Estimates result = meter.estimates(parameters.lists_channels);
+  if (const auto throughput = result.metrics["throughput"].interval;
+      keys.service_slots && (throughput || !keys.outstanding)) {
+    const PerSecond rate =
+        keys.outstanding ? throughput->value * static_cast<double>(clients) / pattern.total() : parameters.rate;
+    name_if_bottleneck(result, busiest_server(keys, pattern, fabric, rate));
+  }
   const bool has_chance = keys.think_time > 0 || keys.write_share > 0 || pattern.streams.size() != clients ||
                           std::ranges::max(pattern.speeds) > 0;
   if (std::string& note = result.metrics["round_trip"].note; note.empty() && !has_chance && keys.outstanding > 1U)
@@ -93,7 +108,7 @@ Description of_requests(const Parameters& parameters) {
 
 KeyErrors request_errors(const Parameters& parameters) {
   if (parameters.load)
-    return {{"load", "is for `workload: traffic`; here `outstanding` and `think_time` set the load"}};
+    return {{"load", "is for `workload: traffic`; here `outstanding` sets the load, or `rate` if that is unlimited"}};
   if (!parameters.message_sizes.empty())
     return {{"message_sizes", "is for `workload: traffic`; here `request_size` and `reply_size` give the sizes"}};
   if (parameters.lists_messages) return {{"list_messages", "does not list requests and replies"}};

@@ -226,7 +226,12 @@ class Translation {
     const int highest = kind.ends_with("reply") ? vcs_ - 1 : vcs_ / 2 - 1;
     const int first = config_.whole(kind + "_begin_vc", usual.first, -1);
     const int last = config_.whole(kind + "_end_vc", usual.second, -1);
-    if (last >= vcs_) config_.reject(kind + "_end_vc", fmt::format("is {}, and there are {} num_vcs", last, vcs_));
+    if (last >= vcs_)
+      config_.reject(
+          kind + "_end_vc",
+          fmt::format(
+              "comes to {}, and there are {} num_vcs; set the first and last virtual channel of each kind of message",
+              last, vcs_));
     return {first < 0 ? lowest : first, last < 0 ? highest : last};
   }
 
@@ -258,7 +263,7 @@ class Translation {
     add("workload: request-reply");
     add("virtual_networks: {}", virtual_networks_);
     add("request_size: {} B\n  reply_size: {} B", size("read_request_size"), size("read_reply_size"));
-    // A batch tosses a fair coin, whatever `write_fraction` is.
+    if (is_batch_) add("# In a batch, BookSim makes half of the requests writes, whatever write_fraction is.");
     if (const double writes = is_batch_ ? 0.5 : config_.number("write_fraction", 0.5); writes > 0)
       add("write_share: {}\n  write_request_size: {} B\n  write_reply_size: {} B", writes, size("write_request_size"),
           size("write_reply_size"));

@@ -13,6 +13,7 @@ constexpr std::size_t most_curves_kept = 12;
 constexpr double enough_comparisons = 3;
 constexpr double margin_over_error = 3;
 constexpr Ratio least_margin = 0.1;
+constexpr Ratio least_margin_beyond_band = 0.02;
 /// A model that has once been off by a factor of two drops no design of that family.
 constexpr Ratio largest_trusted_error = 1;
 
@@ -93,6 +94,10 @@ std::optional<Forecast> Screening::forecast(const Values& values) const {
       found.has_doubts = found.has_doubts || lighter.notes.contains(metric);
     }
     if (found.metrics.size() < metrics_.size()) continue;
+    const auto& bands = found.prediction.bands;
+    found.has_bands = std::ranges::all_of(metrics_, [&](const std::string& metric) { return bands.contains(metric); });
+    if (found.has_bands)
+      for (auto& [metric, range] : found.metrics) range = {range.value, bands.at(metric).low, bands.at(metric).high};
     if (says_saturated(lighter)) {
       const std::optional<int> overload = overload_of(values, model);
       found.overload = overload.value_or(most_overload);
@@ -107,7 +112,7 @@ std::optional<Forecast> Screening::forecast(const Values& values) const {
 
 void Screening::compare(const Forecast& forecast, const PointResult& simulated) {
   if (forecast.has_doubts) return;
-  Record& record = records_[{forecast.model, family_of(simulated)}];
+  Record& record = records_[{forecast.model, family_of(simulated), forecast.has_bands}];
   if (simulated.is_saturated()) {
     if (forecast.is_saturated())
       record.least_overload = std::min(forecast.overload, record.least_overload.value_or(most_overload));
@@ -123,16 +128,18 @@ void Screening::compare(const Forecast& forecast, const PointResult& simulated) 
     ++errors.compared;
     errors.largest =
         forecast.is_saturated_when_lighter() ? infinity : std::max(errors.largest, error_between(predicted, value));
+    errors.largest_miss = std::max(errors.largest_miss, error_between(std::clamp(value, range.low, range.high), value));
   }
 }
 
-Ratio Screening::Errors::margin() const {
-  return std::max(least_margin, margin_over_error * largest) *
-         std::max(1.0, enough_comparisons / static_cast<double>(compared));
+Ratio Screening::Errors::margin(bool has_bands) const {
+  const Ratio plain = has_bands ? std::max(least_margin_beyond_band, margin_over_error * largest_miss)
+                                : std::max(least_margin, margin_over_error * largest);
+  return plain * std::max(1.0, enough_comparisons / static_cast<double>(compared));
 }
 
 const Screening::Record* Screening::record_of(const Forecast& forecast, const Family& family) const {
-  const auto found = records_.find({forecast.model, family});
+  const auto found = records_.find({forecast.model, family, forecast.has_bands});
   if (forecast.has_doubts || found == records_.end()) return nullptr;
   const auto is_far_off = [](const auto& entry) { return entry.second.largest > largest_trusted_error; };
   return std::ranges::any_of(found->second.errors, is_far_off) ? nullptr : &found->second;
@@ -152,7 +159,7 @@ std::optional<Quantities> Screening::with_margins(const Forecast& forecast, cons
   for (const auto& [metric, range] : forecast.metrics) {
     const auto errors = record->errors.find(metric);
     if (errors == record->errors.end() || range.low < 0) return {};
-    const double factor = 1 + errors->second.margin();
+    const double factor = 1 + errors->second.margin(forecast.has_bands);
     widened[metric] = {range.value, range.low / factor, range.high * factor};
   }
   return widened;
@@ -161,7 +168,7 @@ std::optional<Quantities> Screening::with_margins(const Forecast& forecast, cons
 std::vector<DesignSearch::Margin> Screening::margins() const {
   std::vector<DesignSearch::Margin> all;
   for (const auto& [of, record] : records_) {
-    const std::string& model = of.first;
+    const std::string& model = std::get<std::string>(of);
     for (const auto& entry : record.errors) {
       auto sum = std::ranges::find_if(
           all, [&](const DesignSearch::Margin& each) { return each.model == model && each.metric == entry.first; });
@@ -169,7 +176,7 @@ std::vector<DesignSearch::Margin> Screening::margins() const {
       const Errors& errors = entry.second;
       sum->compared += errors.compared;
       sum->largest_error = std::max(sum->largest_error, errors.largest);
-      sum->by_family.push_back(errors.margin());
+      sum->by_family.push_back(errors.margin(std::get<bool>(of)));
     }
   }
   return all;

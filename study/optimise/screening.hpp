@@ -10,8 +10,9 @@ namespace weft {
 struct Forecast {
   std::string model;
   Prediction prediction;
-  /// Each reaches from its value at the design's load to that at a lighter one.
+  /// Each reaches over its band, or else from its value at the design's load to that at a lighter one.
   Quantities metrics{};
+  bool has_bands = false;
   int overload = 0;         ///< How often the load must be made lighter before the model calls the design stable.
   bool has_doubts = false;  ///< The model says that an assumption fails, even at the lighter load.
 
@@ -44,8 +45,9 @@ class Screening {
   struct Errors {
     std::size_t compared = 0;
     Ratio largest = 0;
+    Ratio largest_miss = 0;  ///< From the nearer end of the band, if the forecasts have one.
 
-    [[nodiscard]] Ratio margin() const;
+    [[nodiscard]] Ratio margin(bool has_bands) const;
   };
   /// How one model has done on one family.
   struct Record {
@@ -67,7 +69,8 @@ class Screening {
   std::string headline_;
   bool can_saturate_;
   std::vector<std::string> metrics_;
-  std::map<std::pair<std::string, Family>, Record> records_;  ///< By model and family.
+  /// By model and family, and by whether the forecasts have bands.
+  std::map<std::tuple<std::string, Family, bool>, Record> records_;
   /// By all values but the load, as designs along one curve share most of the work.
   mutable std::map<Values, Predictor> predictors_;
 };

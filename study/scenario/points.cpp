@@ -110,9 +110,10 @@ std::vector<Point> points_of(const Scenario& scenario, BadPoints bad_points) {
       check(points.back(), active);
       const Parameter& load = scenario.system->load_among(points.back().values);
       if (const Parameter& first = scenario.system->load_among(points.front().values); &load != &first)
-        errors.add(
-            place_of(scenario, active, load.key), load.key,
-            fmt::format("another point goes by {}; give all points the same kind of load and workload", first.key));
+        errors.add(place_of(scenario, active, load.key), load.key,
+                   fmt::format("is the load of this point, and {} is that of another; give all points the same kind of "
+                               "load and workload",
+                               first.key));
     }
   }
   errors.refuse_if_any();

@@ -302,7 +302,9 @@ class Reader {
     }
     for (Case& each : scenario_.cases) each.settings.erase(parameter.key);
     scenario_.forget(rival_of(scenario_.system->parameters, parameter.key));
-    const bool several = (node.type != Node::Type::scalar && parameter.kind != Kind::list && !parameter.lists_names) ||
+    const bool has_lists = !node.children.empty() && node.children.front().type == Node::Type::list;
+    const bool several = has_lists ||
+                         (node.type != Node::Type::scalar && parameter.kind != Kind::list && !parameter.lists_names) ||
                          (parameter.is_numeric() && same_name(node.text, "auto"));
     Sweep pinned = several ? read_sweep(node, parameter)
                            : Sweep{parameter.key, node.place, {value_from(node, parameter, folder_)}};

@@ -75,7 +75,8 @@ std::vector<Value> values_in(SweepRange range, const Parameter& parameter) {
 
 Value value_from(const Node& node, const Parameter& parameter, const Path& folder) {
   if (parameter.kind == Kind::list) {
-    if (node.type != Node::Type::list) refuse("expected {}, such as [1, 2]", parameter.expected());
+    if (node.type != Node::Type::list || node.children.empty())
+      refuse("expected {}, in square brackets", parameter.expected());
     std::vector<double> items;
     for (const Node& item : node.children) items.push_back(std::get<double>(parameter.parse(item.text)));
     return items;

@@ -56,7 +56,10 @@ class LimitSearch {
   Estimates search_by_sides() {
     const SearchHooks& hooks = *hooks_;
     const Parameter& along = *goal_->along;
-    const bool only_rises = !goal_->until && (&along == goal_->load || along.is_share_or_count);
+    // More open requests never make a time shorter.
+    const bool only_rises = goal_->until ? &along == goal_->load && along.kind == Kind::integer &&
+                                               goal_->until->metric.unit == Unit::seconds
+                                         : &along == goal_->load || along.is_share_or_count;
     SearchSpace space{std::get<double>(start_->at(along.key)), along.range, along.kind == Kind::integer, precision_,
                       only_rises};
     if (hooks.admits) space.admits = [&](double value) { return hooks.admits(at(value)); };

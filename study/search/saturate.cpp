@@ -27,7 +27,8 @@ Target target_of(const Description& system, const std::string& typed) {
 Goal goal_of(Scenario& scenario, const Description& about, const SearchRequest& request) {
   const System& system = *scenario.system;
   if (about.limit.kind == Limit::Kind::none && request.until.empty())
-    refuse("a workload that ends does not saturate; give a target, as in --until completion_time=1ms");
+    refuse("this workload does not saturate; give a target, as in --until {}=1ms",
+           std::ranges::find_if(about.metrics, &Metric::headline)->name);
   const std::string rival = rival_of(system.parameters, about.load);
   const Parameter* load = &system.parameter(scenario.gives(rival) ? rival : about.load);
   Goal goal{&about, load, request.along.empty() ? load : find_parameter(system.parameters, request.along)};
