@@ -43,7 +43,8 @@ class Bursts {
         const Ratio left = std::max(0.0, 1 - done / wait.mean);
         wait = {wait.mean * left, wait.square * left};
       }
-      all.push_back(wait);
+      const double sharing = turn.from == outside ? solution_->sharing_at_sources : 1;
+      all.push_back({wait.mean * sharing, wait.square * sharing * sharing});
     }
     return all;
   }

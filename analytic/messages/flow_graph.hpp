@@ -68,6 +68,8 @@ struct FlowGraph {
     // By orbit, for bursts and percentiles. With no residuals, holding times are constant.
     std::vector<Ratio> loads{};        ///< Its utilisation, counting all that keeps messages from it.
     std::vector<Moments> residuals{};  ///< Of what one message ahead makes another wait.
+    /// What a message waits at its source, over the backlog that it finds there. It is up to 2 if messages take turns.
+    double sharing_at_sources = 1;
     std::string note{};
 
     /// For a solution whose times are multiples of `unit`.

@@ -202,15 +202,27 @@ class Solver {
 
   [[nodiscard]] Ratio busy(std::size_t lane) const { return rate_ * graph_->orbits[lane].link_flow * sending(lane); }
 
-  /// The mean wait of a byte at this turn, over the size of the bursts in which bytes come. The turn's own bytes, and
-  /// its senders' on other paths, have been spaced by the channel before, as far as that is no faster.
-  [[nodiscard]] double wait_per_byte(const FlowGraph::TurnOrbit& turn) const {
-    const Ratio load = load_of(turn.to);
-    const Seconds service = holding(turn.to);
-    const Seconds spacing = std::min(service, holding(turn.from));
+  /// The part of the next channel's load that cannot hold up a byte on this turn: the turn's own bytes, and its
+  /// senders' on other paths. They have been spaced by the channel before, as far as that is no faster.
+  [[nodiscard]] Ratio spaced_load(const FlowGraph::TurnOrbit& turn) const {
     const auto& next = graph_->orbits[turn.to];
-    const Ratio own = std::min(load, rate_ * std::lerp(turn.link_flow, next.link_flow, next.same_sender) * spacing);
-    return (load * service - own * spacing) * lanes_[turn.to].wait_per_load;
+    return std::min(load_of(turn.to),
+                    rate_ * std::lerp(turn.link_flow, next.link_flow, next.same_sender) * spacing(turn));
+  }
+  [[nodiscard]] Seconds spacing(const FlowGraph::TurnOrbit& turn) const {
+    return std::min(holding(turn.to), holding(turn.from));
+  }
+
+  /// The mean wait of a byte at this turn, over the size of the bursts in which bytes come.
+  [[nodiscard]] double wait_per_byte(const FlowGraph::TurnOrbit& turn) const {
+    return (load_of(turn.to) * holding(turn.to) - spaced_load(turn) * spacing(turn)) * lanes_[turn.to].wait_per_load;
+  }
+
+  /// Packets merge as under store-and-forward switching: each is spared only what it has waited behind its own input's.
+  [[nodiscard]] Seconds wait_of_packet(const FlowGraph::TurnOrbit& turn) const {
+    const auto wait = [](Ratio load, Seconds service) { return load * service / 2 / (1 - load); };
+    return (wait(load_of(turn.to), holding(turn.to)) - wait(spaced_load(turn), spacing(turn))) * unloaded_->packet /
+           unloaded_->size.mean;
   }
 
   [[nodiscard]] Bytes burst_if_together() const { return unloaded_->exposed + unloaded_->packet / 2; }
@@ -236,7 +248,15 @@ class Solver {
         unloaded_->size.square / unloaded_->size.mean * burst / std::max(burst_if_together(), unloaded_->size.mean);
     const Bytes ahead = std::lerp(burst, std::max(burst, std::min(large, unloaded_->hops[turn.from].room)),
                                   busy(turn.to) * (1 - busy(turn.from)));
-    return wait_per_byte(turn) * (ahead + (burst - unloaded_->packet) * both_whole);
+    return wait_of_packet(turn) +
+           wait_per_byte(turn) * (ahead - unloaded_->packet + (burst - unloaded_->packet) * both_whole);
+  }
+
+  [[nodiscard]] Ratio load_of_sources() const {
+    Ratio load = 0;
+    for (const auto& turn : graph_->turns)
+      if (turn.from == outside) load += turn.count * turn.flow.total() / graph_->births.total() * load_of(turn.to);
+    return load;
   }
 
   /// A packet keeps its room while it waits. What the buffer's slack cannot cover stops the channel behind.
@@ -244,10 +264,13 @@ class Solver {
     std::vector<Seconds> blocked(blocked_.size());
     const Bytes packet = unloaded_->packet;
     const Bytes message = unloaded_->size.mean;
+    // A busy source sends many messages by turns, and what n of them put on one output varies as 1/√n.
+    const Ratio alone_at_sources = unloaded_->is_in_order ? 1 : std::sqrt(1 - std::pow(load_of_sources(), 2));
     for (const auto& turn : graph_->turns) {
       if (turn.from == outside || lanes_[turn.from].window == infinity) continue;
       const Lane& from = lanes_[turn.from];
-      const Bytes burst = packet + (std::min(from.window, lanes_[turn.to].burst) - packet) * from.alone;
+      const Bytes burst =
+          packet + (std::min(from.window, lanes_[turn.to].burst) - packet) * std::min(from.alone, alone_at_sources);
       const Seconds wait = (wait_per_byte(turn) + blocked_[turn.to] / message) * burst;
       const Seconds covered = from.slack * load_of(turn.to);
       if (wait <= 0 || (wait < from.slack && covered > negligible_exponent * wait)) continue;
@@ -264,6 +287,7 @@ class Solver {
   [[nodiscard]] FlowGraph::Solution solution(bool saturated) const {
     FlowGraph::Solution solution{{}, {}, saturated};
     for (const auto& turn : graph_->turns) solution.waits.push_back(saturated ? 0 : wait_at(turn));
+    if (!unloaded_->is_in_order) solution.sharing_at_sources = 2 * unloaded_->exposed / unloaded_->size.mean;
     bool spreads_congestion = false;
     for (std::size_t i = 0; i < blocked_.size(); ++i) {
       solution.holding.push_back(sending(i) * graph_->orbits[i].link_flow / graph_->orbits[i].flow.total());

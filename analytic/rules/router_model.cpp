@@ -3,9 +3,11 @@
 #include "analytic/rules/router_model.hpp"
 
 #include <cmath>
+#include <memory>
 
 #include <fmt/format.h>
 
+#include "analytic/messages/backlogged_limit.hpp"
 #include "analytic/rules/rule_models.hpp"
 #include "analytic/theory/moments.hpp"
 #include "analytic/theory/queueing.hpp"
@@ -33,13 +35,43 @@ Moments part_of(double length, double mean) { return {mean, mean * (2 * length /
 Moments longer(const Moments& a, const Moments& b) { return {std::max(a.mean, b.mean), std::max(a.square, b.square)}; }
 Moments shorter(const Moments& a, const Moments& b) { return {std::min(a.mean, b.mean), std::min(a.square, b.square)}; }
 
+/// What an input asks of other outputs while one of its virtual channels asks for this one, if all have packets.
+struct OtherRequests {
+  double outputs = 0;
+  Ratio share_left = 0;  ///< Of its usual requests for them.
+};
+
+/// By turn.
+std::vector<OtherRequests> other_requests_of(const FlowGraph& graph, double virtual_channels) {
+  const auto share_of = [&](const FlowGraph::TurnOrbit& turn) {
+    return turn.link_flow / graph.orbits[turn.from].link_flow;
+  };
+  std::vector<Ratio> mean_shares(graph.orbits.size());
+  for (const auto& turn : graph.turns)
+    if (turn.from != outside)
+      mean_shares[turn.from] +=
+          turn.fan_out * turn.flow.total() / graph.orbits[turn.from].flow.total() * share_of(turn);
+  std::vector<OtherRequests> all;
+  for (const auto& turn : graph.turns) {
+    const Ratio rest = turn.from == outside ? 0 : 1 - share_of(turn);
+    OtherRequests& requests = all.emplace_back();
+    if (rest < 1 - nearly_one) continue;
+    const Ratio each = std::clamp((mean_shares[turn.from] - (1 - rest) * (1 - rest)) / rest, 1e-3 * rest, rest);
+    const auto asked_by = [&](double count) { return 1 - std::pow(1 - each, count); };
+    requests = {rest / each * asked_by(virtual_channels - 1),
+                asked_by(virtual_channels - 1) / asked_by(virtual_channels)};
+  }
+  return all;
+}
+
 struct Unloaded {
   Unloaded(FlowGraph flows, Routers given)
       : graph(std::move(flows)),
         routers(std::move(given)),
         times(lone_times(graph, routers)),
         lone(lone_packets(graph, routers)),
-        input_vcs(times.size()) {
+        input_vcs(times.size()),
+        other_requests(other_requests_of(graph, routers.vcs.at(any_class))) {
     for (const auto& orbit : graph.orbits) vcs.push_back(routers.vcs.at(orbit.vc_class));
     for (const auto& turn : graph.turns) {
       turn_shares.push_back(
@@ -60,6 +92,7 @@ struct Unloaded {
   std::vector<std::uint32_t> vcs;
   std::vector<double> input_vcs;   ///< That lead into an orbit's channel.
   std::vector<Ratio> turn_shares;  ///< Of the packets of the orbit before.
+  std::vector<OtherRequests> other_requests;
 };
 
 struct LaneState {
@@ -81,9 +114,11 @@ struct TurnState {
   }
 };
 
+enum class Sources { open, backlogged };
+
 class Solver {
  public:
-  Solver(const Unloaded& unloaded, PerSecond rate)
+  Solver(const Unloaded& unloaded, PerSecond rate, Sources sources)
       : unloaded_(&unloaded),
         graph_(&unloaded.graph),
         rules_(&unloaded.routers.settings),
@@ -91,6 +126,7 @@ class Solver {
         buffer_(static_cast<double>(unloaded.routers.buffer_flits)),
         all_vcs_(unloaded.routers.vcs.at(any_class)),
         rate_(rate * unloaded.routers.clock.cycle()),
+        sources_(sources),
         lanes_(graph_->orbits.size()),
         turns_(graph_->turns.size()) {}
 
@@ -101,7 +137,8 @@ class Solver {
       if (is_overloaded()) return solution(true);
       update_turns(round < undamped_rounds ? 1 : damped_step);
       const auto same = [](const LaneState& a, const LaneState& b) {
-        return std::abs(a.holding.mean - b.holding.mean) + std::abs(a.lag.mean - b.lag.mean) <=
+        return std::abs(a.holding.mean - b.holding.mean) + std::abs(a.lag.mean - b.lag.mean) +
+                   std::abs(a.cost - b.cost) <=
                settled * a.holding.mean;
       };
       if (std::ranges::equal(lanes_, before, same)) return solution(false);
@@ -154,14 +191,19 @@ class Solver {
       std::tie(lanes_[i].lag, lanes_[i].cost) = std::pair(lags[i], costs[i]);
   }
 
-  /// An output's grant is wasted if the input takes another one. Only flits that have been held up can meet so.
+  /// An output's grant is wasted if the input takes another one. Only flits that have been held up can meet so,
+  /// and behind backlogged sources all that fit into a buffer have been.
   [[nodiscard]] double cost_at(std::size_t i, double cost_at_input) const {
     const auto& turn = graph_->turns[i];
     const double other_grants =
         (graph_->orbits[turn.from].link_flow * cost_at_input - turn.link_flow * turns_[i].cost) * rate_ * flits_;
-    const double rivals =
-        other_grants * link_load(turn.to) * (1 - 1.0 / all_vcs_) / rules_->internal_speedup / rules_->input_speedup;
-    return rivals > 1e-9 ? rivals / -std::expm1(-rivals) : 1;
+    const Ratio in_one_buffer = sources_ == Sources::backlogged ? std::min(1.0, buffer_ / flits_) : 0;
+    const Ratio held_up = std::lerp(link_load(turn.to), 1, in_one_buffer);
+    const auto [others, share_left] = unloaded_->other_requests[i];
+    const double rivals = other_grants * held_up * share_left / rules_->internal_speedup / rules_->input_speedup;
+    if (rivals < 1e-9) return 1;
+    const Ratio granted = std::min(1.0, rivals / others);
+    return (others + 1) * granted / (1 - std::pow(1 - granted, others + 1));
   }
 
   /// The mean number of packets from other inputs that share the link with one on this turn.
@@ -171,12 +213,13 @@ class Solver {
     const Ratio in_class = load * output.flow.total() / output.link_flow;
     // Flits from the own input have been spaced by its link, as far as that is no faster.
     const Ratio spaced = link_load(turn.to, 1, 1) * std::min(1.0, times(turn.from).period / times(turn.to).period);
-    const Ratio rivals = load - spaced * turn.link_flow;
     const Ratio class_rivals = in_class - spaced * turn.flow.total();
     // The rivals of the own class have fewer virtual channels to be on than the link has.
     const double others = all_vcs_ - 1.0;
     const double lacking = geometric_sum(in_class, others) - geometric_sum(in_class, unloaded_->vcs[turn.to] - 1.0);
-    return std::max(0.0, rivals * geometric_sum(load, others) - class_rivals * lacking);
+    const Ratio own = spaced * turn.link_flow;
+    return std::max(0.0,
+                    load * geometric_sum(load, others) - own * geometric_sum(own, others) - class_rivals * lacking);
   }
 
   /// A header waits for any free virtual channel, and then behind the packets that are still in that one's buffer.
@@ -301,6 +344,7 @@ class Solver {
   double buffer_;
   std::uint32_t all_vcs_;
   double rate_;  ///< Per cycle.
+  Sources sources_;
   std::vector<LaneState> lanes_;
   std::vector<TurnState> turns_;
 };
@@ -308,10 +352,13 @@ class Solver {
 }  // namespace
 
 Curve router_model(FlowGraph graph, const Routers& routers) {
-  return [unloaded = Unloaded(std::move(graph), routers)](PerSecond rate) {
-    return unloaded.graph.under_blocking(rate, [&](PerSecond at) { return Solver(unloaded, at).solve(); },
-                                         unloaded.lone, {});
+  const auto unloaded = std::make_shared<const Unloaded>(std::move(graph), routers);
+  const auto solver_for = [&](Sources sources) {
+    return [unloaded, sources](PerSecond rate) { return Solver(*unloaded, rate, sources).solve(); };
   };
+  return [unloaded,
+          solve = ending_as_backlogged(unloaded->graph, solver_for(Sources::open), solver_for(Sources::backlogged))](
+             PerSecond rate) { return unloaded->graph.under_blocking(rate, solve, unloaded->lone, {}); };
 }
 
 namespace network {

@@ -116,6 +116,15 @@ std::vector<Seconds> blocked_times(const FlowGraph& graph, const FlowGraph::Solu
   return blocked;
 }
 
+/// By Little's law, whether some buffer would have to hold more waiting messages on average than it has places.
+bool overfills_buffer(const FlowGraph& graph, const FlowGraph::Solution& solution, double buffer, PerSecond rate) {
+  std::vector<double> waiting(graph.orbits.size());
+  for (std::size_t i = 0; i < graph.turns.size(); ++i)
+    if (const auto& turn = graph.turns[i]; !graph.leaves_store(turn))
+      waiting[turn.from] += turn.fan_out * rate * turn.flow.total() * solution.waits[i];
+  return std::ranges::max(waiting) > buffer;
+}
+
 /// Blocking makes holding times longer, and they make it likelier. Both only grow from round to round.
 FlowGraph::Solution solve_with_buffers(const FlowGraph& graph, const std::vector<Seconds>& times,
                                        const std::vector<Seconds>& spacings, double buffer, PerSecond rate) {
@@ -134,6 +143,7 @@ FlowGraph::Solution solve_with_buffers(const FlowGraph& graph, const std::vector
         stretched[i] = std::min(spacings[i] + holding[turn.from] - times[turn.from], holding[turn.to]);
     solution = solve(graph, holding, stretched, rate);
   }
+  solution.saturated = solution.saturated || overfills_buffer(graph, solution, buffer, rate);
   return solution;
 }
 

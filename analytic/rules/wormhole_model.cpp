@@ -11,9 +11,11 @@
 
 #include "analytic/representable.hpp"
 #include "analytic/rules/rule_models.hpp"
+#include "analytic/theory/bisection.hpp"
 #include "analytic/theory/moments.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "platforms/systems/network.hpp"
+#include "workloads/systems/network.hpp"
 
 namespace weft {
 namespace {
@@ -29,11 +31,15 @@ struct Unloaded {
   Unloaded(FlowGraph flows, const Worms& worms);
 
   FlowGraph graph;
+  Moments following;               ///< The flits after the head flit.
   std::vector<Ratio> turn_shares;  ///< Of its channel's messages, those that take one such turn.
   std::vector<Moments> bodies;     ///< How long a message that never waits holds a channel.
   std::vector<Seconds> slacks;     ///< How long a header may wait before the buffer behind it is full.
-  std::size_t reach;               ///< How many channels ahead the header is when the last flit leaves.
-  Seconds unit = 1;                ///< Of the bodies and slacks, and so of all the solver's times and rates.
+  std::vector<Seconds> lags;   ///< Behind a store: how much later the last flit reaches it than this channel needs it.
+  bool has_long_lags = false;  ///< One shorter than a body absorbs about as much waiting further on as it causes.
+  /// By the number of channels after the next: the share of messages whose head flit is that far when the last leaves.
+  std::vector<Ratio> reaches;
+  Seconds unit = 1;  ///< Of the bodies and slacks, and so of all the solver's times and rates.
   MessageLatency lone;
 
  private:
@@ -51,7 +57,15 @@ struct Unloaded {
 };
 
 Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
-    : graph(std::move(flows)), reach(std::min(graph.most_hops, 1 + (worms.flits - 1) / worms.buffer_flits)) {
+    : graph(std::move(flows)),
+      following{worms.mean_of([](double flits) { return flits; }),
+                worms.mean_of([](double flits) { return flits * flits; })} {
+  for (std::size_t hop = 0; hop < graph.most_hops; ++hop)
+    if (const Ratio share =
+            worms.mean_of([&](double flits) { return flits >= static_cast<double>(hop * worms.buffer_flits) ? 1 : 0; });
+        share > 0)
+      reaches.push_back(share);
+  if (worms.sizes) graph.sample.kinds.clear();
   for (const auto& turn : graph.turns)
     turn_shares.push_back(turn.from == outside ? 0 : turn.flow.total() / graph.orbits[turn.from].flow.total());
   std::vector<Seconds> crossings;
@@ -62,7 +76,7 @@ Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
   }
   lone = graph.transfer(hops);
   std::vector<Seconds> tails = crossings;
-  for (Seconds& tail : tails) tail *= static_cast<double>(worms.flits - 1);
+  for (Seconds& tail : tails) tail *= following.mean;
   graph.time_routes(hops, tails);
   unit = time_unit_for(crossings);
   for (Seconds& crossing : crossings) crossing /= unit;
@@ -71,13 +85,18 @@ Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
   Seconds threshold = 0;
   for (const Seconds next : std::set<Seconds>(crossings.begin(), crossings.end()))
     add_pace(std::exchange(threshold, next), next, crossings, paces, worms);
-  const auto following = static_cast<double>(worms.flits - 1);
   for (std::size_t i = 0; i < paces.size(); ++i) {
     const auto& [pace, on_arrival] = paces[i];
     bodies.push_back(
-        Moments::constant(crossings[i]).then({following * pace.mean, following * following * pace.square}));
+        Moments::constant(crossings[i]).then({following.mean * pace.mean, following.square * pace.square}));
     slacks.push_back(static_cast<double>(worms.buffer_flits) * on_arrival - crossings[i]);
   }
+  lags.resize(paces.size());
+  for (const auto& turn : graph.turns)
+    if (turn.from != outside && graph.leaves_store(turn))
+      lags[turn.to] += turn.fan_in * graph.share_of_input(turn) * following.mean *
+                       std::max(0.0, paces[turn.from].on_arrival - paces[turn.to].of_flits.mean);
+  for (std::size_t i = 0; i < lags.size(); ++i) has_long_lags = has_long_lags || lags[i] > bodies[i].mean;
 }
 
 // Flits follow at the pace of the slowest channel between the stores before and after them. The mean of that pace is
@@ -93,7 +112,7 @@ void Unloaded::add_pace(Seconds threshold, Seconds next, const std::vector<Secon
                           {next - threshold, next * next - threshold * threshold});
     paces[i].on_arrival += behind[i] * (next - threshold);
     graph.add_transfer(lone, graph.orbits[i].endings * graph.orbits[i].count,
-                       static_cast<double>(worms.flits - 1) * on_route[i] * (next - threshold) * unit);
+                       following.mean * on_route[i] * (next - threshold) * unit);
   }
 }
 
@@ -104,14 +123,15 @@ std::vector<Ratio> Unloaded::shares_slowed_ahead(const std::function<bool(std::s
   std::vector<Ratio> shares(count);
   std::vector<Ratio> first_slow(count);  // The chance that the first slow channel is so many hops ahead.
   for (std::size_t i = 0; i < count; ++i) first_slow[i] = is_slow(i) ? 1 : 0;
-  for (std::size_t hop = 0; hop < reach; ++hop) {
+  for (std::size_t hop = 0; hop < reaches.size(); ++hop) {
     const std::vector<Ratio> nearer = std::exchange(first_slow, std::vector<Ratio>(count));
     for (std::size_t i = 0; i < graph.turns.size(); ++i)
       if (const auto& turn = graph.turns[i]; !graph.leaves_store(turn) && !is_slow(turn.from))
         first_slow[turn.from] += turn.fan_out * turn_shares[i] * nearer[turn.to];
-    const Ratio buffered =
-        static_cast<double>(hop * worms.buffer_flits) / std::max(1.0, static_cast<double>(worms.flits - 1));
-    for (std::size_t i = 0; i < count; ++i) shares[i] += first_slow[i] * (1 - buffered);
+    const auto room = static_cast<double>(hop * worms.buffer_flits);
+    const Ratio held_back =
+        hop == 0 ? 1 : worms.mean_of([&](double flits) { return std::max(0.0, flits - room); }) / following.mean;
+    for (std::size_t i = 0; i < count; ++i) shares[i] += first_slow[i] * held_back;
   }
   return shares;
 }
@@ -176,8 +196,13 @@ Moments time_for(double count, double pairs, const Moments& each) {
 
 class Solver {
  public:
-  Solver(const Unloaded& unloaded, PerSecond rate)
-      : unloaded_(&unloaded), graph_(&unloaded.graph), rate_(rate * unloaded.unit), turns_(graph_->turns.size()) {
+  /// `lags` are as from `lags_after_stores`. If there are none, the channels after a store's own are held for no lag.
+  Solver(const Unloaded& unloaded, PerSecond rate, std::vector<Moments> lags = {})
+      : unloaded_(&unloaded),
+        graph_(&unloaded.graph),
+        rate_(rate * unloaded.unit),
+        lags_(std::move(lags)),
+        turns_(graph_->turns.size()) {
     for (const Moments& body : unloaded.bodies) channels_.push_back({.holding = {body, body}});
   }
 
@@ -204,13 +229,22 @@ class Solver {
       solution.loads.push_back(rate_ * graph_->orbits[i].flow.total() * solution.holding[i]);
       solution.residuals.push_back(solution.holding[i] > 0 ? channels_[i].any_holding().residual() : Moments{});
     }
+    if (!overloaded_) add_lags_at_stores(solution);
     solution.saturated = overloaded_;
     return solution.in_seconds(unloaded_->unit);
+  }
+
+  /// By channel: the lags with which messages leave a store for it, as the solution has them.
+  [[nodiscard]] std::vector<Moments> lags_after_stores() const {
+    std::vector<Moments> lags;
+    for (std::size_t i = 0; i < channels_.size(); ++i) lags.push_back(lag_after_store(i));
+    return lags;
   }
 
  private:
   void update() {
     update_waits();
+    if (!lags_.empty()) pass_lags_on();
     update_holding();
   }
 
@@ -379,15 +413,56 @@ class Solver {
     return come;
   }
 
+  /// What is left of the lag after the wait in the store. The last flits leave as if they were a queue of their own.
+  [[nodiscard]] Moments lag_after_store(std::size_t channel) const {
+    const Seconds lag = unloaded_->lags[channel];
+    const PerSecond rate = rate_ * graph_->orbits[channel].flow.total();
+    if (rate * lag == 0) return Moments::constant(lag);
+    const Ratio idle = std::max(0.0, 1 - rate * channels_[channel].any_holding().mean);
+    const Seconds mean = -std::expm1(-rate * lag) / rate;
+    return {idle * mean, idle * std::max(mean * mean, 2 * (lag - mean) / rate)};
+  }
+
+  /// A head flit in a store waits for the lagging flits of the message before it.
+  void add_lags_at_stores(FlowGraph::Solution& solution) const {
+    for (std::size_t i = 0; i < turns_.size(); ++i)
+      if (const auto& turn = graph_->turns[i]; graph_->leaves_store(turn))
+        solution.waits[i] += unloaded_->lags[turn.to] - lag_after_store(turn.to).mean;
+    for (std::size_t i = 0; i < channels_.size(); ++i) solution.holding[i] += lag_after_store(i).mean;
+  }
+
+  /// The last flit catches up while the head flit waits.
+  void pass_lags_on() {
+    const std::vector<Moments> before = lags_;
+    for (std::size_t i = 0; i < lags_.size(); ++i)
+      if (unloaded_->lags[i] == 0) lags_[i] = {};
+    for (std::size_t i = 0; i < turns_.size(); ++i)
+      if (const auto& turn = graph_->turns[i]; !graph_->leaves_store(turn) && unloaded_->lags[turn.to] == 0)
+        lags_[turn.to].add(turn.fan_in * graph_->share_of_input(turn), before[turn.from].beyond(whole_wait(i)));
+  }
+
+  /// Waits further on and a lag overlap. A store's own queue leaves the lag out, which its leaders have in full.
+  [[nodiscard]] ByKind holding_with(std::size_t channel, const ByKind& waits) const {
+    const Moments& body = unloaded_->bodies[channel];
+    const Seconds at_store = unloaded_->lags[channel];
+    if (lags_.empty()) return {body.then(waits.follower), body.then(waits.leader)};
+    if (at_store > 0)
+      return {body.then(waits.follower.beyond(lags_[channel].mean)), body.then(waits.leader.beyond(at_store))};
+    const auto with_lag = [&](const Moments& own) { return body.then(own).then(lags_[channel].beyond(own.mean)); };
+    return {with_lag(waits.follower), with_lag(waits.leader)};
+  }
+
   /// A channel is held for the message's body, and for the header's waits within its reach.
   void update_holding() {
     std::vector<ByKind> ahead(channels_.size());
     std::vector<ByKind> passed_back;
-    for (std::size_t hop = 0; hop < unloaded_->reach; ++hop) {
+    const std::vector<Ratio>& reaches = unloaded_->reaches;
+    for (std::size_t hop = reaches.size(); hop-- > 0;) {
       passed_back = std::exchange(ahead, std::vector<ByKind>(channels_.size()));
+      const Ratio reaches_on = hop + 1 < reaches.size() ? reaches[hop + 1] / reaches[hop] : 0;
       for (std::size_t i = 0; i < channels_.size(); ++i)
-        passed_back[i] = {passed_back[i].follower.beyond(unloaded_->slacks[i]),
-                          passed_back[i].leader.beyond(unloaded_->slacks[i])};
+        passed_back[i] = {either(reaches_on, passed_back[i].follower.beyond(unloaded_->slacks[i]), {}),
+                          either(reaches_on, passed_back[i].leader.beyond(unloaded_->slacks[i]), {})};
       for (std::size_t i = 0; i < turns_.size(); ++i) {
         const auto& turn = graph_->turns[i];
         if (graph_->leaves_store(turn)) continue;
@@ -403,7 +478,7 @@ class Solver {
     }
     for (std::size_t i = 0; i < channels_.size(); ++i) {
       ChannelState& channel = channels_[i];
-      channel.holding = {unloaded_->bodies[i].then(ahead[i].follower), unloaded_->bodies[i].then(ahead[i].leader)};
+      channel.holding = holding_with(i, ahead[i]);
       const Moments all = either(channel.follower_share, ahead[i].follower, ahead[i].leader);
       const Moments passed = either(channel.follower_share, passed_back[i].follower, passed_back[i].leader);
       channel.overhang = {};
@@ -414,23 +489,60 @@ class Solver {
   const Unloaded* unloaded_;
   const FlowGraph* graph_;
   PerSecond rate_;
+  std::vector<Moments> lags_;  ///< By channel: of the last flit, as the head flit enters it.
   std::vector<ChannelState> channels_;
   std::vector<TurnState> turns_;
   bool overloaded_ = false;
 };
 
+struct Settled {
+  std::optional<FlowGraph::Solution> solution;
+  std::vector<Moments> lags{};  ///< Empty unless it is stable and they are long.
+};
+
+Settled settle(const Unloaded& unloaded, PerSecond rate, const std::vector<Moments>& lags = {}) {
+  // A swing past the fixed point can overload a channel too.
+  for (const int undamped_rounds : {rounds_before_damping, 0}) {
+    Solver solver(unloaded, rate, lags);
+    auto solution = solver.solve(undamped_rounds);
+    if (solution && !solution->saturated && unloaded.has_long_lags)
+      return {std::move(solution), solver.lags_after_stores()};
+    if (!solution || !solution->saturated || undamped_rounds == 0) return {std::move(solution)};
+  }
+  return {};
+}
+
+/// Lags block other messages, whose stores then queue more and let fewer lag. So they fade toward the limit.
+std::optional<FlowGraph::Solution> solution_at(const Unloaded& unloaded, PerSecond rate) {
+  constexpr Ratio resolution = 1e-4;
+  const Settled plain = settle(unloaded, rate);
+  if (plain.lags.empty()) return plain.solution;
+  const auto with_share = [&](Ratio share) {
+    std::vector<Moments> lags;
+    for (const Moments& lag : plain.lags) lags.push_back(either(share, lag, {}));
+    return settle(unloaded, rate, lags);
+  };
+  const auto at_stores = [](const std::vector<Moments>& lags) {
+    return std::transform_reduce(lags.begin(), lags.end(), 0.0, std::plus{},
+                                 [](const Moments& lag) { return lag.mean; });
+  };
+  const auto excess = [&](Ratio share) { return at_stores(with_share(share).lags) - share * at_stores(plain.lags); };
+  return with_share(bracket_of_root(excess, 0, 1, resolution).first).solution;
+}
+
 }  // namespace
+
+double Worms::mean_of(const std::function<double(double)>& function) const {
+  if (!sizes) return function(static_cast<double>(flits - 1));
+  return sizes->mean_of([&](Bytes size) { return function(std::ceil(size / flit_size * (1 - 1e-12)) - 1); });
+}
 
 MessageLatency lone_worms(const FlowGraph& graph, const Worms& worms) { return Unloaded(graph, worms).lone; }
 
 Curve wormhole_model(FlowGraph graph, const Worms& worms, const StoreName& store) {
   return [unloaded = Unloaded(std::move(graph), worms), store](PerSecond rate) {
-    const auto solve = [&](PerSecond at) {
-      const auto solution = Solver(unloaded, at).solve(rounds_before_damping);
-      // A swing past the fixed point can overload a channel too.
-      return solution && solution->saturated ? Solver(unloaded, at).solve(0) : solution;
-    };
-    return unloaded.graph.under_blocking(rate, solve, unloaded.lone, store);
+    return unloaded.graph.under_blocking(
+        rate, [&](PerSecond at) { return solution_at(unloaded, at); }, unloaded.lone, store);
   };
 }
 
@@ -446,9 +558,12 @@ const Registration<RuleModels> models({
     .holds_channels = true,
     .lone_latency = [](const Parameters& parameters, const Fabric& fabric,
                        FlowGraph& graph) { return lone_worms(graph, worms_of(parameters, fabric)); },
-    .takes_one_size = true,
-    .refined = [](const Parameters& parameters, const Fabric& fabric,
-                  FlowGraph graph) { return wormhole_model(std::move(graph), worms_of(parameters, fabric), {}); },
+    .refined =
+        [](const Parameters& parameters, const Fabric& fabric, FlowGraph graph) {
+          Worms worms = worms_of(parameters, fabric);
+          if (MessageSizes sizes = sizes_of(parameters); sizes.varies()) worms.sizes = std::move(sizes);
+          return wormhole_model(std::move(graph), worms, {});
+        },
 });
 
 }  // namespace

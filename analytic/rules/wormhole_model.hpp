@@ -11,6 +11,10 @@ struct Worms {
   std::size_t flits;
   Bytes flit_size;
   std::size_t buffer_flits;
+  std::optional<MessageSizes> sizes{};  ///< If they vary, in place of `flits`.
+
+  /// The mean over messages of a function of the flits that follow the head flit.
+  [[nodiscard]] double mean_of(const std::function<double(double)>& function) const;
 };
 
 /// The mean latency of a message that meets no other.
