@@ -258,6 +258,8 @@ class Solver {
   [[nodiscard]] std::vector<Moments> stalls() const {
     const double loops = std::floor((flits_ - 1) / buffer_);
     const auto reach = static_cast<std::size_t>(std::min(loops, static_cast<double>(graph_->most_hops)));
+    // The last buffer's worth of flits need not leave the next router, so their sharing there holds nothing up.
+    const double per_loop = (flits_ - buffer_) / std::max(1.0, loops);
     std::vector<Moments> stall(lanes_.size());
     const auto shortfall = [&](std::size_t lane) { return times(lane).credit_loop - buffer_ * times(lane).pace; };
     for (std::size_t i = 0; i < stall.size(); ++i)
@@ -268,9 +270,9 @@ class Solver {
         const auto& turn = graph_->turns[i];
         if (turn.from == outside) continue;
         const double sure = shortfall(turn.from) + times(turn.from).stall +
-                            buffer_ * std::max(0.0, times(turn.to).pace - times(turn.from).pace);
+                            per_loop * std::max(0.0, times(turn.to).pace - times(turn.from).pace);
         const Moments ahead =
-            turns_[i].wait.then(part_of(buffer_, turns_[i].stretch * buffer_ / flits_)).then(stall[turn.to]);
+            turns_[i].wait.then(part_of(per_loop, turns_[i].stretch * per_loop / flits_)).then(stall[turn.to]);
         next[turn.from].add(unloaded_->turn_shares[i],
                             sure >= 0 ? ahead.then(Moments::constant(sure)) : ahead.beyond(-sure));
       }
