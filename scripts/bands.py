@@ -58,7 +58,8 @@ def narrowest_errors(misses: list[Miss]) -> tuple[float, float]:
 
 
 def rows_of(kind: str, trials: list[Trial]) -> list[str]:
-    limits = [trial.simulated.limit / trial.predicted.limit for trial in trials if trial.simulated.limit]
+    limits = [trial.simulated.limit / trial.predicted.limit for trial in trials
+              if trial.simulated.limit and trial.predicted.limit < math.inf]
     lowest, highest = min(1, quantile(limits or [1], 0.05)), max(1, quantile(limits or [1], 0.95))
     lowest, highest = round(lowest, 3), round(highest, 3)
     rows = []

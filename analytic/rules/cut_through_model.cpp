@@ -16,6 +16,7 @@ constexpr int most_rounds = 1000;
 constexpr double settled = 1e-7;
 constexpr Ratio longest_step = 0.5;
 constexpr Ratio least_headroom = 1e-6;
+constexpr Ratio nearly_full = 0.95;
 constexpr Ratio noticeable = 0.05;
 constexpr double negligible_exponent = 40;
 constexpr Ratio nearly_one = 1 - 1e-9;
@@ -148,6 +149,8 @@ class Solver {
       }
       if (has_settled) return solution(false);
     }
+    // Rounds swing without end where only its own blocking keeps a channel short of full load.
+    if (std::ranges::max(lanes_, {}, &Lane::load).load > nearly_full) return solution(true);
     return {};
   }
 
@@ -264,13 +267,14 @@ class Solver {
     std::vector<Seconds> blocked(blocked_.size());
     const Bytes packet = unloaded_->packet;
     const Bytes message = unloaded_->size.mean;
-    // A busy source sends many messages by turns, and what n of them put on one output varies as 1/√n.
-    const Ratio alone_at_sources = unloaded_->is_in_order ? 1 : std::sqrt(1 - std::pow(load_of_sources(), 2));
+    const Ratio at_sources = load_of_sources();
     for (const auto& turn : graph_->turns) {
       if (turn.from == outside || lanes_[turn.from].window == infinity) continue;
       const Lane& from = lanes_[turn.from];
+      // A busy source or channel has many messages by turns, and what n of them put on one output varies as 1/√n.
+      const Ratio among_many = unloaded_->is_in_order ? 1 : std::sqrt(1 - std::pow(std::max(at_sources, from.load), 2));
       const Bytes burst =
-          packet + (std::min(from.window, lanes_[turn.to].burst) - packet) * std::min(from.alone, alone_at_sources);
+          packet + (std::min(from.window, lanes_[turn.to].burst) - packet) * std::min(from.alone, among_many);
       const Seconds wait = (wait_per_byte(turn) + blocked_[turn.to] / message) * burst;
       const Seconds covered = from.slack * load_of(turn.to);
       if (wait <= 0 || (wait < from.slack && covered > negligible_exponent * wait)) continue;

@@ -6,10 +6,8 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
-#include <set>
 #include <utility>
 
-#include "analytic/representable.hpp"
 #include "analytic/rules/rule_models.hpp"
 #include "analytic/theory/bisection.hpp"
 #include "analytic/theory/moments.hpp"
@@ -25,116 +23,6 @@ constexpr int most_rounds = 1000;
 constexpr int rounds_before_damping = 200;
 constexpr double settled = 1e-9;
 constexpr Ratio nearly_one = 1 - 1e-9;
-
-/// What does not depend on the load.
-struct Unloaded {
-  Unloaded(FlowGraph flows, const Worms& worms);
-
-  FlowGraph graph;
-  Moments following;               ///< The flits after the head flit.
-  std::vector<Ratio> turn_shares;  ///< Of its channel's messages, those that take one such turn.
-  std::vector<Moments> bodies;     ///< How long a message that never waits holds a channel.
-  std::vector<Seconds> slacks;     ///< How long a header may wait before the buffer behind it is full.
-  std::vector<Seconds> lags;   ///< Behind a store: how much later the last flit reaches it than this channel needs it.
-  bool has_long_lags = false;  ///< One shorter than a body absorbs about as much waiting further on as it causes.
-  /// By the number of channels after the next: the share of messages whose head flit is that far when the last leaves.
-  std::vector<Ratio> reaches;
-  Seconds unit = 1;  ///< Of the bodies and slacks, and so of all the solver's times and rates.
-  MessageLatency lone;
-
- private:
-  /// The time from one flit to the next on a channel.
-  struct Pace {
-    Moments of_flits;
-    Seconds on_arrival = 0;  ///< As the channels behind alone set it.
-  };
-
-  void add_pace(Seconds threshold, Seconds next, const std::vector<Seconds>& crossings, std::vector<Pace>& paces,
-                const Worms& worms);
-  /// By orbit: the share of its flits that a slow channel further on holds back.
-  [[nodiscard]] std::vector<Ratio> shares_slowed_ahead(const std::function<bool(std::size_t)>& is_slow,
-                                                       const Worms& worms) const;
-};
-
-Unloaded::Unloaded(FlowGraph flows, const Worms& worms)
-    : graph(std::move(flows)),
-      following{worms.mean_of([](double flits) { return flits; }),
-                worms.mean_of([](double flits) { return flits * flits; })} {
-  for (std::size_t hop = 0; hop < graph.most_hops; ++hop)
-    if (const Ratio share =
-            worms.mean_of([&](double flits) { return flits >= static_cast<double>(hop * worms.buffer_flits) ? 1 : 0; });
-        share > 0)
-      reaches.push_back(share);
-  if (worms.sizes) graph.sample.kinds.clear();
-  for (const auto& turn : graph.turns)
-    turn_shares.push_back(turn.from == outside ? 0 : turn.flow.total() / graph.orbits[turn.from].flow.total());
-  std::vector<Seconds> crossings;
-  std::vector<Seconds> hops;
-  for (const auto& orbit : graph.orbits) {
-    crossings.push_back(orbit.occupancy(worms.flit_size));
-    hops.push_back(crossings.back() - orbit.channel.overlap(worms.flit_size) + orbit.channel.delay);
-  }
-  lone = graph.transfer(hops);
-  std::vector<Seconds> tails = crossings;
-  for (Seconds& tail : tails) tail *= following.mean;
-  graph.time_routes(hops, tails);
-  unit = time_unit_for(crossings);
-  for (Seconds& crossing : crossings) crossing /= unit;
-
-  std::vector<Pace> paces(graph.orbits.size());
-  Seconds threshold = 0;
-  for (const Seconds next : std::set<Seconds>(crossings.begin(), crossings.end()))
-    add_pace(std::exchange(threshold, next), next, crossings, paces, worms);
-  for (std::size_t i = 0; i < paces.size(); ++i) {
-    const auto& [pace, on_arrival] = paces[i];
-    bodies.push_back(
-        Moments::constant(crossings[i]).then({following.mean * pace.mean, following.square * pace.square}));
-    slacks.push_back(static_cast<double>(worms.buffer_flits) * on_arrival - crossings[i]);
-  }
-  lags.resize(paces.size());
-  for (const auto& turn : graph.turns)
-    if (turn.from != outside && graph.leaves_store(turn))
-      lags[turn.to] += turn.fan_in * graph.share_of_input(turn) * following.mean *
-                       std::max(0.0, paces[turn.from].on_arrival - paces[turn.to].of_flits.mean);
-  for (std::size_t i = 0; i < lags.size(); ++i) has_long_lags = has_long_lags || lags[i] > bodies[i].mean;
-}
-
-// Flits follow at the pace of the slowest channel between the stores before and after them. The mean of that pace is
-// the integral of the chance that it exceeds a threshold. This adds the stretch from `threshold` to `next`.
-void Unloaded::add_pace(Seconds threshold, Seconds next, const std::vector<Seconds>& crossings,
-                        std::vector<Pace>& paces, const Worms& worms) {
-  const auto is_slow = [&](std::size_t i) { return crossings[i] > threshold; };
-  const std::vector<Ratio> on_route = graph.shares_that_passed(is_slow);
-  const std::vector<Ratio> behind = graph.shares_that_passed(is_slow, FlowGraph::Since::last_store);
-  const std::vector<Ratio> ahead = shares_slowed_ahead(is_slow, worms);
-  for (std::size_t i = 0; i < paces.size(); ++i) {
-    paces[i].of_flits.add(1 - (1 - behind[i]) * (1 - ahead[i]),
-                          {next - threshold, next * next - threshold * threshold});
-    paces[i].on_arrival += behind[i] * (next - threshold);
-    graph.add_transfer(lone, graph.orbits[i].endings * graph.orbits[i].count,
-                       following.mean * on_route[i] * (next - threshold) * unit);
-  }
-}
-
-// The flits that fit into the buffers before a slow channel leave this one at its own pace.
-std::vector<Ratio> Unloaded::shares_slowed_ahead(const std::function<bool(std::size_t)>& is_slow,
-                                                 const Worms& worms) const {
-  const std::size_t count = graph.orbits.size();
-  std::vector<Ratio> shares(count);
-  std::vector<Ratio> first_slow(count);  // The chance that the first slow channel is so many hops ahead.
-  for (std::size_t i = 0; i < count; ++i) first_slow[i] = is_slow(i) ? 1 : 0;
-  for (std::size_t hop = 0; hop < reaches.size(); ++hop) {
-    const std::vector<Ratio> nearer = std::exchange(first_slow, std::vector<Ratio>(count));
-    for (std::size_t i = 0; i < graph.turns.size(); ++i)
-      if (const auto& turn = graph.turns[i]; !graph.leaves_store(turn) && !is_slow(turn.from))
-        first_slow[turn.from] += turn.fan_out * turn_shares[i] * nearer[turn.to];
-    const auto room = static_cast<double>(hop * worms.buffer_flits);
-    const Ratio held_back =
-        hop == 0 ? 1 : worms.mean_of([&](double flits) { return std::max(0.0, flits - room); }) / following.mean;
-    for (std::size_t i = 0; i < count; ++i) shares[i] += first_slow[i] * held_back;
-  }
-  return shares;
-}
 
 /// A time that differs for a message that follows another on the channel without a gap.
 struct ByKind {
@@ -156,22 +44,25 @@ struct ChannelState {
   }
 };
 
-/// A tailing header is right behind a message that took the same turn. Any other is fresh.
+/// A back-to-back head flit is right behind a message that took the same turn. Any other arrives at random.
 struct TurnState {
-  Moments tailing_wait{};
-  Moments fresh_wait{};
-  Ratio fresh_blocked = 0;
-  Ratio tailing_share = 0;
+  Moments back_to_back_wait{};
+  Moments random_wait{};
+  Ratio random_blocked = 0;
+  Ratio back_to_back_share = 0;
   double served_ahead = 0;  ///< Whole messages that a header waits for.
   Ratio returns = 0;        ///< The chance that this input has a header waiting when another input's message leaves.
 
   /// For messages from other inputs.
-  [[nodiscard]] Seconds wait() const { return std::lerp(fresh_wait.mean, tailing_wait.mean, tailing_share); }
+  [[nodiscard]] Seconds wait() const { return std::lerp(random_wait.mean, back_to_back_wait.mean, back_to_back_share); }
 
   [[nodiscard]] static TurnState halfway(const TurnState& a, const TurnState& b) {
-    return {either(0.5, a.tailing_wait, b.tailing_wait),     either(0.5, a.fresh_wait, b.fresh_wait),
-            std::midpoint(a.fresh_blocked, b.fresh_blocked), std::midpoint(a.tailing_share, b.tailing_share),
-            std::midpoint(a.served_ahead, b.served_ahead),   std::midpoint(a.returns, b.returns)};
+    return {either(0.5, a.back_to_back_wait, b.back_to_back_wait),
+            either(0.5, a.random_wait, b.random_wait),
+            std::midpoint(a.random_blocked, b.random_blocked),
+            std::midpoint(a.back_to_back_share, b.back_to_back_share),
+            std::midpoint(a.served_ahead, b.served_ahead),
+            std::midpoint(a.returns, b.returns)};
   }
 };
 
@@ -197,7 +88,7 @@ Moments time_for(double count, double pairs, const Moments& each) {
 class Solver {
  public:
   /// `lags` are as from `lags_after_stores`. If there are none, the channels after a store's own are held for no lag.
-  Solver(const Unloaded& unloaded, PerSecond rate, std::vector<Moments> lags = {})
+  Solver(const UnloadedWorms& unloaded, PerSecond rate, std::vector<Moments> lags = {})
       : unloaded_(&unloaded),
         graph_(&unloaded.graph),
         rate_(rate * unloaded.unit),
@@ -264,7 +155,7 @@ class Solver {
   [[nodiscard]] PerSecond rate_of(std::size_t turn) const { return rate_ * graph_->turns[turn].flow.total(); }
 
   [[nodiscard]] Seconds whole_wait(std::size_t turn) const {
-    return turns_[turn].wait() + turns_[turn].tailing_share * channels_[graph_->turns[turn].to].overhang.mean;
+    return turns_[turn].wait() + turns_[turn].back_to_back_share * channels_[graph_->turns[turn].to].overhang.mean;
   }
 
   /// Of the other inputs to the turn's channel.
@@ -312,7 +203,7 @@ class Solver {
       else
         wait_on_channel(i, inputs[turn.to]);
       followers[turn.to] +=
-          turn.fan_in * turn.flow.total() * std::lerp(turns_[i].fresh_blocked, 1, turns_[i].tailing_share);
+          turn.fan_in * turn.flow.total() * std::lerp(turns_[i].random_blocked, 1, turns_[i].back_to_back_share);
     }
     for (std::size_t i = 0; i < channels_.size(); ++i) {
       const double flow = graph_->orbits[i].flow.total();
@@ -332,32 +223,32 @@ class Solver {
     const Seconds poisson_wait =
         (rate * holding.square / 2 + inputs.held_queue * channel.holding.follower.mean) / (1 - queued_load);
     const Seconds wait = std::max(0.0, poisson_wait - inputs.smoothing / inputs.stored_rate);
-    turns_[i].fresh_wait = Moments::constant(wait);
-    turns_[i].fresh_blocked = std::min(1.0, rate * holding.mean);
+    turns_[i].random_wait = Moments::constant(wait);
+    turns_[i].random_blocked = std::min(1.0, rate * holding.mean);
   }
 
   /// The header holds its own channel, so it meets only the other inputs, and at most one header of each.
   void wait_on_channel(std::size_t i, const Inputs& inputs) {
     const auto& turn = graph_->turns[i];
     TurnState& state = turns_[i];
-    state.tailing_share = channels_[turn.from].follower_share * unloaded_->turn_shares[i];
+    state.back_to_back_share = channels_[turn.from].follower_share * unloaded_->turn_shares[i];
     if (rival_rate(i) == 0) return;
-    const Ratio away =
+    const Ratio idle =
         std::max(1 - nearly_one, 1 - rate_of(i) * (state.wait() + channels_[turn.to].any_holding().mean));
-    const double ahead_of_fresh = wait_fresh(i, inputs, away);
-    state.served_ahead =
-        std::lerp(ahead_of_fresh, wait_tailing(i, inputs, away, ahead_of_fresh / rival_rate(i)), state.tailing_share);
+    const double ahead_of_random = wait_at_random(i, inputs, idle);
+    state.served_ahead = std::lerp(ahead_of_random, wait_back_to_back(i, inputs, idle, ahead_of_random / rival_rate(i)),
+                                   state.back_to_back_share);
     // A message never meets another of its sender's, which has the same first channel to hold.
     const Ratio own = graph_->orbits[turn.to].same_sender;
-    state.fresh_wait = either(own, {}, state.fresh_wait);
-    state.tailing_wait = either(own, {}, state.tailing_wait);
-    state.fresh_blocked *= 1 - own;
+    state.random_wait = either(own, {}, state.random_wait);
+    state.back_to_back_wait = either(own, {}, state.back_to_back_wait);
+    state.random_blocked *= 1 - own;
     state.served_ahead *= 1 - own;
   }
 
-  /// A fresh header sees the channel's time averages over the share of the time, `away`, in which its own input has no
-  /// message there. Returns how many headers it finds waiting.
-  double wait_fresh(std::size_t i, const Inputs& inputs, Ratio away) {
+  /// A random arrival sees the channel's time averages over the share of the time, `idle`, in which its own input has
+  /// no message there. Returns how many headers it finds waiting.
+  double wait_at_random(std::size_t i, const Inputs& inputs, Ratio idle) {
     const ChannelState& channel = channels_[graph_->turns[i].to];
     const Moments holding = channel.any_holding();
     const Moments residual = holding.residual();
@@ -372,44 +263,46 @@ class Solver {
     const double most_found =
         std::max(1.0, inputs.count - 2) + (inputs.stored_rate > 0 ? inputs.stored_queue / rivals_busy : 0);
     const Ratio blocked =
-        std::min(std::max((rivals_busy - own_queue) / away, waiting / most_found), std::max(1.0, rivals_busy));
-    state.fresh_blocked = std::min(1.0, blocked);
-    state.fresh_wait = {};
+        std::min(std::max((rivals_busy - own_queue) / idle, waiting / most_found), std::max(1.0, rivals_busy));
+    state.random_blocked = std::min(1.0, blocked);
+    state.random_wait = {};
     if (blocked == 0) return 0;
     const Seconds left_while_waiting =
-        rate_of(i) * ((1 - state.tailing_share) * blocked * residual.square + state.served_ahead * queued.square) / 2;
-    const Seconds left = std::max(0.0, (rivals_busy * residual.mean - left_while_waiting) / away / blocked);
+        rate_of(i) * ((1 - state.back_to_back_share) * blocked * residual.square + state.served_ahead * queued.square) /
+        2;
+    const Seconds left = std::max(0.0, (rivals_busy * residual.mean - left_while_waiting) / idle / blocked);
 
     const double rival_pairs = rivals_queue * rivals_queue;
     const double alike = rival_pairs > 0 ? (inputs.held_queue_squares - own_queue * own_queue) / rival_pairs : 0;
     const double found = waiting / blocked;
 
-    state.fresh_wait.add(blocked, Moments{left, residual.square * left / residual.mean}.then(
-                                      time_for(found, found * found * (1 - alike), queued)));
+    state.random_wait.add(blocked, Moments{left, residual.square * left / residual.mean}.then(
+                                       time_for(found, found * found * (1 - alike), queued)));
     return waiting;
   }
 
-  /// A tailing header finds those that came while the message before it waited and passed. Returns how many.
+  /// A back-to-back head flit finds those that came while the message before it waited and passed. Returns how many.
   /// `among_rivals` is how long a rival's header waits for the other rivals.
-  double wait_tailing(std::size_t i, const Inputs& inputs, Ratio away, Seconds among_rivals) {
+  double wait_back_to_back(std::size_t i, const Inputs& inputs, Ratio idle, Seconds among_rivals) {
     const auto& turn = graph_->turns[i];
     const ChannelState& channel = channels_[turn.to];
     const ChannelState& behind = channels_[turn.from];
     const Moments holding = channel.any_holding();
     TurnState& state = turns_[i];
-    // This input has the time of a rival's stay to come back, and a rival that stays long is likelier to be tailed.
+    // This input has the time of a rival's stay to come back, and a rival that stays long is likelier to have a
+    // follower.
     const Moments stay = time_for(among_rivals / holding.mean, 0, channel.holding.follower).then(holding);
     const Seconds window =
         among_rivals + holding.mean +
         (1 - behind.follower_share) * std::max(0.0, stay.square - stay.mean * stay.mean) / behind.any_holding().mean;
 
     const double come = std::max(0.0, inputs.returns - state.returns) + inputs.stored_rate * window;
-    state.tailing_wait =
+    state.back_to_back_wait =
         time_for(come, come * come - (inputs.return_squares - state.returns * state.returns), channel.holding.follower);
 
-    const PerSecond hazard = rate_of(i) * (1 - state.tailing_share) / away;
-    const Ratio was_ahead = std::lerp(1 - away, state.returns, state.tailing_share);
-    state.returns = 1 - (1 - was_ahead * state.tailing_share) * std::exp(-hazard * window);
+    const PerSecond hazard = rate_of(i) * (1 - state.back_to_back_share) / idle;
+    const Ratio was_ahead = std::lerp(1 - idle, state.returns, state.back_to_back_share);
+    state.returns = 1 - (1 - was_ahead * state.back_to_back_share) * std::exp(-hazard * window);
     return come;
   }
 
@@ -468,12 +361,13 @@ class Solver {
         if (graph_->leaves_store(turn)) continue;
         const TurnState& state = turns_[i];
         const auto& [as_follower, as_leader] = passed_back[turn.to];
-        Moments fresh = either(state.fresh_blocked, as_follower, as_leader);
-        fresh.add(1, {state.fresh_wait.mean, state.fresh_wait.square + 2 * state.fresh_wait.mean * as_follower.mean});
+        Moments at_random = either(state.random_blocked, as_follower, as_leader);
+        at_random.add(
+            1, {state.random_wait.mean, state.random_wait.square + 2 * state.random_wait.mean * as_follower.mean});
         const Ratio share = unloaded_->turn_shares[i];
-        const Moments tailing = channels_[turn.to].overhang.then(state.tailing_wait).then(as_follower);
-        ahead[turn.from].leader.add(turn.fan_out * share, fresh);
-        ahead[turn.from].follower.add(turn.fan_out * share, either(share, tailing, fresh));
+        const Moments back_to_back = channels_[turn.to].overhang.then(state.back_to_back_wait).then(as_follower);
+        ahead[turn.from].leader.add(turn.fan_out * share, at_random);
+        ahead[turn.from].follower.add(turn.fan_out * share, either(share, back_to_back, at_random));
       }
     }
     for (std::size_t i = 0; i < channels_.size(); ++i) {
@@ -486,7 +380,7 @@ class Solver {
     }
   }
 
-  const Unloaded* unloaded_;
+  const UnloadedWorms* unloaded_;
   const FlowGraph* graph_;
   PerSecond rate_;
   std::vector<Moments> lags_;  ///< By channel: of the last flit, as the head flit enters it.
@@ -500,7 +394,7 @@ struct Settled {
   std::vector<Moments> lags{};  ///< Empty unless it is stable and they are long.
 };
 
-Settled settle(const Unloaded& unloaded, PerSecond rate, const std::vector<Moments>& lags = {}) {
+Settled settle(const UnloadedWorms& unloaded, PerSecond rate, const std::vector<Moments>& lags = {}) {
   // A swing past the fixed point can overload a channel too.
   for (const int undamped_rounds : {rounds_before_damping, 0}) {
     Solver solver(unloaded, rate, lags);
@@ -513,7 +407,7 @@ Settled settle(const Unloaded& unloaded, PerSecond rate, const std::vector<Momen
 }
 
 /// Lags block other messages, whose stores then queue more and let fewer lag. So they fade toward the limit.
-std::optional<FlowGraph::Solution> solution_at(const Unloaded& unloaded, PerSecond rate) {
+std::optional<FlowGraph::Solution> solution_at(const UnloadedWorms& unloaded, PerSecond rate) {
   constexpr Ratio resolution = 1e-4;
   const Settled plain = settle(unloaded, rate);
   if (plain.lags.empty()) return plain.solution;
@@ -532,15 +426,10 @@ std::optional<FlowGraph::Solution> solution_at(const Unloaded& unloaded, PerSeco
 
 }  // namespace
 
-double Worms::mean_of(const std::function<double(double)>& function) const {
-  if (!sizes) return function(static_cast<double>(flits - 1));
-  return sizes->mean_of([&](Bytes size) { return function(std::ceil(size / flit_size * (1 - 1e-12)) - 1); });
-}
-
-MessageLatency lone_worms(const FlowGraph& graph, const Worms& worms) { return Unloaded(graph, worms).lone; }
+MessageLatency lone_worms(const FlowGraph& graph, const Worms& worms) { return UnloadedWorms(graph, worms).lone; }
 
 Curve wormhole_model(FlowGraph graph, const Worms& worms, const StoreName& store) {
-  return [unloaded = Unloaded(std::move(graph), worms), store](PerSecond rate) {
+  return [unloaded = UnloadedWorms(std::move(graph), worms), store](PerSecond rate) {
     return unloaded.graph.under_blocking(
         rate, [&](PerSecond at) { return solution_at(unloaded, at); }, unloaded.lone, store);
   };
