@@ -1,14 +1,19 @@
 """Measures the errors from which weft draws the bands round `refined`, as in analytic/bands/bands.cpp."""
 
+import dataclasses
 import math
+import statistics
 from dataclasses import dataclass
 
 from trial import Trial
 
 HELD = 0.98
-"""Of the points that the band is measured on. Others fare worse, and it is to hold 90% of them."""
+"""Of the points that a band is measured on. Others fare worse, and it is to hold 90% of them."""
 LEAST_ERROR = 0.01
 """The runs are no more precise."""
+LEAST_WAITS_ERROR = 0.05
+"""So few members may all happen to fit more closely than the next one will."""
+WIDER_LIMITS = (0, 0.02, 0.04, 0.06, 0.09, 0.12)
 
 
 def quantile(numbers: list[float], share: float) -> float:
@@ -16,63 +21,81 @@ def quantile(numbers: list[float], share: float) -> float:
 
 
 @dataclass(frozen=True)
-class Miss:
-    """By how much a simulated value lies outside of what the error of the limit explains."""
+class MeasuredError:
+    of_value: float
+    of_waits: float
+    lowest_limit: float
+    highest_limit: float
 
-    distance: float
-    value: float
-    waits: float
+
+@dataclass(frozen=True)
+class Point:
+    simulated: float
+    predicted: float
+    idle: float
+    low: float
+    high: float
+    """The last two are the predictions with the limit moved."""
+
+    def width(self, error: MeasuredError) -> float:
+        """Over the prediction, and at most 2."""
+        ends = (self.low, self.high)
+        margins = sum(error.of_value * end + error.of_waits * abs(end - self.idle) for end in ends)
+        return min(2, (self.high - self.low + margins) / self.predicted) if self.high < math.inf else 2
+
+    def nearest(self) -> float:
+        return min(max(self.simulated, self.low), self.high)
+
+    def waits_error(self, of_value: float) -> float:
+        """The least that puts the simulated value into the band."""
+        rest = abs(self.simulated - self.nearest()) - of_value * self.nearest() * (1 + 1e-9)
+        waits = abs(self.nearest() - self.idle)
+        return 0 if rest <= 0 else rest / waits if waits > 0 else math.inf
 
 
-def misses_of(trial: Trial, metric: str, lowest: float, highest: float) -> list[Miss]:
-    loads = trial.simulated.loads
+def points_of(trial: Trial, metric: str, lowest: float, highest: float) -> list[Point]:
+    points = []
     values = trial.predicted.values[metric]
-    idle_load = {"rate": 1e-6 * loads[0], "outstanding": 1}.get(trial.member.along)
-    idles = values if idle_load is None else trial.predict([idle_load] * len(loads)).values[metric]
-
-    def if_limit_were(factor: float) -> list[float]:
-        moved = values if factor == 1 else trial.predict([load / factor for load in loads]).values[metric]
-        return [idle + (value - idle) * factor for idle, value in zip(idles, moved)]
-
-    misses = []
-    for real, value, idle, low, high in zip(trial.simulated.values[metric], values, idles, if_limit_were(highest),
-                                            if_limit_were(lowest)):
-        nearest = min(max(real, min(value, low)), max(value, high))
-        if 0 < real < math.inf and 0 < nearest < math.inf:
-            misses.append(Miss(abs(real - nearest), nearest, abs(nearest - idle)))
-    return misses
+    for load, real, value in zip(trial.simulated.loads, trial.simulated.values[metric], values):
+        idle = values[0] if trial.member.along == "outstanding" else value
+        low = high = value
+        if trial.member.along == "rate":
+            idle = trial.curve[metric][0][1]
+            moved = [value if factor == 1 else idle + (trial.value_at(metric, load / factor) - idle) * factor
+                     for factor in (highest, lowest)]
+            low, high = min(value, moved[0]), max(value, moved[1])
+        if 0 < real < math.inf and 0 < low < math.inf:
+            points.append(Point(real, value, idle, low, high))
+    return points
 
 
-def narrowest_errors(misses: list[Miss]) -> tuple[float, float]:
-    """Of the value and of the waits. Of all pairs that hold enough points, it is that with the least mean width."""
-
-    def of_waits(of_value: float) -> float:
-        rests = [(miss.distance - of_value * miss.value * (1 + 1e-9), miss.waits) for miss in misses]
-        return quantile([0 if rest <= 0 else rest / waits if waits > 0 else math.inf for rest, waits in rests], HELD)
-
-    def width(errors: tuple[float, float]) -> float:
-        return errors[0] + errors[1] * sum(miss.waits / miss.value for miss in misses) / len(misses)
-
-    candidates = {max(LEAST_ERROR, miss.distance / miss.value) for miss in misses}
-    return min((pair for each in sorted(candidates) if (pair := (each, of_waits(each)))[1] < math.inf), key=width)
-
-
-def rows_of(kind: str, trials: list[Trial]) -> list[str]:
+def narrowest_error(trials: list[Trial], metric: str) -> MeasuredError | None:
+    """Of all that hold enough points and the measured limits, it is that with the least geometric mean of the widths."""
     limits = [trial.simulated.limit / trial.predicted.limit for trial in trials
               if trial.simulated.limit and trial.predicted.limit < math.inf]
-    lowest, highest = min(1, quantile(limits or [1], 0.05)), max(1, quantile(limits or [1], 0.95))
-    lowest, highest = round(lowest, 3), round(highest, 3)
-    rows = []
-    for metric in trials[0].member.metrics:
-        if misses := [miss for trial in trials for miss in misses_of(trial, metric, lowest, highest)]:
-            of_value, of_waits = (math.ceil(1000 * error) / 1000 for error in narrowest_errors(misses))
-            rows.append(f'{{"{kind}", "{metric}", {of_value}, {of_waits}, {lowest}, {highest}}},')
-    return rows
+    wider = WIDER_LIMITS if limits else (0,)
+    ranges = [(min(1, quantile(limits or [1], 0.05)) - down, max(1, quantile(limits or [1], 0.95)) + up)
+              for down in wider for up in wider]
+    least = LEAST_WAITS_ERROR if trials[0].member.along in ("rate", "outstanding") else 0
+    widths = {}
+    for lowest, highest in ranges:
+        points = [point for trial in trials for point in points_of(trial, metric, lowest, highest)]
+        for of_value in sorted({max(LEAST_ERROR, abs(point.simulated / point.nearest() - 1)) for point in points}):
+            of_waits = max(least, quantile([point.waits_error(of_value) for point in points], HELD))
+            if of_waits < math.inf:
+                error = MeasuredError(of_value, of_waits, lowest, highest)
+                widths[error] = statistics.mean(math.log(point.width(error)) for point in points
+                                                if point.predicted < math.inf)
+    return min(widths, key=lambda error: widths[error], default=None)
 
 
 def measured_errors(trials: list[Trial], seed: int, each: int) -> str:
     """The text of analytic/bands/measured_errors.inc."""
     lines = [f"// Written by scripts/model_errors.py --seed {seed} --each {each} --write-bands."]
     for kind in sorted({trial.predicted.band for trial in trials} - {""}):
-        lines += rows_of(kind, [trial for trial in trials if trial.predicted.band == kind])
+        members = [trial for trial in trials if trial.predicted.band == kind]
+        for metric in members[0].member.metrics:
+            if error := narrowest_error(members, metric):
+                numbers = ", ".join(f"{number:.3f}" for number in dataclasses.astuple(error))
+                lines.append(f'{{"{kind}", "{metric}", {numbers}}},')
     return "\n".join(lines) + "\n"

@@ -106,6 +106,13 @@ def uneven_hops(draw: random.Random) -> Member:
     return member
 
 
+def slow_first_hops(draw: random.Random) -> Member:
+    """A node's hop takes up to 20 times as long as those behind its concentrator."""
+    member = plain(draw, "wormhole-clusters")
+    member.keys["outer.network_latency"] = round((1.3 * 15 ** draw.random() - 1) * 2 * 256 / 500e6, 12)
+    return member
+
+
 def failed_links(draw: random.Random) -> Member:
     rule = draw.choice(["store-and-forward", "cut-through", "router"])
     member = plain(draw, rule, ("fat-tree", "hyperx", "torus"))
@@ -235,6 +242,7 @@ KINDS: dict[str, Callable[[random.Random], Member]] = {base: of_base(base) for b
     "bursts": bursts,
     "small buffers": small_buffers,
     "uneven hops": uneven_hops,
+    "slow first hops": slow_first_hops,
     "failed links": failed_links,
     "mixed sizes": mixed_sizes,
     "long messages": long_messages,

@@ -2,6 +2,7 @@
 
 import csv
 import dataclasses
+import functools
 import itertools
 import json
 import math
@@ -12,7 +13,7 @@ from pathlib import Path
 from population import Keys, Member
 
 SHARES = (0.25, 0.5, 0.75, 0.9)
-STEPS = 25
+CURVE_SHARES = (1e-6, 0.2, 0.3, 0.4, 0.5, 0.6, 0.66, 0.72, 0.77, 0.82, 0.86, 0.9, 0.93, 0.96, 0.98, 0.999)
 COSTLY_KINDS = {"long messages": 5, "request-reply": 4}
 """Their runs have so many times fewer samples."""
 
@@ -130,20 +131,30 @@ class Trial:
     def limit_error(self) -> float | None:
         return 100 * (self.predicted.limit / self.simulated.limit - 1) if self.simulated.limit else None
 
+    @functools.cached_property
+    def curve(self) -> dict[str, list[tuple[float, float]]]:
+        """By metric: the predicted values from next to no load up to the limit, as pairs of a load and a value."""
+        limit = min(self.predicted.limit, 2 * self.simulated.loads[-1])
+        loads = [limit * share for share in CURVE_SHARES]
+        return {name: [*zip(loads, values), (limit, math.inf)] for name, values in self.predict(loads).values.items()}
+
     def load_errors(self) -> list[float | None]:
         """By load, in percent: how much more load the model needs to give the simulated value."""
-        if not self.simulated.loads:
-            return []
-        limit = min(self.predicted.limit, 2 * self.simulated.loads[-1])
-        loads = [limit * step / STEPS for step in range(1, STEPS)]
-        curve = [*zip(self.predict(loads).values[self.member.metrics[0]], loads), (math.inf, limit)]
+        metric = self.member.metrics[0]
 
         def load_for(value: float) -> float:
-            for (low, before), (high, after) in itertools.pairwise(curve):
+            for (before, low), (after, high) in itertools.pairwise(self.curve[metric]):
                 if low <= value < high:
                     # The inverse of a latency is nearer to a straight line.
                     return before + (after - before) * (1 / low - 1 / value) / (1 / low - 1 / high)
             return 0
 
-        pairs = zip(self.simulated.loads, self.simulated.values[self.member.metrics[0]])
+        pairs = zip(self.simulated.loads, self.simulated.values.get(metric, []))
         return [100 * (load_for(value) / load - 1) if value < math.inf else None for load, value in pairs]
+
+    def value_at(self, metric: str, load: float) -> float:
+        """From the curve."""
+        for (before, low), (after, high) in itertools.pairwise(self.curve[metric]):
+            if before <= load < after and high < math.inf:
+                return low + (high - low) * (load - before) / (after - before)
+        return math.inf

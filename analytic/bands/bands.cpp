@@ -65,7 +65,7 @@ class BandedCurve {
     Ratio limit_error = 0;
     for (const MeasuredError& error : measured_errors) {
       if (error.kind != coverage_.kind || !prediction.metrics.contains(error.metric)) continue;
-      limit_error = std::max(1 - error.lowest_limit, error.highest_limit - 1);
+      limit_error = std::max({limit_error, 1 - error.lowest_limit, error.highest_limit - 1});
       const double value = value_at(load, error.metric);
       const double idle =
           coverage_.idle == Coverage::Idle::none

@@ -20,6 +20,7 @@ constexpr std::size_t most_hosts = 1024;
 constexpr std::size_t most_hosts_under_workloads = 128;
 constexpr std::size_t most_cluster_nodes = 1024;
 constexpr double widest_hop_ratio = 21;
+constexpr double nearly_even = 1.2;
 /// Of the mean square of the sizes to their squared mean.
 constexpr double widest_spread_of_sizes = 7;
 constexpr std::uint32_t many_virtual_channels = 4;
@@ -149,6 +150,10 @@ Coverage coverage_of(const wormhole_clusters::Parameters& parameters, const Fabr
   Traits traits;
   add_cluster_traffic(traits, parameters.shape, parameters.traffic);
   add_hops(traits, fabric, parameters.flit_size);
+  const NetworkSpeeds& outer = parameters.outer;
+  const Seconds sending = parameters.flit_size / outer.bandwidth;
+  traits.own_kind_if(sending + outer.node_link_latency() > nearly_even * (sending + outer.switch_latency),
+                     "slow first hops");
   return traits.coverage("wormhole-clusters");
 }
 

@@ -68,7 +68,7 @@ TEST_CASE("each system's defaults have a band round their headline metric") {
 
 TEST_CASE("bands are the last columns of results.csv, and the report draws them") {
   const Workspace folder;
-  REQUIRE(folder.command("predict", at_shares(worms_on_a_mesh, {0.3, 0.6, 0.9})).status == 0);
+  REQUIRE(folder.command("predict", at_shares(worms_on_a_mesh, {0.3, 0.6, 0.9})).exit_status == 0);
   CHECK_THAT(folder.read("out/results.csv"), has(",verdict,note,predicted_low,predicted_high\n"));
   CHECK_THAT(folder.read("out/report.html"), has(R"(class="band")") && has("error as measured"));
   CHECK_THAT(folder.read("out/plots/latency.gp"), has("filledcurves"));

@@ -210,6 +210,14 @@ TEST_CASE("short spans are repeated until their reshuffles show") {
   CHECK(agree(point.interval("reshuffle_rate"), *point.predicted("refined", "reshuffle_rate")));
 }
 
+TEST_CASE("the chain stays in the cycle of sizes that the table falls into from its start") {
+  // The table goes between 56 and 44 machines. The cycle between 58 and 46, at 6.3e-4 /s, is out of any run's reach.
+  const Results results = predict(
+      "system: dynamic-table\nparameters: {churn: birth-death, machines: 100, mean_up: 600 s, mean_down: 300 s, "
+      "fraction: 0.8}");
+  CHECK_THAT(results.points[0].predicted("refined", "reshuffle_rate").value(), WithinRel(3.81e-4, 0.01));
+}
+
 TEST_CASE("reshuffles that were never seen have an upper bound, unless there can be none") {
   const std::string parameters = GENERATE("duration: 1 ms", "churn: birth-death, fraction: 0.3");
   const PointResult point = run(scenario(parameters, "run: {max_samples: 2e4}")).points[0];

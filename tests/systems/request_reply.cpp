@@ -74,6 +74,20 @@ TEST_CASE("requests with no limit saturate at the rate that fills a link or a se
   statuses(", service_time: 10 us, service_slots: 2", "[1.4e5, 2.1e5]");
 }
 
+TEST_CASE("a server that is busier than any link is named as the bottleneck") {
+  const std::string load = GENERATE("outstanding: 8", "outstanding: unlimited, rate: 80 k/s");
+  const PointResult point =
+      run(requests(pair_of_hosts + "service_time: 10 us, service_slots: 1, " + load, "run: {samples: 5000}"))
+          .points.at(0);
+  CHECK_THAT(point.table(simulation, tables::bottleneck).at(0).item, has("the service at"));
+}
+
+TEST_CASE("a round trip that one open request already misses is never met") {
+  const Results results = Workspace().saturate(requests(pair_of_hosts + "service_time: 10 us, outstanding: 4"),
+                                               {"--until", "round_trip=1us"});
+  CHECK_THAT(results.points.at(0).estimate("saturation")->note, has("never met for outstanding from 1 to 4"));
+}
+
 TEST_CASE("keys of open traffic are refused beside requests") {
   CHECK_THAT(Workspace().command("check", requests(pair_of_hosts + "load: 0.5")).errors,
              has("`outstanding` and `think_time`"));

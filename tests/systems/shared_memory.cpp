@@ -219,6 +219,20 @@ TEST_CASE("the canneal trace gives the course's counts") {
   }
 }
 
+TEST_CASE("with a trace, private accesses hit as hit_ratio says in the simulation and in the models") {
+  const Workspace folder;
+  std::string trace;
+  for (int line = 0; line < 400; ++line) trace += fmt::format("{} r {:x}\n", line % 4, line * 4096);
+  folder.write("misses.trace", trace);
+  const Results results = folder.run(
+      "system: shared-memory\nparameters: {nodes: 4, workload: trace, trace: misses.trace, order: file}\nsweep: "
+      "{hit_ratio: [0.5, 0.95]}");
+  for (const PointResult& point : results.points)
+    CHECK_THAT(point.predicted("refined", "mips").value(),
+               WithinRel(4 / (0.8 * 2e-3 + 0.2 * (0.01 + 1 - std::get<double>(point.coordinates[0]))), 0.3));
+  CHECK(results.points[1].interval("mips")->value > 5 * results.points[0].interval("mips")->value);
+}
+
 TEST_CASE("a memory trace reads the same however it was saved") {
   const Workspace here;
   here.write("t.txt", GENERATE("0 w a0\n1 r A8\n1 w a0\n",
