@@ -406,21 +406,27 @@ Settled settle(const UnloadedWorms& unloaded, PerSecond rate, const std::vector<
   return {};
 }
 
-/// Lags block other messages, whose stores then queue more and let fewer lag. So they fade toward the limit.
+/// Lags block other messages, whose stores then queue more and let fewer lag. Every store loses the same idle time for
+/// each message, so the lags of the busiest fade toward the limit, and those of the others stay.
 std::optional<FlowGraph::Solution> solution_at(const UnloadedWorms& unloaded, PerSecond rate) {
   constexpr Ratio resolution = 1e-4;
   const Settled plain = settle(unloaded, rate);
   if (plain.lags.empty()) return plain.solution;
-  const auto with_share = [&](Ratio share) {
+  std::vector<double> idle_times;
+  for (std::size_t i = 0; i < plain.lags.size(); ++i)
+    idle_times.push_back(unloaded.lags[i] > 0 ? (1 - plain.solution->loads[i]) / unloaded.graph.orbits[i].flow.total()
+                                              : infinity);
+  const auto busiest = static_cast<std::size_t>(std::ranges::min_element(idle_times) - idle_times.begin());
+  const auto with_share = [&](Ratio of_busiest) {
     std::vector<Moments> lags;
-    for (const Moments& lag : plain.lags) lags.push_back(either(share, lag, {}));
+    for (std::size_t i = 0; i < plain.lags.size(); ++i)
+      lags.push_back(either((1 - of_busiest) * idle_times[busiest] / idle_times[i], {}, plain.lags[i]));
     return settle(unloaded, rate, lags);
   };
-  const auto at_stores = [](const std::vector<Moments>& lags) {
-    return std::transform_reduce(lags.begin(), lags.end(), 0.0, std::plus{},
-                                 [](const Moments& lag) { return lag.mean; });
+  const auto excess = [&](Ratio share) {
+    const std::vector<Moments> lags = with_share(share).lags;
+    return lags.empty() ? -1 : lags[busiest].mean - share * plain.lags[busiest].mean;
   };
-  const auto excess = [&](Ratio share) { return at_stores(with_share(share).lags) - share * at_stores(plain.lags); };
   return with_share(bracket_of_root(excess, 0, 1, resolution).first).solution;
 }
 
