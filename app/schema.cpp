@@ -46,17 +46,20 @@ Json sweep_schema(const Parameter& parameter) {
   return any_of({value, list_of(value), range, {{"const", "auto"}}});
 }
 
-/// A group's keys may be nested or dotted.
+/// A group's keys may be nested or dotted, at each dot.
+void add_key(Json& keys, const std::string& key, const Json& schema) {
+  keys[key] = schema;
+  for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1))
+    add_key(keys.emplace(key.substr(0, dot), closed_object()).first.value()["properties"], key.substr(dot + 1), schema);
+}
+
 Json keys_schema(const Declarations& parameters, Json (*schema_of)(const Parameter&)) {
   Json keys = Json::object();
   for (const Parameter& parameter : parameters) {
     Json schema = schema_of(parameter);
     schema["description"] = fmt::format("{}. Takes {}.", parameter.help, parameter.expected());
     if (!parameter.preset.empty()) schema["default"] = parameter.preset;
-    keys[parameter.key] = schema;
-    if (const std::size_t dot = parameter.key.find('.'); dot != std::string::npos)
-      keys.emplace(parameter.key.substr(0, dot), closed_object())
-          .first.value()["properties"][parameter.key.substr(dot + 1)] = schema;
+    add_key(keys, parameter.key, schema);
   }
   Json schema = closed_object(keys);
   if (keys.contains("workload")) schema["patternProperties"][fmt::format(R"(^{}(\.|$))", jobs_key)] = Json::object();

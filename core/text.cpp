@@ -41,9 +41,11 @@ std::string did_you_mean(std::string_view given, const std::vector<std::string>&
   const auto distance = [&](std::string_view name) {
     // A nested key may be typed without its group, and any name cut short or with a word added.
     if (std::min(typed.size(), name.size()) > 3 && name.starts_with(typed)) return std::size_t{1};
+    if (name.ends_with('.' + typed) && typed.find('.') != std::string::npos) return std::size_t{1};
     const std::size_t edits =
         std::min(edit_distance(typed, name), edit_distance(typed, name.substr(name.rfind('.') + 1)) + 1);
-    const bool holds_it = name.find(typed) != std::string::npos || typed.find(name) != std::string::npos;
+    const std::size_t past_group = name.find('.') == std::string_view::npos ? typed.rfind('.') + 1 : 0;
+    const bool holds_it = name.find(typed) != std::string::npos || typed.find(name, past_group) != std::string::npos;
     return holds_it && std::min(typed.size(), name.size()) > 3 ? std::min<std::size_t>(edits, 2) : edits;
   };
   const auto nearest = std::ranges::min_element(known, {}, distance);

@@ -77,8 +77,8 @@ std::string margins_in_words(const std::vector<Ratio>& by_family) {
   const std::size_t distrusted = std::erase(trusted, infinity);
   if (trusted.empty()) return "it was not trusted";
   const auto [least, most] = std::ranges::minmax(trusted);
-  if (by_family.size() == 1) return fmt::format("it had a margin of {:.0f}%", 100 * least);
-  return fmt::format("it had a margin of {:.0f}%{} in {} of the {} families compared", 100 * least,
+  if (by_family.size() == 1) return fmt::format("beyond any band it had a margin of {:.0f}%", 100 * least);
+  return fmt::format("beyond any band it had a margin of {:.0f}%{} in {} of the {} families compared", 100 * least,
                      most > least ? fmt::format(" to {:.0f}%", 100 * most) : "",
                      distrusted == 0 ? "each" : std::to_string(trusted.size()), by_family.size());
 }
@@ -86,7 +86,7 @@ std::string margins_in_words(const std::vector<Ratio>& by_family) {
 std::string trust_in(const DesignSearch::Margin& found) {
   const std::string error =
       std::isinf(found.largest_error) ? "far" : fmt::format("at most {:.1f}%", 100 * found.largest_error);
-  return fmt::format("The model {} was {} off on {} in {} comparison{}, so {}.", found.model, error, found.metric,
+  return fmt::format("The model {} was {} off on {} in {} comparison{}, and {}.", found.model, error, found.metric,
                      found.compared, found.compared == 1 ? "" : "s", margins_in_words(found.by_family));
 }
 

@@ -231,7 +231,8 @@ std::string Figures::caption_of(const Metric& metric, bool has_model) const {
         x_.categories.empty() ? " The lines without large markers are models." : " The hollow markers are models.";
   const auto has_band = [&](const PointResult& point) { return point.band("refined", metric.name).has_value(); };
   if (draws("refined", metric.name) && std::ranges::any_of(results_->points, has_band))
-    caption += " The band round refined is its error as measured on other points of this kind.";
+    caption +=
+        " The band round refined is its error as measured on other points of this kind, and is to hold 9 values in 10.";
   return caption;
 }
 
@@ -424,7 +425,7 @@ std::vector<Plot> Figures::errors_against_measured(const Metric& metric) const {
   for (const Panel& part : parts_) {
     Plot& plot = plots.emplace_back(blank(
         metric.name + "-against-measured", part, {"error of " + metric.name, Unit::ratio},
-        fmt::format("Each value less the measured one, over the measured one. The band is the tolerance of {:g}%.",
+        fmt::format("Each value less the measured one, over the measured one. The shading is the tolerance of {:g}%.",
                     100 * results_->validation.tolerance)));
     plot.band = results_->validation.tolerance;
     Legend legend(plot, part, has_one_curve());
@@ -445,7 +446,7 @@ std::vector<Plot> Figures::errors(const Metric& metric) const {
     Plot& plot = plots.emplace_back(blank(
         metric.name + "-error", part, {"error of " + metric.name, Unit::ratio},
         fmt::format(
-            "Each model's value less the simulated one, over the simulated one. The band is the tolerance of {:g}%.",
+            "Each model's value less the simulated one, over the simulated one. The shading is the tolerance of {:g}%.",
             100 * results_->validation.tolerance)));
     plot.band = results_->validation.tolerance;
     plot.note = caveat(*results_, metric.name);

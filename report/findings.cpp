@@ -25,8 +25,9 @@ std::vector<std::string> limits_by_source(const Results& results, const PointRes
     limits.push_back(bracket.in_words(results.load_unit) + " by simulation");
   for (const std::string& source : results.sources())
     for (const Detail& limit : point.table(source, tables::saturation))
-      limits.push_back(fmt::format("{} by {}{}", format_quantity(limit.value, results.load_unit), source,
-                                   point.table(source, counted_table).empty() ? "" : " (counted)"));
+      if (limit.quantity == "limit")
+        limits.push_back(fmt::format("{} by {}{}", format_quantity(limit.value, results.load_unit), source,
+                                     point.table(source, counted_table).empty() ? "" : " (counted)"));
   return limits;
 }
 

@@ -15,6 +15,17 @@ namespace {
 constexpr std::size_t most_table_rows = 200;
 constexpr std::size_t most_remarks = 12;
 
+bool has_bands(const Results& results, const std::string& model, const Metric& metric) {
+  return std::ranges::any_of(results.points,
+                             [&](const PointResult& point) { return point.band(model, metric.name).has_value(); });
+}
+
+std::string band_in_words(const std::optional<Band>& band, Unit unit) {
+  if (!band) return "";
+  return fmt::format("{} to {}", format_quantity(band->low, unit, 3),
+                     std::isinf(band->high) ? "saturated" : format_quantity(band->high, unit, 3));
+}
+
 void add_model_cells(std::vector<std::string>& row, const Results& results, const PointResult& point,
                      const std::string& model, const Metric& metric, bool simulated) {
   const auto value = point.predicted(model, metric.name);
@@ -22,7 +33,10 @@ void add_model_cells(std::vector<std::string>& row, const Results& results, cons
     row.emplace_back("none");
   else
     row.push_back(std::isinf(*value) ? "saturated" : format_quantity(*value, metric.unit, simulated ? 4 : 6));
-  if (!simulated) return;
+  if (!simulated) {
+    if (has_bands(results, model, metric)) row.push_back(band_in_words(point.band(model, metric.name), metric.unit));
+    return;
+  }
   const Comparison comparison = compare(results, point, model, metric.name);
   row.push_back(comparison.error ? format_error(comparison.error->value) : "");
   row.emplace_back(comparison.verdict ? name_of(*comparison.verdict) : "");
@@ -112,6 +126,7 @@ Table comparison_table(const Results& results, const Metric& metric) {
   for (const std::string& model : models) {
     table.header.push_back(model);
     if (simulated) table.header.insert(table.header.end(), {"error", "verdict"});
+    if (!simulated && has_bands(results, model, metric)) table.header.emplace_back("measured band");
   }
   if (std::ranges::any_of(results.points, [](const PointResult& point) { return !chosen_at(point).empty(); }))
     table.header.emplace_back(tables::algorithm);

@@ -78,7 +78,9 @@ class BandedCurve {
       const auto margin = [&](double of) { return error.of_value * of + error.of_waits * std::abs(of - idle); };
       const double low = std::min(value, if_limit_were(error.highest_limit));
       const double high = std::max(value, if_limit_were(error.lowest_limit));
-      if (!std::isfinite(low)) continue;
+      const bool overfills_link =
+          std::isinf(value) && value_at(load / error.highest_limit, "max_utilisation") * error.highest_limit >= 1;
+      if (!std::isfinite(low) || overfills_link) continue;
       prediction.bands[std::string(error.metric)] = {std::max(0.0, low - margin(low)),
                                                      std::isfinite(high) ? high + margin(high) : infinity};
     }

@@ -32,19 +32,22 @@ class Traits {
     if (applies && unmeasured_.empty()) unmeasured_ = std::move(what);
   }
   /// Each was measured as a kind of its own, and none together with another.
-  void own_kind_if(bool applies, std::string kind) {
-    if (applies) kinds_.push_back(std::move(kind));
+  void own_kind_if(bool applies, const std::string& kind, const std::string& in_keys = "") {
+    if (!applies) return;
+    kinds_.push_back(kind);
+    descriptions_.push_back(in_keys.empty() ? kind : in_keys);
   }
 
   [[nodiscard]] Coverage coverage(const std::string& plain_kind, Coverage::Idle idle = Coverage::Idle::no_load) const {
     if (!unmeasured_.empty()) return {.unmeasured = unmeasured_};
-    if (kinds_.size() > 1) return {.unmeasured = fmt::format("with {} together", listed(kinds_, "and"))};
+    if (kinds_.size() > 1) return {.unmeasured = fmt::format("with {} together", listed(descriptions_, "and"))};
     return {.kind = kinds_.empty() ? plain_kind : kinds_.front(), .idle = idle};
   }
 
  private:
   std::string unmeasured_;
   std::vector<std::string> kinds_;
+  std::vector<std::string> descriptions_;
 };
 
 bool is_random(Pattern pattern) {
@@ -106,10 +109,11 @@ Coverage of_traffic(const network::Parameters& parameters, const Fabric& fabric)
   traits.unmeasured_if(spread > widest_spread_of_sizes, "with sizes that vary so widely");
   traits.own_kind_if(sizes.varies(), "mixed sizes");
   traits.own_kind_if(parameters.traffic.arrivals == Arrivals::bursty, "bursts");
-  traits.own_kind_if(!sizes.varies() && has_long_messages(parameters, fabric), "long messages");
+  traits.own_kind_if(!sizes.varies() && has_long_messages(parameters, fabric), "long messages",
+                     "a `message_size` above the buffers");
   traits.own_kind_if(
       parameters.switching->name == "router" && network::virtual_channels(parameters, fabric) < many_virtual_channels,
-      "few virtual channels");
+      "few virtual channels", fmt::format("fewer than {} `virtual_channels`", many_virtual_channels));
   traits.own_kind_if(!is_random(pattern), "regular permutations");
   return traits.coverage(parameters.switching->name);
 }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <numeric>
 
+#include "analytic/rules/rule_models.hpp"
 #include "analytic/theory/bisection.hpp"
 #include "platforms/systems/network.hpp"
 
@@ -35,6 +36,18 @@ Ratio share_that_stays_spaced(const MessageMix& mix) {
   return mix.mean_of(ahead_of_any) / mix.mean_of([](const MessageMix::Kind& kind) { return kind.size * kind.size; });
 }
 
+/// At light load, a stored message waits at the next link for what the one before it is longer, if it has queued behind
+/// that one, and for a part of that if it has just missed it. This is that wait over the one in an independent queue.
+double wait_in_convoys(const MessageMix& mix) {
+  const auto behind = [&](const MessageMix::Kind& first) {
+    return mix.mean_of([&](const MessageMix::Kind& second) {
+      const Bytes longer = std::max(0.0, first.size - second.size);
+      return 2 * first.size * longer + longer * longer;
+    });
+  };
+  return mix.mean_of(behind) / mix.mean_of([](const MessageMix::Kind& kind) { return kind.size * kind.size; });
+}
+
 /// Its kinds grow rarer toward the largest sizes, as those cause most of the waits.
 MessageMix mix_of(const MessageSizes& sizes) {
   constexpr int kinds = 256;
@@ -52,8 +65,8 @@ double latency_or_infinity(const Prediction& prediction) {
 
 }  // namespace
 
-MixedMessages::MixedMessages(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic,
-                             const MessageMix& mix) {
+MixedMessages::MixedMessages(const Parameters& parameters, const Fabric& fabric, Traffic traffic, const MessageMix& mix)
+    : has_bursts_(traffic.bursts.has_value()) {
   const auto padded = [&](const MessageMix::Kind& kind) { return parameters.padded(kind.size); };
   const Bytes mean = mix.mean_of(padded);
   // The size of the message that a random byte is in.
@@ -61,6 +74,7 @@ MixedMessages::MixedMessages(const Parameters& parameters, const Fabric& fabric,
   const Bytes flit = parameters.largest_flit;
   const Bytes size = parameters.has_flits() ? std::max(1.0, std::round(of_byte / flit)) * flit : of_byte;
   Parameters stand_in = with_size(parameters, size);
+  if (traffic.bursts) traffic.bursts->messages *= mean / size;
   // Where the pieces of messages take turns, each message waits once for each of its pieces.
   const SwitchingKind::Piece piece = parameters.switching->piece;
   const auto packets = [&](Bytes bytes) { return std::ceil(bytes / parameters.packet_size); };
@@ -81,7 +95,12 @@ MixedMessages::MixedMessages(const Parameters& parameters, const Fabric& fabric,
   } else {
     const Ratio spaced = piece == SwitchingKind::Piece::stored_message ? share_that_stays_spaced(mix) : 1;
     add_part(spaced, refined_traffic(stand_in, fabric, traffic), capacity);
-    if (spaced < 1) add_part(1 - spaced, independent_links(stand_in, fabric, traffic), capacity);
+    if (spaced < 1 && refusal_.empty()) {
+      add_part(1 - spaced, independent_links(stand_in, fabric, traffic), capacity);
+      parts_.front().weight_of_bursts = 1;
+      parts_.back().gain_at_light_load = wait_in_convoys(mix) - (1 - spaced);
+      parts_.front().gain_at_light_load = -parts_.back().gain_at_light_load;
+    }
   }
   limit_ = efficiency_ * capacity * size / mean;
 }
@@ -96,7 +115,7 @@ void MixedMessages::add_part(Ratio weight, const Curve& curve, PerSecond capacit
     return std::isfinite(latency_or_infinity(curve(share * capacity))) ? 1 : 0;
   };
   const Ratio efficiency = bracket_of_root(is_stable, 0, 1, 1e-3).first;
-  parts_.push_back({weight, curve, idle.metrics.at("latency"), efficiency * capacity});
+  parts_.push_back({weight, curve, idle.metrics.at("latency"), efficiency * capacity, weight});
   efficiency_ += weight * efficiency;
 }
 
@@ -120,22 +139,35 @@ const MixedMessages::Waits& MixedMessages::waits_at(std::size_t step) const {
   const auto [entry, is_new] = known_.try_emplace(step, Waits{0, 0});
   Waits& sum = entry->second;
   if (!is_new) return sum;
-  for (const auto& [weight, curve, lone, limit] : parts_) {
-    Prediction prediction = curve(static_cast<double>(step) / steps_to_limit * limit);
-    // The model of shared links leaves all its waits to the end.
-    if (const auto finish = prediction.finish; finish && latency_or_infinity(prediction) <= lone) finish(prediction);
-    const Seconds latency = latency_or_infinity(prediction);
-    if (std::isinf(latency)) return sum = {infinity, infinity};
-    const auto at_source = prediction.metrics.find("source_wait");
-    const Seconds source = at_source == prediction.metrics.end() ? 0 : at_source->second;
-    sum.source += weight * wait_scale_ * source;
-    sum.on_the_way += weight * wait_scale_ * std::max(0.0, latency - lone - source);
+  const Ratio share = static_cast<double>(step) / steps_to_limit;
+  for (const Part& part : parts_) {
+    Prediction prediction = part.curve(share * part.limit);
+    const auto finish = prediction.finish;
+    const auto waits_now = [&] {
+      const auto at_source = prediction.metrics.find("source_wait");
+      const Seconds source = at_source == prediction.metrics.end() ? 0 : at_source->second;
+      return Waits{source, std::max(0.0, latency_or_infinity(prediction) - part.lone - source)};
+    };
+    const auto add = [&](double weight, Waits waits) {
+      sum = {sum.source + weight * wait_scale_ * waits.source,
+             sum.on_the_way + weight * wait_scale_ * waits.on_the_way};
+    };
+    if (std::isinf(latency_or_infinity(prediction))) return sum = {infinity, infinity};
+    const Waits steady = waits_now();
+    add(part.weight + part.gain_at_light_load * (1 - share), steady);
+    // The waits for bursts are left to the end, and so are all those of shared links.
+    if (!finish || (!has_bursts_ && steady.total() > 0)) continue;
+    finish(prediction);
+    add(part.weight_of_bursts, {waits_now().source - steady.source, waits_now().on_the_way - steady.on_the_way});
   }
   return sum;
 }
 
-Curve mixed_sizes(const Parameters& parameters, const Fabric& fabric, Traffic traffic) {
-  const MessageMix mix = mix_of(traffic.sizes.value());
+Curve refined_with_sizes(const Parameters& parameters, const Fabric& fabric, const Traffic& given) {
+  if (!given.sizes || !given.sizes->varies() || !kind_named<RuleModels>(parameters.switching->name)->takes_one_size)
+    return refined_traffic(parameters, fabric, given);
+  const MessageMix mix = mix_of(*given.sizes);
+  Traffic traffic = given;
   traffic.sizes.reset();
   const auto model = std::make_shared<MixedMessages>(parameters, fabric, traffic, mix);
   if (!model->refusal().empty()) return no_prediction(model->refusal());

@@ -10,7 +10,7 @@ namespace weft::network {
 class MixedMessages {
  public:
   /// The fabric has its virtual channels. The traffic counts messages of the mean size.
-  MixedMessages(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic, const MessageMix& mix);
+  MixedMessages(const Parameters& parameters, const Fabric& fabric, Traffic traffic, const MessageMix& mix);
 
   /// Why the rule's model says nothing. If it is not empty, nothing else may be asked.
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
@@ -34,6 +34,8 @@ class MixedMessages {
     Curve curve;
     Seconds lone;
     PerSecond limit;
+    Ratio weight_of_bursts;
+    double gain_at_light_load = 0;  ///< Of its weight.
   };
 
   void add_part(Ratio weight, const Curve& curve, PerSecond capacity);
@@ -41,6 +43,7 @@ class MixedMessages {
   /// At one of the shares of the limit between which `waits` interpolates.
   const Waits& waits_at(std::size_t step) const;
 
+  bool has_bursts_;
   std::vector<Part> parts_;
   mutable std::map<std::size_t, Waits> known_;
   std::string refusal_;
@@ -49,8 +52,8 @@ class MixedMessages {
   Ratio efficiency_ = 0;
 };
 
-/// `refined` for traffic whose sizes vary, under a rule whose own model takes one size.
-[[nodiscard]] Curve mixed_sizes(const Parameters& parameters, const Fabric& fabric, Traffic traffic);
+/// `refined_traffic`, or `MixedMessages` where sizes vary and the rule's own model takes one size.
+[[nodiscard]] Curve refined_with_sizes(const Parameters& parameters, const Fabric& fabric, const Traffic& given);
 
 /// The mean latency of a message of this size that meets no other. The parameters are for the workload's sizes.
 [[nodiscard]] Seconds lone_latency(TrafficModel model, Parameters parameters, const Fabric& fabric,

@@ -4,7 +4,6 @@
 
 #include "analytic/messages/cuts.hpp"
 #include "analytic/messages/dependency_cycle.hpp"
-#include "analytic/messages/mixed_messages.hpp"
 #include "analytic/rules/rule_models.hpp"
 #include "analytic/theory/queueing.hpp"
 #include "core/errors.hpp"
@@ -77,7 +76,7 @@ Groundwork groundwork(const Parameters& parameters, const Fabric& fabric, const 
   Groundwork result{FlowGraph(fabric, Lanes(*flows, fabric.channels.size(), by_class), sampled)};
   if (flows->is_rough) {
     result.assumptions.emplace_back(
-        "the channels of a class are taken as equally loaded, but for the narrowest cut, which caps the limit");
+        "the channels of a class are taken as equally loaded but for the narrowest cut, so the limit may be too high");
     if (!parameters.servers.are_built()) result.cut = narrowest_cut(fabric, traffic, *flows);
   }
   if (!parameters.routing->assumption.empty()) result.assumptions.push_back(parameters.routing->assumption);
@@ -134,7 +133,6 @@ Curve refined_traffic(const Parameters& parameters, const Fabric& fabric, const 
   const RuleModels& rule = rule_of(parameters);
   if (const std::string why = rule.refusal != nullptr ? rule.refusal(parameters, traffic) : ""; !why.empty())
     return no_prediction(why);
-  if (rule.takes_one_size && traffic.sizes && traffic.sizes->varies()) return mixed_sizes(parameters, fabric, traffic);
   auto [graph, assumptions, cut] = groundwork(parameters, fabric, traffic, true);
   if (!graph) return no_prediction(too_many_flows);
   Curve curve = rule.refined(parameters, fabric, std::move(*graph));

@@ -13,7 +13,7 @@ using TrafficModel = Curve (*)(const Parameters&, const Fabric&, const Traffic&)
 [[nodiscard]] Curve textbook_traffic(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic);
 /// The same under this traffic.
 [[nodiscard]] Curve independent_links(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic);
-/// The switching rule's own model, on the real routes.
+/// The switching rule's own model, on the real routes. It may take all messages to be of one size.
 [[nodiscard]] Curve refined_traffic(const Parameters& parameters, const Fabric& fabric, const Traffic& traffic);
 
 /// The rate that fills the busiest link. It is 0 if the flows are too many to count.

@@ -291,7 +291,8 @@ class Solver {
   [[nodiscard]] FlowGraph::Solution solution(bool saturated) const {
     FlowGraph::Solution solution{{}, {}, saturated};
     for (const auto& turn : graph_->turns) solution.waits.push_back(saturated ? 0 : wait_at(turn));
-    if (!unloaded_->is_in_order) solution.sharing_at_sources = 2 * unloaded_->exposed / unloaded_->size.mean;
+    if (!unloaded_->is_in_order)
+      solution.sharing_at_sources = 2 * unloaded_->exposed * unloaded_->size.mean / unloaded_->size.square;
     bool spreads_congestion = false;
     for (std::size_t i = 0; i < blocked_.size(); ++i) {
       solution.holding.push_back(sending(i) * graph_->orbits[i].link_flow / graph_->orbits[i].flow.total());

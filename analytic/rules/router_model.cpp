@@ -218,8 +218,9 @@ class Solver {
     const double others = all_vcs_ - 1.0;
     const double lacking = geometric_sum(in_class, others) - geometric_sum(in_class, unloaded_->vcs[turn.to] - 1.0);
     const Ratio own = spaced * turn.link_flow;
-    return std::max(0.0,
-                    load * geometric_sum(load, others) - own * geometric_sum(own, others) - class_rivals * lacking);
+    // Credits pace the packets that outgrow a buffer, so those do not come in busy periods.
+    const double spared = own * geometric_sum(flits_ <= buffer_ ? own : load, others);
+    return std::max(0.0, load * geometric_sum(load, others) - spared - class_rivals * lacking);
   }
 
   /// A header waits for any free virtual channel, and then behind the packets that are still in that one's buffer.

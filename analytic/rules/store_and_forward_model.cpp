@@ -49,6 +49,18 @@ std::vector<Seconds> spacings_of(const FlowGraph& graph, const std::vector<Secon
   return spacings;
 }
 
+/// The M/D/1 wait of a turn's own messages. They have queued among all those of the channel before, so as far as the
+/// two channels' arrivals vary together, they are smoothed as by a queue with that channel's load.
+Seconds wait_done_before(const FlowGraph& graph, const FlowGraph::TurnOrbit& turn, const std::vector<Ratio>& loads,
+                         PerSecond rate, Seconds spacing) {
+  const Ratio own = rate * turn.flow.total() * spacing;
+  if (own == 0) return 0;
+  const Ratio of_input = turn.flow.total() / graph.orbits[turn.from].flow.total();
+  const Ratio together = of_input * graph.share_of_input(turn);
+  return own * spacing / 2 /
+         (1 - std::lerp(own, std::clamp(own / of_input, own, std::max(own, loads[turn.to])), together));
+}
+
 FlowGraph::Solution solve(const FlowGraph& graph, const std::vector<Seconds>& times,
                           const std::vector<Seconds>& spacings, PerSecond rate) {
   FlowGraph::Solution solution{std::vector<Seconds>(graph.turns.size()), times};
@@ -68,7 +80,7 @@ FlowGraph::Solution solve(const FlowGraph& graph, const std::vector<Seconds>& ti
   for (std::size_t i = 0; i < graph.turns.size(); ++i) {
     const auto& turn = graph.turns[i];
     const Ratio share = turn.fan_in * graph.share_of_input(turn);
-    mean_waits[turn.to] -= share * md1_wait(rate * turn.flow.total(), spacings[i]);
+    mean_waits[turn.to] -= share * wait_done_before(graph, turn, solution.loads, rate, spacings[i]);
     mean_spared[turn.to] += share * spared(i);
   }
   for (std::size_t i = 0; i < graph.turns.size(); ++i) {

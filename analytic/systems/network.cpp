@@ -1,5 +1,6 @@
 #include "analytic/systems/network.hpp"
 
+#include "analytic/messages/mixed_messages.hpp"
 #include "analytic/messages/traffic_models.hpp"
 #include "analytic/programs/program_models.hpp"
 #include "analytic/rules/rule_models.hpp"
@@ -67,7 +68,7 @@ std::vector<Model<Parameters>> models() {
            "value analysis, and for a workload that ends the α-β cost",
            by_workload(textbook_traffic, alpha_beta, &WorkloadModels::published)},
           {"refined", "Follows the traffic or the workload along the real routes",
-           by_workload(refined_traffic, along_paths, &WorkloadModels::refined)}};
+           by_workload(refined_with_sizes, along_paths, &WorkloadModels::refined)}};
 }
 
 void check_routes(const Parameters& parameters, const Fabric& fabric) {

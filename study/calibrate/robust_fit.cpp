@@ -138,9 +138,14 @@ std::optional<Values> fit_from_several_starts(std::vector<FittedKey>& keys, cons
   constexpr Ratio low_start = 0.2;
   constexpr double deviations = 3;
   std::vector<FittedKeys> fits{{keys}};
-  for (std::size_t i = 0; i < keys.size(); ++i)
-    if (keys[i].declared->unit == Unit::ratio && keys[i].declared->range.contains(low_start * keys[i].value))
-      fits.emplace_back(FittedKeys{keys}).keys[i].value *= low_start;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (keys[i].declared->unit != Unit::ratio || !keys[i].declared->range.contains(low_start * keys[i].value)) continue;
+    // It is first fitted alone, or a step of all keys could take it back to where it has no effect.
+    std::vector<FittedKey> alone{keys[i]};
+    alone.front().value *= low_start;
+    minimise(alone, log_ratios, soft_absolute_loss);
+    fits.emplace_back(FittedKeys{keys}).keys[i].value = alone.front().value;
+  }
   for (FittedKeys& fit : fits) {
     fit_robustly(fit.keys, log_ratios);
     for (const double ratio : log_ratios(values_of(fit.keys))) fit.loss += cauchy_loss(ratio / usual_log_ratio);

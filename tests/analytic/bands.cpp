@@ -34,13 +34,15 @@ TEST_CASE("a band holds the prediction and the simulated value, and widens towar
   CHECK(width_of(results.points[2]) > 2 * width_of(results.points[0]));
 }
 
-TEST_CASE("a band has no upper end where the limit may have been passed, and no lower one where it surely has") {
-  const Results results = predict(at_shares(worms_on_a_mesh, {0.995, 1.005, 1.5}));
+TEST_CASE("a band has no upper end where the limit may have been passed, and there is none where it surely has") {
+  const Results results = predict(at_shares(worms_on_a_mesh, {0.995, 1.5}));
   CHECK(std::isfinite(results.points[0].predicted("refined", "latency").value()));
   CHECK(results.points[0].band("refined", "latency").value().high == infinity);
-  CHECK(results.points[1].predicted("refined", "latency") == infinity);
-  CHECK(std::isfinite(results.points[1].band("refined", "latency").value().low));
-  CHECK_FALSE(results.points[2].band("refined", "latency"));
+  CHECK_FALSE(results.points[1].band("refined", "latency"));
+  // The band of bursts moves the limit, but here that is a link's capacity.
+  CHECK_FALSE(predict("system: network\nparameters: {topology.kind: fat-tree, traffic.arrivals: bursty, load: 1.02}")
+                  .points[0]
+                  .band("refined", "latency"));
 }
 
 TEST_CASE("outside of what was measured there is no band, and the note says why") {

@@ -72,6 +72,34 @@ TEST_CASE("refined follows two sizes of message under the rules that carry a mes
       WithinAbs(0, 0.05));
 }
 
+TEST_CASE("bursts count as much where sizes hardly vary as where they do not") {
+  const std::string rule = GENERATE("store-and-forward", "router", "cut-through");
+  CAPTURE(rule);
+  const Workspace folder;
+  folder.write("sizes.txt", "1020 0\n1024 1\n");
+  const auto latency_with = [&](const std::string& sizes) {
+    return folder
+        .predict(network_with(
+            "topology: {kind: fat-tree, ports: 4}, load: 0.25, traffic.arrivals: bursty, switching: " + rule + sizes))
+        .points[0]
+        .predicted("refined", "latency")
+        .value();
+  };
+  CHECK_THAT(latency_with(", message_sizes: sizes.txt"), WithinRel(latency_with(", message_size: 1024"), 0.03));
+}
+
+TEST_CASE("small stored messages wait behind a large one at every hop") {
+  const Workspace folder;
+  folder.write("sizes.txt", "100 0\n4000 0.8\n100000 1\n");
+  CHECK_THAT(
+      error_at(0.2, network_with("topology: {kind: fat-tree, ports: 4, levels: 3}, message_sizes: sizes.txt"), folder),
+      WithinAbs(0, 0.1));
+}
+
+TEST_CASE("refined follows stored messages round a long ring") {
+  CHECK_THAT(error_at(0.75, network_with("topology: {kind: torus, size: 32}")), WithinAbs(0, 0.05));
+}
+
 TEST_CASE("a router's limit is that of one pass of matching among backlogged inputs") {
   // Each of 8 inputs asks for 7(1 − (6/7)⁸) = 4.96 outputs, and is granted each with the inverse of that chance.
   const double matched = 1 - std::pow(1 - 1 / 4.96, 4.96);

@@ -26,8 +26,8 @@ TEST_CASE("results are the same for any number of jobs") {
   CHECK(one.read("out/results.csv") == two.read("out/results.csv"));
   CHECK(one.read("out/details.csv") == two.read("out/details.csv"));
   CHECK(one.read("out/results.csv")
-            .starts_with(
-                "point,rate,metric,unit,status,samples,simulated,ci_low,ci_high,model,predicted,error,verdict,note\n"));
+            .starts_with("point,rate,metric,unit,status,samples,simulated,ci_low,ci_high,model,predicted,error,verdict,"
+                         "note,predicted_low,predicted_high\n"));
   two.run(small, {"--seed", "2"});
   CHECK(one.read("out/results.csv") != two.read("out/results.csv"));
 }

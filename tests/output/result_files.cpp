@@ -39,6 +39,10 @@ std::string saved_again(const Path& file, const std::string& form, char separato
   return text;
 }
 
+std::string with_empty_bands(const std::string& rows) {
+  return replaced(replaced(rows, "\n", ",,\n"), ",note,,\n", ",note,predicted_low,predicted_high\n");
+}
+
 }  // namespace
 
 TEST_CASE("stored: two writers and a reader of one folder meet only whole sets") {
@@ -125,8 +129,8 @@ TEST_CASE("stored: folders of format 1 are judged and drawn") {
   make_folder(here, 1, command);
   REQUIRE_THAT(here.read(stored + "/run.json"), has(R"("format": 1,)"));
   REQUIRE(here.weft({"validate", "out", "-o", "judged", "--no-report"}).succeeded());
-  for (const std::string file : {"/results.csv", "/details.csv"})
-    CHECK(here.read("judged" + file) == here.read(stored + file));
+  CHECK(here.read("judged/results.csv") == with_empty_bands(here.read(stored + "/results.csv")));
+  CHECK(here.read("judged/details.csv") == here.read(stored + "/details.csv"));
   CHECK(refusal_in(here / "judged").empty());
   REQUIRE(here.weft({"report", "out"}).succeeded());
   CHECK_THAT(here.read(stored + "/report.html"), has("<figure id=\"" + metric + '"'));
@@ -137,7 +141,7 @@ TEST_CASE("stored: folders of format 2 keep their values, their pictures and the
   copy(source("tests/fixtures/format-2"), here.path(), std::filesystem::copy_options::recursive);
   REQUIRE_THAT(here.read("run/run.json"), has(R"("format": 2,)"));
   REQUIRE(here.weft({"validate", "run", "-o", "judged"}).succeeded());
-  CHECK(here.read("judged/results.csv") == here.read("run/results.csv"));
+  CHECK(here.read("judged/results.csv") == with_empty_bands(here.read("run/results.csv")));
   for (const char* folder : {"run", "judged"}) {
     const Results results = read_results(here / folder);
     // Both ways over 8 links to hosts and 8 between switches. The large tree has four classes of channel.

@@ -118,8 +118,8 @@ TEST_CASE("what weft cannot honour of a configuration is refused by name") {
   const Path file = here.write("a.cfg", "topology = mesh;\nrouting_function = dor;\n");
   for (const std::string setting :
        {"speculative=1", "sw_allocator=wavefront", "vc_allocator=pim(3)", "routing_function=romm", "topology=qtree",
-        "traffic=randperm", "packet_size={1,4}", "use_read_write=1", "injection_process=on_off", "classes=2",
-        "sim_type=batch", "link_failures=3", "buf_size=32", "priority=age", "num_vc=4"})
+        "traffic=randperm", "packet_size={1,4}", "injection_process=on_off", "classes=2", "sim_type=batch",
+        "link_failures=3", "buf_size=32", "priority=age", "num_vc=4"})
     CHECK_THAT(refusal_of([&] { return scenario_from_booksim(file, {setting}); }),
                has(setting.substr(0, setting.find('=')) + ": cannot honour"));
   here.write("a.cfg", "k = 4;\nn = 2\nnum_vcs = 2;");

@@ -67,8 +67,8 @@ TEST_CASE("a search along a key is refused if that is idle, and does not warn of
 
 TEST_CASE("failures that take out no link are refused") {
   const auto [parameters, reason] = GENERATE(table<std::string, std::string>({
-      {"topology: {kind: mesh, size: 4x4}, failures.links: 2%", "2% of 24 links is none"},
-      {"topology: {kind: fat-tree, ports: 4}, failures.links: 0.05", "5% of 8 links is none"},
+      {"topology: {kind: mesh, size: 4x4}, failures.links: 2%", "2% of 24 links between switches is none"},
+      {"topology: {kind: fat-tree, ports: 4}, failures.links: 0.05", "5% of 8 links between switches is none"},
       {"topology: {kind: fat-tree, levels: 1}, failures.links: 10%", "has nothing to take out"},
       {"topology: {kind: mesh, size: 1, hosts_per_switch: 4}, failures.links: 10%", "has nothing to take out"},
       {"topology: {kind: fat-tree, levels: 1}, failures.links: 1", "there are only 0 links"},

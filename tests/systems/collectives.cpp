@@ -126,7 +126,7 @@ TEST_CASE("a collective that cannot run is refused with its key") {
              has("s.yaml:2: collective.algorithm: all-reduce takes ring, halving-doubling"));
   CHECK_THAT(refusal("collective.ranks: 5, collective.groups: 2"), has("gives 10 ranks in all, and there are 8 hosts"));
   CHECK_THAT(refusal("collective.groups: 5"), has("fewer than 2 ranks"));
-  CHECK_THAT(refusal("switching: wormhole"), has("`wormhole` carries only"));
+  CHECK_THAT(refusal("switching: wormhole"), has("`wormhole` carries no workload that ends"));
   CHECK_THAT(refusal("message_size: 1 MB"), has("message_size has no effect"));
 }
 

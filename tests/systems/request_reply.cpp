@@ -85,12 +85,12 @@ TEST_CASE("a server that is busier than any link is named as the bottleneck") {
 TEST_CASE("a round trip that one open request already misses is never met") {
   const Results results = Workspace().saturate(requests(pair_of_hosts + "service_time: 10 us, outstanding: 4"),
                                                {"--until", "round_trip=1us"});
-  CHECK_THAT(results.points.at(0).estimate("saturation")->note, has("never met for outstanding from 1 to 4"));
+  CHECK_THAT(results.points.at(0).estimate("limit")->note, has("never met for outstanding from 1 to 4"));
 }
 
 TEST_CASE("keys of open traffic are refused beside requests") {
   CHECK_THAT(Workspace().command("check", requests(pair_of_hosts + "load: 0.5")).errors,
-             has("`outstanding` and `think_time`"));
+             has("`outstanding` sets the load"));
   CHECK_THAT(Workspace().command("check", "system: network\njobs: {a: {workload: request-reply}}").errors,
              has("jobs.a.workload"));
 }

@@ -104,11 +104,4 @@ TEST_CASE("detail: message refuses a lap that takes no time") {
   CHECK_THAT(ending.output + ending.errors, has("needs a lap that takes time"));
 }
 
-TEST_CASE("detail gets a warning on the mesh") {
-  CHECK_THAT(Workspace()
-                 .command("check", "system: shared-memory\nparameters: {architecture: mesh-numa, detail: message}")
-                 .output,
-             has("detail has no effect") && has("the mesh always passes messages"));
-}
-
 }  // namespace weft
