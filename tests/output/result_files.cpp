@@ -153,7 +153,7 @@ TEST_CASE("stored: folders of format 2 keep their values, their pictures and the
   }
   CHECK_THAT(here.read("judged/report.html"), has("<figure id=\"fabric.2\""));
   REQUIRE(here.weft({"validate", "saturate", "-o", "searched"}).succeeded());
-  CHECK(here.read("searched/results.csv") == here.read("saturate/saturation/results.csv"));
+  CHECK(here.read("searched/results.csv") == with_empty_bands(here.read("saturate/saturation/results.csv")));
 }
 
 TEST_CASE("stored: a search still opens after its numbers are rounded, and a model is joined to it") {
