@@ -70,7 +70,7 @@ def points_of(trial: Trial, metric: str, lowest: float, highest: float) -> list[
 
 
 def narrowest_error(trials: list[Trial], metric: str) -> MeasuredError | None:
-    """Of all that hold enough points and the measured limits, it is that with the least geometric mean of the widths."""
+    """Of all that hold enough points and the measured limits, it is that with the least mean width."""
     limits = [trial.simulated.limit / trial.predicted.limit for trial in trials
               if trial.simulated.limit and trial.predicted.limit < math.inf]
     wider = WIDER_LIMITS if limits else (0,)
@@ -84,9 +84,9 @@ def narrowest_error(trials: list[Trial], metric: str) -> MeasuredError | None:
             of_waits = max(least, quantile([point.waits_error(of_value) for point in points], HELD))
             if of_waits < math.inf:
                 error = MeasuredError(of_value, of_waits, lowest, highest)
-                widths[error] = statistics.mean(math.log(point.width(error)) for point in points
-                                                if point.predicted < math.inf)
-    return min(widths, key=lambda error: widths[error], default=None)
+                finite = (point for point in points if point.predicted < math.inf)
+                widths[error] = statistics.geometric_mean(point.width(error) for point in finite)
+    return min(widths, key=lambda error: widths[error]) if widths else None
 
 
 def measured_errors(trials: list[Trial], seed: int, each: int) -> str:

@@ -20,6 +20,7 @@ Groups = dict[str, list[Trial]]
 Errors = list[float | None]
 
 ROOT = Path(__file__).resolve().parent.parent
+WITHOUT_PERCENTILES = ("flow", "mixed sizes")
 BANDS = ROOT / "analytic" / "bands" / "measured_errors.inc"
 
 
@@ -53,6 +54,8 @@ def print_curves(groups: Groups, load_errors: dict[Trial, Errors]) -> None:
                 ([kind, *of_metric(trials, "latency", SHARES), of_limit(trials),
                   *by_share([load_errors[trial] for trial in trials], SHARES[2:])] for kind, trials in groups.items()))
     metrics = ("latency_p50", "latency_p99")
+    every = [trial for trial in groups["All"] if trial.kind not in WITHOUT_PERCENTILES]
+    groups = {kind: trials for kind, trials in groups.items() if kind not in WITHOUT_PERCENTILES} | {"All": every}
     print_table(["Kind", *(f"`{metric}` at {share:.0%}" for metric in metrics for share in SHARES[1:3])],
                 ([kind, *(cell for metric in metrics for cell in of_metric(trials, metric, SHARES[1:3]))]
                  for kind, trials in groups.items()))
@@ -90,7 +93,7 @@ def band_cells(trials: list[Trial]) -> list[str]:
 
 
 def print_tables(trials: list[Trial], workers: ThreadPoolExecutor) -> None:
-    groups = {kind: [trial for trial in trials if trial.kind == kind] for kind in KINDS}
+    groups = {kind: members for kind in KINDS if (members := [trial for trial in trials if trial.kind == kind])}
     curves = {kind: members for kind, members in groups.items() if members[0].member.metrics[0] == "latency"}
     others = {kind: members for kind, members in groups.items() if kind not in curves}
     curves["All"] = [trial for members in curves.values() for trial in members]
@@ -107,17 +110,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="take another while you work on a model")
     parser.add_argument("--each", type=int, default=16, help="members of each kind")
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS), metavar="KIND")
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "weft")
     parser.add_argument("--folder", type=Path, default=ROOT / "results" / "model-errors")
     parser.add_argument("--write-bands", action="store_true", help="measure the bands anew, and print no tables")
     options = parser.parse_args()
+    if options.write_bands and options.kinds != list(KINDS):
+        parser.error("--write-bands needs all kinds")
 
     def trial(kind: str, number: int) -> Trial:
         folder = options.folder / f"{options.seed}-{kind.replace(' ', '-')}-{number}"
         return Trial(kind, member_of(kind, options.seed, number), options.program, folder)
 
     with ThreadPoolExecutor(os.cpu_count()) as workers:
-        running = [workers.submit(trial, kind, number) for number in range(options.each) for kind in KINDS]
+        running = [workers.submit(trial, kind, number) for number in range(options.each) for kind in options.kinds]
         trials = [each.result() for each in running]
         if options.write_bands:
             BANDS.write_text(measured_errors(trials, options.seed, options.each))

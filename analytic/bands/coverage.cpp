@@ -94,6 +94,8 @@ bool has_long_messages(const network::Parameters& parameters, const Fabric& fabr
   if (parameters.switching->name != "cut-through") return false;
   const Channel& link = fabric.channels.front();
   const CutThroughSettings settings = CutThroughSettings::of(parameters);
+  // Under detours, two packets are enough for one to overtake the other.
+  if (parameters.routing->always_detours) return parameters.message_size > settings.packet_size;
   return parameters.message_size > std::max(4 * settings.packet_size, settings.room(link.bandwidth, link.delay, 1));
 }
 
@@ -110,7 +112,7 @@ Coverage of_traffic(const network::Parameters& parameters, const Fabric& fabric)
   traits.own_kind_if(sizes.varies(), "mixed sizes");
   traits.own_kind_if(parameters.traffic.arrivals == Arrivals::bursty, "bursts");
   traits.own_kind_if(!sizes.varies() && has_long_messages(parameters, fabric), "long messages",
-                     "a `message_size` above the buffers");
+                     "so long a `message_size`");
   traits.own_kind_if(
       parameters.switching->name == "router" && network::virtual_channels(parameters, fabric) < many_virtual_channels,
       "few virtual channels", fmt::format("fewer than {} `virtual_channels`", many_virtual_channels));

@@ -101,7 +101,7 @@ struct FlowGraph {
   std::vector<std::string> groups;
   std::size_t most_hops;
   Flow births;                    ///< In the whole fabric.
-  Seconds time_off_channels = 0;  ///< What a message spends on average on links that the turns leave out.
+  Seconds time_off_channels = 0;  ///< The mean time of a lone message that its turns do not account for.
   RouteSample sample;
   std::optional<Traffic::Bursts> bursts;
 

@@ -378,6 +378,29 @@ Curve cut_through_model(FlowGraph graph, const PacketFabric& fabric) {
 namespace network {
 namespace {
 
+/// Where a message's packets take routes of different lengths: how much later than its last packet it is whole.
+Seconds wait_for_overtaken_packets(const Fabric& fabric, const PacketFabric& packets) {
+  constexpr std::uint64_t pairs = 1024;
+  constexpr double most_packets = 32;
+  const Bytes packet = packets.settings.packet_size;
+  Seconds sum = 0;
+  for (std::uint64_t pair = 0; pair < pairs; ++pair) {
+    const auto host = [&](std::uint64_t end) { return static_cast<NodeId>(mixed(pair, end) % fabric.nodes.size()); };
+    const Bytes size = packets.sizes.quantile((static_cast<double>(pair) + 0.5) / pairs);
+    const auto count = static_cast<std::uint64_t>(std::min(most_packets, packets_in(size, packet)));
+    std::vector<Seconds> arrivals;
+    for (std::uint64_t from_end = 0; from_end < count; ++from_end) {
+      Route route;
+      fabric.routing->extend_by_chance(route, fabric.routing->header_for(host(0), host(1), mixed(pair, from_end + 2)));
+      Seconds& arrival =
+          arrivals.emplace_back(-static_cast<double>(from_end) * packet / fabric.host_bandwidth(host(0)));
+      for (const ChannelId channel : route) arrival += fabric.channels[channel].delay + packets.settings.switch_delay;
+    }
+    sum += std::ranges::max(arrivals) - arrivals.front();
+  }
+  return sum / pairs;
+}
+
 PacketFabric packet_fabric(const Parameters& parameters, const Fabric& fabric) {
   PacketFabric result{CutThroughSettings::of(parameters), sizes_of(parameters), vcs_by_class(parameters, fabric)};
   if (parameters.routing->in_models().chooses == RoutingKind::Choosing::by_packet)
@@ -399,8 +422,13 @@ const Registration<RuleModels> models({
     .name = "cut-through",
     .lone_latency = [](const Parameters& parameters, const Fabric& fabric,
                        FlowGraph& graph) { return lone_messages(graph, packet_fabric(parameters, fabric), false); },
-    .refined = [](const Parameters& parameters, const Fabric& fabric,
-                  FlowGraph graph) { return cut_through_model(std::move(graph), packet_fabric(parameters, fabric)); },
+    .refined =
+        [](const Parameters& parameters, const Fabric& fabric, FlowGraph graph) {
+          const PacketFabric packets = packet_fabric(parameters, fabric);
+          if (!packets.together.empty() && parameters.routing->always_detours)
+            graph.time_off_channels += wait_for_overtaken_packets(fabric, packets);
+          return cut_through_model(std::move(graph), packets);
+        },
     .credit_shares = credit_shares,
     .note_under_contention =
         "channels are shared as under `flow`, and full buffers that hold up other messages make it slower",

@@ -100,6 +100,15 @@ TEST_CASE("refined follows stored messages round a long ring") {
   CHECK_THAT(error_at(0.75, network_with("topology: {kind: torus, size: 32}")), WithinAbs(0, 0.05));
 }
 
+TEST_CASE("a message whose packets take detours of their own arrives with the slowest of them") {
+  CHECK_THAT(
+      error_at(
+          0.05,
+          network_with(
+              "topology: {kind: mesh, size: 5x5}, switching: cut-through, routing: valiant, message_size: 16 KiB")),
+      WithinAbs(0, 0.03));
+}
+
 TEST_CASE("a router's limit is that of one pass of matching among backlogged inputs") {
   // Each of 8 inputs asks for 7(1 − (6/7)⁸) = 4.96 outputs, and is granted each with the inverse of that chance.
   const double matched = 1 - std::pow(1 - 1 / 4.96, 4.96);
