@@ -32,7 +32,8 @@ FlowGraph::Solver ending_as_backlogged(const FlowGraph& graph, FlowGraph::Solver
     };
     return bracket_of_root(is_stable, 0, 1, limit_resolution).second;
   };
-  return [stretch = limit_of(open) / limit_of(backlogged), open = std::move(open)](PerSecond rate) {
+  const double stretch = limit_of(open) / limit_of(backlogged);
+  return [stretch, open = std::move(open)](PerSecond rate) {
     auto solution = open(rate * stretch);
     if (solution)
       for (Seconds& wait : solution->waits) wait /= stretch;

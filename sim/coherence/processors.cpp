@@ -28,6 +28,8 @@ struct Setting {
 class Processor {
  public:
   Processor(const Setting& setting, NodeId node) : setting_(&setting), machine_(setting.machine), node_(node) {}
+  Processor(const Processor&) = delete;
+  Processor& operator=(const Processor&) = delete;
 
   void run_as_actor() {
     while (setting_->program->has_more(node_)) {

@@ -168,7 +168,7 @@ std::optional<Quantities> Screening::with_margins(const Forecast& forecast, cons
 std::vector<DesignSearch::Margin> Screening::margins() const {
   std::vector<DesignSearch::Margin> all;
   for (const auto& [of, record] : records_) {
-    const std::string& model = std::get<std::string>(of);
+    const auto& model = std::get<std::string>(of);
     for (const auto& entry : record.errors) {
       auto sum = std::ranges::find_if(
           all, [&](const DesignSearch::Margin& each) { return each.model == model && each.metric == entry.first; });

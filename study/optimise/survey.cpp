@@ -51,6 +51,11 @@ std::string why_always_absent(const Scenario& scenario, const std::vector<Point>
   return reason;
 }
 
+void add_values_of(const Fabric& fabric, const System& system, const Point& point, Values& values) {
+  for (const auto& [key, value] : system.implied_values(point.values, fabric)) values[key] = value;
+  for (const auto& [metric, value] : system.exact_metrics(point.values, fabric)) values[metric] = value;
+}
+
 }  // namespace
 
 void check_goal(const Scenario& scenario, const std::vector<Point>& points) {
@@ -79,10 +84,7 @@ Survey survey_of(const Scenario& scenario, const Point& point) {
     if (const Fit fit = system.fit(point.values, *fabric); !fit.errors.empty()) return blocked_by(fit.errors);
     if (const auto file = scenario.platform_of(point.values))
       read_at(file->string(), [&] { system.check_routes(point.values, *fabric); });
-    if (system.survey) {
-      for (const auto& [key, value] : system.implied_values(point.values, *fabric)) values[key] = value;
-      for (const auto& [metric, value] : system.exact_metrics(point.values, *fabric)) values[metric] = value;
-    }
+    if (system.survey) add_values_of(*fabric, system, point, values);
   }
   Survey found;
   for (const std::string& name : scenario.goal.value().names()) {

@@ -13,8 +13,8 @@ namespace {
 using Pair = std::pair<NodeId, NodeId>;
 using Rates = std::map<Pair, double>;
 
-Traffic shaped(const Values& settings, std::vector<double> speeds = {1, 1, 1, 1}, std::size_t cores = 1) {
-  return Traffic::uniform(std::move(speeds), 4 * cores).shaped_by(filled_in<TrafficSettings>(settings), cores);
+Traffic shaped(const Values& settings, const std::vector<double>& speeds = {1, 1, 1, 1}, std::size_t cores = 1) {
+  return Traffic::uniform(speeds, 4 * cores).shaped_by(filled_in<TrafficSettings>(settings), cores);
 }
 
 /// Each pair must get its rate, to five standard deviations, and no other pair anything.
