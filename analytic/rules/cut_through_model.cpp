@@ -388,15 +388,20 @@ Seconds wait_for_overtaken_packets(const Fabric& fabric, const PacketFabric& pac
     const auto host = [&](std::uint64_t end) { return static_cast<NodeId>(mixed(pair, end) % fabric.nodes.size()); };
     const Bytes size = packets.sizes.quantile((static_cast<double>(pair) + 0.5) / pairs);
     const auto count = static_cast<std::uint64_t>(std::min(most_packets, packets_in(size, packet)));
+    const Seconds spacing = packet / fabric.host_bandwidth(host(0));
     std::vector<Seconds> arrivals;
     for (std::uint64_t from_end = 0; from_end < count; ++from_end) {
       Route route;
       fabric.routing->extend_by_chance(route, fabric.routing->header_for(host(0), host(1), mixed(pair, from_end + 2)));
-      Seconds& arrival =
-          arrivals.emplace_back(-static_cast<double>(from_end) * packet / fabric.host_bandwidth(host(0)));
+      Seconds& arrival = arrivals.emplace_back(-static_cast<double>(from_end) * spacing);
       for (const ChannelId channel : route) arrival += fabric.channels[channel].delay + packets.settings.switch_delay;
     }
-    sum += std::ranges::max(arrivals) - arrivals.front();
+    const Seconds of_last_sent = arrivals.front();
+    // They cross the receiver's link one at a time.
+    std::ranges::sort(arrivals);
+    Seconds last = -infinity;
+    for (const Seconds arrival : arrivals) last = std::max(last + spacing, arrival);
+    sum += last - of_last_sent;
   }
   return sum / pairs;
 }
