@@ -379,6 +379,19 @@ void campaigns() {
        command_cost("run", "system: wormhole-clusters\nparameters: {levels: 5, rate: 8}", 1));
 }
 
+/// Curves of ten loads on 1,024 hosts, as whole commands.
+void predictions() {
+  const auto compare = [](const std::string& what, const std::string& scenario) {
+    const Cost simulated = show("points simulated, " + what, command_cost("run", scenario, 10));
+    show_ratio("time of predicting them", command_cost("predict", scenario, 10).time / simulated.time);
+  };
+  compare("wormhole-clusters", "system: wormhole-clusters\nsweep: {rate: {from: 85, to: 850, points: 10}}");
+  for (const std::string rule : {"store-and-forward", "wormhole", "cut-through"})
+    compare("a fat tree under " + rule,
+            "system: network\nparameters: {topology: {kind: fat-tree, levels: 3, ports: 16}, switching: " + rule +
+                "}\nsweep: {load: {from: 0.04, to: 0.4, points: 10}}");
+}
+
 /// Whole searches, by wall time.
 void searches() {
   const auto search = [](const std::string& fabric, const char* precision, int jobs) {
@@ -423,6 +436,7 @@ constexpr std::array benchmarks{Benchmark{"wormhole", wormhole},
                                 Benchmark{"schedule", schedule},
                                 Benchmark{"recording", recording},
                                 Benchmark{"campaigns", campaigns},
+                                Benchmark{"predictions", predictions},
                                 Benchmark{"searches", searches}};
 
 }  // namespace
