@@ -108,7 +108,7 @@ def print_tables(trials: list[Trial], workers: ThreadPoolExecutor) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1, help="take another while you work on a model")
+    parser.add_argument("--seed", type=int, default=3, help="take another while you work on a model")
     parser.add_argument("--each", type=int, default=16, help="members of each kind")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS), metavar="KIND")
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "weft")

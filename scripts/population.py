@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 Keys = dict[str, object]
 
 RULES = ("store-and-forward", "wormhole", "router", "cut-through")
+BUFFERED_RULES = ("store-and-forward", "router", "cut-through")
 CLUSTERS = ("wormhole-clusters", "multicore-clusters")
 
 
@@ -156,10 +157,16 @@ def few_virtual_channels(draw: random.Random) -> Member:
     return member
 
 
-def regular_permutations(draw: random.Random) -> Member:
-    rule = draw.choice(RULES)
+def default_routers(draw: random.Random) -> Member:
+    """As above, with packets that are longer than the buffers. Those of the default size are."""
+    member = few_virtual_channels(draw)
+    member.keys["message_size"] = 256 * draw.choice([12, 20, 32, 32])
+    return member
+
+
+def regular_permutation(draw: random.Random, rule: str) -> Member:
     keys = draw_switching(draw, rule) | {"message_size": draw_size(draw, rule)}
-    kind = draw.choice(["mesh", "hyperx"] + ([] if rule == "wormhole" else ["torus"]))
+    kind = draw.choice(["mesh", "hyperx", "mesh" if rule == "wormhole" else "torus"])
     keys |= {"topology.kind": kind, "topology.size": draw.choice(["4x4", "8x8"])}
     keys["traffic.pattern"] = draw.choice(["transpose", "bit-complement", "bit-reverse", "tornado", "shuffle", "shift"])
     return Member("network", keys)
@@ -247,7 +254,9 @@ KINDS: dict[str, Callable[[random.Random], Member]] = {base: of_base(base) for b
     "mixed sizes": mixed_sizes,
     "long messages": long_messages,
     "few virtual channels": few_virtual_channels,
-    "regular permutations": regular_permutations,
+    "default routers": default_routers,
+    "regular permutations": lambda draw: regular_permutation(draw, draw.choice(BUFFERED_RULES)),
+    "wormhole permutations": lambda draw: regular_permutation(draw, "wormhole"),
     "large fabrics": large_fabrics,
     "collectives": collectives,
     "all-to-all and trees": all_to_all_and_trees,

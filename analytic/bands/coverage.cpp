@@ -111,13 +111,15 @@ Coverage of_traffic(const network::Parameters& parameters, const Fabric& fabric)
   traits.unmeasured_if(spread > widest_spread_of_sizes, "with sizes that vary so widely");
   traits.own_kind_if(sizes.varies(), "mixed sizes");
   traits.own_kind_if(parameters.traffic.arrivals == Arrivals::bursty, "bursts");
-  traits.own_kind_if(!sizes.varies() && has_long_messages(parameters, fabric), "long messages",
-                     "so long a `message_size`");
-  traits.own_kind_if(
-      parameters.switching->name == "router" && network::virtual_channels(parameters, fabric) < many_virtual_channels,
-      "few virtual channels", fmt::format("fewer than {} `virtual_channels`", many_virtual_channels));
-  traits.own_kind_if(!is_random(pattern), "regular permutations");
-  return traits.coverage(parameters.switching->name);
+  const std::string& rule = parameters.switching->name;
+  const bool is_long = !sizes.varies() && has_long_messages(parameters, fabric);
+  const bool has_few = rule == "router" && network::virtual_channels(parameters, fabric) < many_virtual_channels;
+  traits.own_kind_if(is_long && !has_few, "long messages", "so long a `message_size`");
+  traits.own_kind_if(has_few, is_long ? "default routers" : "few virtual channels",
+                     fmt::format("fewer than {} `virtual_channels`", many_virtual_channels));
+  traits.own_kind_if(!is_random(pattern), rule == "wormhole" ? "wormhole permutations" : "regular permutations",
+                     "a regular permutation");
+  return traits.coverage(rule);
 }
 
 Coverage of_collective(const network::Parameters& parameters, const Fabric& fabric) {

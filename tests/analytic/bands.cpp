@@ -51,7 +51,7 @@ TEST_CASE("outside of what was measured there is no band, and the note says why"
       {"topology: {kind: mesh, size: 4x4}, switching: router, routing: adaptive", "under `adaptive`"},
       {"topology: {kind: mesh, size: 4x4}, host_link.bandwidth: 1 MB/s, rate: 1", "differ more than 20-fold"},
       {"topology: {kind: mesh, size: 4x4}, traffic: {pattern: transpose, arrivals: bursty}",
-       "with bursts and regular permutations together"},
+       "with bursts and a regular permutation together"},
   }));
   const PointResult point = predict("system: network\nparameters: {" + keys + "}").points[0];
   CHECK_FALSE(point.band("refined", "latency"));
@@ -66,6 +66,13 @@ TEST_CASE("each system's defaults have a band round their headline metric") {
                                                                           {"dynamic-table", "work"}}));
   CAPTURE(system);
   CHECK(predict("system: " + system).points[0].band("refined", metric));
+}
+
+TEST_CASE("a mesh has a band under the defaults of each rule") {
+  const std::string rule = GENERATE("store-and-forward", "wormhole", "router", "cut-through", "flow");
+  CAPTURE(rule);
+  const std::string keys = "topology: {kind: mesh, size: 4x4}, load: 0.1, switching: " + rule;
+  CHECK(predict("system: network\nparameters: {" + keys + "}").points[0].band("refined", "latency"));
 }
 
 TEST_CASE("bands are the last columns of results.csv, and the report draws them") {
