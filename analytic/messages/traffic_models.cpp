@@ -135,6 +135,10 @@ Curve refined_traffic(const Parameters& parameters, const Fabric& fabric, const 
     return no_prediction(why);
   auto [graph, assumptions, cut] = groundwork(parameters, fabric, traffic, true);
   if (!graph) return no_prediction(too_many_flows);
+  if (rule.holds_channels && parameters.traffic.pattern == Pattern::bit_complement)
+    assumptions.emplace_back(
+        "flows are taken as independent, but under bit-complement they can fall into step and pass the limit and its "
+        "band by up to a third");
   Curve curve = rule.refined(parameters, fabric, std::move(*graph));
   if (cut.channel != no_channel)
     curve =

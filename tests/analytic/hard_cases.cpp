@@ -131,6 +131,16 @@ TEST_CASE("a router's predicted limit falls steadily as packets outgrow its buff
   }
 }
 
+TEST_CASE("worms that fall into step fill their links, and the prediction's note says so") {
+  const std::string scenario =
+      "system: network\nparameters: {topology: {kind: mesh, size: 4x4}, switching: wormhole, link.latency: 0, "
+      "traffic.pattern: bit-complement, load: 0.45}\nrun: {precision: 5%}";
+  // Two flows share each middle link, so 0.5 is the most.
+  const PointResult point = run(scenario).points[0];
+  CHECK(point.interval("latency"));
+  CHECK_THAT(point.predictions.at("refined").notes.at("latency"), has("fall into step"));
+}
+
 TEST_CASE("a backlogged source's long messages have nearly the limit of single packets") {
   const auto limit_for = [](const char* size) {
     return predicted_limit(
