@@ -89,9 +89,10 @@ def narrowest_error(trials: list[Trial], metric: str) -> MeasuredError | None:
     return min(widths, key=lambda error: widths[error]) if widths else None
 
 
-def measured_errors(trials: list[Trial], seed: int, each: int) -> str:
+def measured_errors(trials: list[Trial], seeds: list[int], counts: list[int]) -> str:
     """The text of analytic/bands/measured_errors.inc."""
-    lines = [f"// Written by scripts/model_errors.py --seed {seed} --each {each} --write-bands."]
+    command = ["scripts/model_errors.py", "--seed", *seeds, "--each", *counts, "--write-bands"]
+    lines = [f"// Written by {' '.join(map(str, command))}."]
     for kind in sorted({trial.predicted.band for trial in trials} - {""}):
         members = [trial for trial in trials if trial.predicted.band == kind]
         for metric in members[0].member.metrics:

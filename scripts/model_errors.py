@@ -108,8 +108,8 @@ def print_tables(trials: list[Trial], workers: ThreadPoolExecutor) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=3, help="take another while you work on a model")
-    parser.add_argument("--each", type=int, default=16, help="members of each kind")
+    parser.add_argument("--seed", type=int, nargs="+", default=[4], help="take others while you work on a model")
+    parser.add_argument("--each", type=int, nargs="+", default=[16], help="members of each kind, for each seed")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS), metavar="KIND")
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "weft")
     parser.add_argument("--folder", type=Path, default=ROOT / "results" / "model-errors")
@@ -117,13 +117,16 @@ def main() -> None:
     options = parser.parse_args()
     if options.write_bands and options.kinds != list(KINDS):
         parser.error("--write-bands needs all kinds")
+    if len(options.seed) != len(options.each):
+        parser.error("--each needs one number for each seed")
 
-    def trial(kind: str, number: int) -> Trial:
-        folder = options.folder / f"{options.seed}-{kind.replace(' ', '-')}-{number}"
-        return Trial(kind, member_of(kind, options.seed, number), options.program, folder)
+    def trial(kind: str, seed: int, number: int) -> Trial:
+        folder = options.folder / f"{seed}-{kind.replace(' ', '-')}-{number}"
+        return Trial(kind, member_of(kind, seed, number), options.program, folder)
 
     with ThreadPoolExecutor(os.cpu_count()) as workers:
-        running = [workers.submit(trial, kind, number) for number in range(options.each) for kind in options.kinds]
+        running = [workers.submit(trial, kind, seed, number) for seed, count in zip(options.seed, options.each)
+                   for number in range(count) for kind in options.kinds]
         trials = [each.result() for each in running]
         if options.write_bands:
             BANDS.write_text(measured_errors(trials, options.seed, options.each))

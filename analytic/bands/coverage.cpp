@@ -55,11 +55,15 @@ bool is_random(Pattern pattern) {
          pattern == Pattern::random_permutation;
 }
 
-void add_hops(Traits& traits, const Fabric& fabric, Bytes size) {
+/// The time for which the slowest channel is held, over that of the fastest.
+double hop_ratio(const Fabric& fabric, Bytes size) {
   const auto [fastest, slowest] =
       std::ranges::minmax(fabric.channels, {}, [&](const Channel& channel) { return channel.occupancy(size); });
-  traits.unmeasured_if(slowest.occupancy(size) > widest_hop_ratio * fastest.occupancy(size),
-                       "with hops that differ more than 20-fold");
+  return slowest.occupancy(size) / fastest.occupancy(size);
+}
+
+void add_hops(Traits& traits, const Fabric& fabric, Bytes size) {
+  traits.unmeasured_if(hop_ratio(fabric, size) > widest_hop_ratio, "with hops that differ more than 20-fold");
 }
 
 void add_cluster_traffic(Traits& traits, const ClusterShape& shape, const TrafficSettings& traffic) {
@@ -80,6 +84,16 @@ void add_fabric(Traits& traits, const network::Parameters& parameters, const Fab
                        fmt::format("under `{}`", parameters.routing->name));
   traits.unmeasured_if(parameters.topology.failed_switches > 0, "with failed switches");
   add_hops(traits, fabric, parameters.message_size);
+}
+
+bool has_uneven_links(const network::Parameters& parameters, const Fabric& fabric) {
+  return hop_ratio(fabric, parameters.message_size) > nearly_even;
+}
+
+/// Workloads were measured on small fabrics, whose links are all alike.
+void add_fabric_of_workload(Traits& traits, const network::Parameters& parameters, const Fabric& fabric) {
+  add_fabric(traits, parameters, fabric, most_hosts_under_workloads);
+  traits.unmeasured_if(has_uneven_links(parameters, fabric), "for this workload on links of different speeds");
 }
 
 void add_rule_for_traffic(Traits& traits, const network::Parameters& parameters) {
@@ -119,12 +133,15 @@ Coverage of_traffic(const network::Parameters& parameters, const Fabric& fabric)
                      fmt::format("fewer than {} `virtual_channels`", many_virtual_channels));
   traits.own_kind_if(!is_random(pattern), rule == "wormhole" ? "wormhole permutations" : "regular permutations",
                      "a regular permutation");
+  const bool is_uneven = has_uneven_links(parameters, fabric);
+  traits.unmeasured_if(is_uneven && rule == "flow", "under `flow` on links of different speeds");
+  traits.own_kind_if(is_uneven, "uneven hops", "links of different speeds");
   return traits.coverage(rule);
 }
 
 Coverage of_collective(const network::Parameters& parameters, const Fabric& fabric) {
   Traits traits;
-  add_fabric(traits, parameters, fabric, most_hosts_under_workloads);
+  add_fabric_of_workload(traits, parameters, fabric);
   const auto keys = parameters.read<CollectiveKeys>();
   traits.unmeasured_if(keys.algorithm > Algorithm::tree, "for this algorithm");
   traits.unmeasured_if(parameters.has_traffic(), "with a background load");
@@ -135,7 +152,7 @@ Coverage of_collective(const network::Parameters& parameters, const Fabric& fabr
 
 Coverage of_requests(const network::Parameters& parameters, const Fabric& fabric) {
   Traits traits;
-  add_fabric(traits, parameters, fabric, most_hosts_under_workloads);
+  add_fabric_of_workload(traits, parameters, fabric);
   add_rule_for_traffic(traits, parameters);
   const auto keys = parameters.read<RequestKeys>();
   traits.unmeasured_if(!keys.outstanding, "with unlimited requests");
@@ -177,7 +194,7 @@ Coverage coverage_of(const shared_memory::Parameters& parameters, const Fabric& 
   traits.unmeasured_if(parameters.workload != shared_memory::AccessSource::addresses, "for this workload");
   traits.unmeasured_if(parameters.wavelengths.has_value(), "with a limit on `wavelengths`");
   if (parameters.has_fabric()) {
-    add_fabric(traits, parameters.network(), fabric, most_hosts_under_workloads);
+    add_fabric_of_workload(traits, parameters.network(), fabric);
     add_rule_for_traffic(traits, parameters.network());
   }
   return traits.coverage("shared-memory", Coverage::Idle::none);

@@ -50,6 +50,8 @@ TEST_CASE("outside of what was measured there is no band, and the note says why"
       {"topology: {kind: fat-tree, ports: 18, levels: 3}", "on more than 1024 hosts"},
       {"topology: {kind: mesh, size: 4x4}, switching: router, routing: adaptive", "under `adaptive`"},
       {"topology: {kind: mesh, size: 4x4}, host_link.bandwidth: 1 MB/s, rate: 1", "differ more than 20-fold"},
+      {"topology: {kind: mesh, size: 4x4}, host_link.bandwidth: 200 Gb/s, link.bandwidth: 400 Gb/s, switching: flow",
+       "on links of different speeds"},
       {"topology: {kind: mesh, size: 4x4}, traffic: {pattern: transpose, arrivals: bursty}",
        "with bursts and a regular permutation together"},
   }));
