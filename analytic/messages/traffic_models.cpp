@@ -137,8 +137,7 @@ Curve refined_traffic(const Parameters& parameters, const Fabric& fabric, const 
   if (!graph) return no_prediction(too_many_flows);
   if (rule.holds_channels && parameters.traffic.pattern == Pattern::bit_complement)
     assumptions.emplace_back(
-        "flows are taken as independent, but under bit-complement they can fall into step and pass the limit and its "
-        "band by up to a third");
+        "flows are taken as independent, but under bit-complement they can fall into step and carry a third more");
   Curve curve = rule.refined(parameters, fabric, std::move(*graph));
   if (cut.channel != no_channel)
     curve =
