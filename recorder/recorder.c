@@ -3,6 +3,8 @@
 // `weft record` compiles and loads it. docs/guide/mpi.md has the format.
 
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier, readability-identifier-naming)
+// The program links to the functions here by their assembler names, and in C a comparison is an int.
+// NOLINTBEGIN(misc-use-internal-linkage, readability-implicit-bool-conversion)
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -238,7 +240,7 @@ static void describe_rooted(const char* name, MPI_Comm comm, int root, Sizes sen
 static const char* described(void) {
   fputc('\0', call);
   fflush(call);
-  rewind(call);
+  fseek(call, 0, SEEK_SET);
   return call_text;
 }
 
@@ -676,4 +678,5 @@ UNSUPPORTED(Comm_accept)
 UNSUPPORTED(Comm_join)
 FILE_ACCESS(read)
 FILE_ACCESS(write)
+// NOLINTEND(misc-use-internal-linkage, readability-implicit-bool-conversion)
 // NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier, readability-identifier-naming)
